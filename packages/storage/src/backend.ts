@@ -1,4 +1,4 @@
-import type { Result } from "@ffleet/job";
+import type { Result, Root } from "@ffleet/job";
 import type { Intent, Sealed } from "./destination.ts";
 import type { Source } from "./source.ts";
 import type { Holder } from "./staging.ts";
@@ -17,6 +17,8 @@ export interface Backend {
 
 /** Watches a root for an outage. */
 export interface Watch {
+  /** As the operator wrote it. */
+  readonly root: Root;
   /** The root, in words. */
   readonly label: string;
   /** A folder on the local disk that fills when jobs write to the root. */

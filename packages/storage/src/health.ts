@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { readMounts } from "@ffleet/host";
 import { hasCode, messageOf, type Root } from "@ffleet/job";
 import type { Watch } from "./backend.ts";
-import { showRoot } from "./roots.ts";
+import { type RealRoot, showRoot } from "./roots.ts";
 
 /** The bytes free on the file system where `path` is, or would be made. */
 export async function freeBytes(path: string): Promise<number> {
@@ -18,6 +18,7 @@ export async function freeBytes(path: string): Promise<number> {
 
 /** Watches a root for an outage. An unmounted root is often still there, as the empty folder beneath the mount. */
 export class RootWatch implements Watch {
+  readonly root: Root;
   readonly label: string;
   readonly disk: string;
   readonly #root: Root;
@@ -25,7 +26,8 @@ export class RootWatch implements Watch {
   #wasOnOwnDevice = false;
   #wasWritable = false;
 
-  constructor(root: Root) {
+  constructor({ given, ...root }: RealRoot) {
+    this.root = { ...root, path: given ?? root.path };
     this.label = showRoot(root);
     this.disk = root.path;
     this.#root = root;

@@ -18,7 +18,7 @@ export function assertNotHidden(segments: string[], location: string): void {
 }
 
 /** `path` is real, and `given` is how the operator wrote it. */
-type RealRoot = Root & { given?: string };
+export type RealRoot = Root & { given?: string };
 
 /** The folders that a worker may read and write. Every path it uses comes from here, checked and free of links. */
 export class Roots {

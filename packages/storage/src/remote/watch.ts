@@ -8,6 +8,7 @@ import type { Scratch } from "./scratch.ts";
 const trustMs = 30_000;
 
 export class RemoteWatch implements Watch {
+  readonly root: Root;
   readonly label: string;
   readonly disk: string;
   readonly #ping: () => Promise<void>;
@@ -15,6 +16,7 @@ export class RemoteWatch implements Watch {
   #trustedUntil = 0;
 
   constructor(root: Root, origin: Origin, scratch: Scratch) {
+    this.root = root;
     this.label = showRoot(root);
     this.disk = scratch.disk;
     this.#ping = () => origin.ping(root.path);
