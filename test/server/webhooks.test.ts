@@ -61,6 +61,28 @@ test("a refusal or a redirect is retried under the same id, and the URL's secret
   expect((await server.kill()).stdout).not.toContain("hush");
 });
 
+test("Retry-After is waited out, and after a 410 webhooks wait for the server's next start", async () => {
+  const rig = await useFleet();
+  const receiver = await startReceiver(rig);
+  const server = await startServer(rig, receiver.env);
+  const end = async () => (await (await rig.fleet.add(rig.quick())).cancel()).id;
+  Object.assign(receiver, { answer: 503, headers: { "retry-after": "600" } });
+  const postponed = await end();
+  await server.logged("webhook retried");
+  receiver.answer = 410;
+  const refused = await end();
+  await server.logged("webhook abandoned", { problem: "it answered 410" });
+  receiver.answer = 200;
+  const kept = await end();
+  server.signal("SIGTERM");
+  await server.ended();
+  expect(receiver.calls.map(({ data }) => data.id)).toEqual([postponed, refused]);
+
+  await startServer(rig, receiver.env);
+  await receiver.accepted(kept, "job.cancelled");
+  expect(receiver.calls.map(({ data }) => data.id)).toEqual([postponed, refused, kept]);
+});
+
 test("a delivery whose server is killed is made again", async () => {
   const rig = await useFleet();
   const receiver = await startReceiver(rig);
@@ -73,7 +95,7 @@ test("a delivery whose server is killed is made again", async () => {
   await rig.redis.command(
     "zincrby",
     "{ffleet}:index:endings",
-    -15_000,
+    -35_000,
     receiver.calls[0].headers["webhook-id"],
   );
   receiver.answer = 200;

@@ -44,7 +44,7 @@ export async function startReceiver(rig: Rig) {
     void text(request).then((body) => {
       const { headers, url } = request;
       calls.push({ ...new Webhook(secret).verify(body, headers), headers, url, answer: receiver.answer });
-      if (receiver.answer) response.writeHead(receiver.answer, { location: "/elsewhere" }).end();
+      if (receiver.answer) response.writeHead(receiver.answer, receiver.headers).end();
     });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -52,6 +52,7 @@ export async function startReceiver(rig: Rig) {
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/hook`;
   const receiver = {
     answer: 200,
+    headers: { location: "/elsewhere" } as Record<string, string>,
     calls,
     env: { FFLEET_WEBHOOK_URL: url, FFLEET_WEBHOOK_SECRET: secret },
     /** The first webhook of this type about this job that was accepted. */

@@ -3,13 +3,13 @@ import { FleetError, messageOf } from "@ffleet/job";
 import type { Ending } from "@ffleet/queue";
 import type { Settings } from "@ffleet/settings";
 import { Webhook } from "standardwebhooks";
+import { type Answer, parseRetryAfter } from "./next-step.ts";
 
 /** The operator's receiver. */
 export interface Endpoint {
   /** All of the URL that may be logged: its path and query are often secrets too. */
   origin: string;
-  /** Resolves with what went wrong, or with nothing once the receiver has accepted it. */
-  deliver(ending: Ending, signal: AbortSignal): Promise<string | undefined>;
+  deliver(ending: Ending, signal: AbortSignal): Promise<Answer>;
 }
 
 function signerFor(secret: string | undefined): Webhook {
@@ -54,9 +54,13 @@ export function webhookEndpoint(settings: Settings): Endpoint | undefined {
           redirect: "manual",
         });
         await response.body?.cancel();
-        return response.ok ? undefined : `it answered ${response.status}`;
+        const { ok, status } = response;
+        const retryAfterMs = parseRetryAfter(response.headers.get("retry-after"), Date.now());
+        return { status, retryAfterMs, problem: ok ? undefined : `it answered ${status}` };
       } catch (error) {
-        return messageOf((error instanceof Error && error.cause) || error) || "it cannot be reached";
+        return {
+          problem: messageOf((error instanceof Error && error.cause) || error) || "it cannot be reached",
+        };
       }
     },
   };

@@ -4,20 +4,15 @@ import { Loop } from "@ffleet/service";
 import { Counter } from "prom-client";
 import type { Context } from "../context.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { nextStep } from "./next-step.ts";
 
 const maxInFlight = 16;
-const timeoutMs = 10_000;
+
+/** Standard Webhooks recommends 15 to 30 s. */
+const timeoutMs = 30_000;
 
 /** After this long, a delivery whose sender crashed is due again. */
 const holdMs = timeoutMs + 5000;
-
-/** About three days of them. */
-const maxTries = 84;
-
-/** From a second, doubling up to an hour, with jitter so that a receiver that recovers is not flooded. */
-function retryMs(tries: number): number {
-  return Math.round(Math.min(1000 * 2 ** (tries - 1), 3_600_000) * (0.8 + 0.4 * Math.random()));
-}
 
 /** Delivers the outbox's endings at least once each. Any number of servers may do so together. */
 export class WebhookSender {
@@ -27,6 +22,7 @@ export class WebhookSender {
   readonly #sending: Loop;
   readonly #collecting: Loop;
   readonly #tries: Counter<"outcome">;
+  #quietUntil = 0;
 
   constructor(context: Context, endpoint: Endpoint) {
     this.#context = context;
@@ -69,7 +65,7 @@ export class WebhookSender {
 
   async #sendDue(): Promise<void> {
     const room = maxInFlight - this.#inFlight.size;
-    if (room === 0 || !this.#context.store.isConnected) return;
+    if (room === 0 || performance.now() < this.#quietUntil || !this.#context.store.isConnected) return;
     for (const ending of await takeEndings(this.#context.store, room, holdMs)) {
       const controller = new AbortController();
       const timer = setTimeout(() => controller.abort(new Error("it did not answer in time")), timeoutMs);
@@ -88,12 +84,15 @@ export class WebhookSender {
   async #send(ending: Ending, signal: AbortSignal): Promise<void> {
     const { store, log } = this.#context;
     const { id, job, tries } = ending;
-    const problem = await this.#endpoint.deliver(ending, signal);
-    const outcome = problem === undefined ? "delivered" : tries < maxTries ? "retried" : "abandoned";
-    await releaseEnding(store, id, outcome === "retried" ? retryMs(tries) : undefined);
+    const answer = await this.#endpoint.deliver(ending, signal);
+    const { outcome, retryInMs, quietMs } = nextStep(answer, tries, Math.random());
+    this.#quietUntil = Math.max(this.#quietUntil, performance.now() + quietMs);
+    await releaseEnding(store, id, retryInMs);
     this.#tries.inc({ outcome });
     const level = ({ delivered: "debug", retried: "warn", abandoned: "error" } as const)[outcome];
-    log[level]({ job: job.id, tries, problem }, `webhook ${outcome}`);
+    log[level]({ job: job.id, tries, problem: answer.problem }, `webhook ${outcome}`);
+    if (quietMs === Infinity)
+      log.error("the webhook receiver is gone; restart the server to send to it again");
   }
 
   /** Trouble with Redis passes, and the outbox is still there afterwards. */
