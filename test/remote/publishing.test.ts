@@ -20,10 +20,11 @@ async function place(context, isFolder = false) {
   let leases = 0;
 
   async function stage(text, { key = "out/é + 1", work = "job", isUrgent = false, ...more } = {}) {
+    const terms = String(text.slice(0, 9));
     const intent = {
       isFolder,
       sources,
-      recipe: String(text.slice(0, 9)),
+      recipe: { asked: terms, resolved: terms, terms: terms, firstTerms: terms },
       overwrite: false,
       order: 1,
       ...more,

@@ -9,6 +9,8 @@ export interface DryRun {
   /** What becomes of each stream, and why. */
   plan: string[];
   warnings: Warning[];
+  /** The files that would go, once the new output is verified. */
+  removes: string[];
   /** The main ffmpeg command at one thread. It runs in the job's staging folder. */
   command?: string[];
 }
@@ -16,8 +18,8 @@ export interface DryRun {
 /** What this host would do with a job. Nothing is written. */
 export async function dryRun(host: Host, spec: JobSpec): Promise<DryRun> {
   const { order, sources, destination } = await locate(host, { spec, order: Infinity });
-  if (await destination.check())
-    return { action: "skip", plan: ["this very output is already there"], warnings: [] };
+  const { result, removes } = await destination.check();
+  if (result) return { action: "skip", plan: ["this very output is already there"], warnings: [], removes };
   const tools = new Runner(host.installation, {
     nice: host.confinement.nice,
     relay: host.storage.remote?.relay,
@@ -26,5 +28,5 @@ export async function dryRun(host: Host, spec: JobSpec): Promise<DryRun> {
   const plan = await prepare(tools, order).finally(() => holds.forEach((release) => release?.()));
   const args = encodeArguments(plan, { folder: ".", threads: host.budget.threads ?? 1 });
   const command = [host.installation.ffmpeg, ...ffmpegPreamble, ...args];
-  return { action: plan.action, plan: plan.summary, warnings: plan.warnings, command };
+  return { action: plan.action, plan: plan.summary, warnings: plan.warnings, removes, command };
 }

@@ -41,6 +41,7 @@ export const jobSpec = z
       .optional(),
     meta: meta.default({}),
     overwrite: z.boolean().default(false),
+    force: z.boolean().default(false),
     timeout: positiveSeconds.optional(),
     attempts: z.int().min(1).max(100).default(3),
   })
@@ -68,6 +69,8 @@ interface RequestFields {
   meta?: Record<string, unknown>;
   /** Replace another file at `output`. */
   overwrite?: boolean;
+  /** Make the output again where the job would be `skip`. Another file there still needs `overwrite`. */
+  force?: boolean;
   /** Running time allowed per attempt: `"90s"`, or a number of seconds. Derived from the media unless set. */
   timeout?: string | number;
   /** 3 unless set. */

@@ -1,5 +1,6 @@
 import type { Result, Root } from "@ffleet/job";
-import type { Intent, Sealed } from "./destination.ts";
+import type { Sealed } from "./destination.ts";
+import type { Intent } from "./intent.ts";
 import type { Source } from "./source.ts";
 import type { Holder } from "./staging.ts";
 
@@ -29,18 +30,28 @@ export interface Watch {
   doubt?(): void;
 }
 
+/** What a job finds at its output. */
+export interface Found {
+  /** A `skip` result, if this very output is there. */
+  result?: Result;
+  /** Its receipt should be brought up to date, which `Stage.adopt` does. */
+  isReceiptDue: boolean;
+  /** The files that go once a new output is verified, by path or URL. */
+  removes: string[];
+}
+
 /** The place that a job writes to. */
 export interface Output {
   /** As every host names it. */
   readonly location: string;
   /** The same for all jobs that may be writing to this place, however their hosts name it. */
   readonly lockName: string;
-  /** A hash of all that makes the output. */
+  /** A hash of the recipe and of the sources as they are now. It names the job's plan and its checkpoints. */
   readonly origin: string;
   /** A folder on the local disk where it is staged. */
   readonly disk: string;
-  /** A `skip` result if this very output is there. Throws OUTPUT_EXISTS or SUPERSEDED if the job may not write. */
-  check(): Promise<Result | undefined>;
+  /** Writes nothing. Throws OUTPUT_EXISTS or SUPERSEDED if the job may not write. */
+  check(): Promise<Found>;
   stage(holder: Holder, mover: Mover): Stage;
 }
 
@@ -64,7 +75,7 @@ export interface Stage {
   open(): Promise<string>;
   /** Lets viewers play a playlist in that folder while it grows. Returns its location. */
   show(playlist: string): Promise<string>;
-  /** As `Output.check`, and makes the output this job's. */
+  /** A `skip` result if this very output is there, whose receipt it then brings up to date. */
   adopt(): Promise<Result | undefined>;
   publish(sealed: Sealed, guard: Guard): Promise<Result>;
   /** Removes all that is not published, or with `keepShown` all that no viewer needs. */

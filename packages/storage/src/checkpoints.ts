@@ -14,10 +14,10 @@ export class Checkpoints implements KeptParts {
   readonly #output: string;
   readonly #prefix: string;
 
-  constructor({ path, origin }: { path: string; origin: string }) {
+  constructor({ path, fingerprint }: { path: string; fingerprint: string }) {
     this.#output = path;
     this.#prefix = `chunks-${sha256(basename(path)).slice(0, 16)}-`;
-    this.name = this.#prefix + origin.slice(0, 32);
+    this.name = this.#prefix + fingerprint.slice(0, 32);
   }
 
   folder(): Promise<string> {

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { lstat, open, readdir } from "node:fs/promises";
+import { type FileHandle, lstat, open, readdir } from "node:fs/promises";
 import { join, sep } from "node:path";
 import { hasCode } from "@ffleet/job";
 
@@ -8,7 +8,7 @@ import { hasCode } from "@ffleet/job";
 export interface Contents {
   path: string;
   isFolder: boolean;
-  /** Relative to `path`, sorted; for a single file, just "". */
+  /** Relative to `path` with forward slashes, sorted; for a single file, just "". */
   files: string[];
   bytes: number;
   /** The latest modification time among the files. */
@@ -32,24 +32,39 @@ export async function readContents(path: string): Promise<Contents | undefined> 
   for (const name of (await readdir(path, { recursive: true })).sort()) {
     const stats = await lstat(join(path, name));
     if (stats.isDirectory()) continue;
-    contents.files.push(name);
+    contents.files.push(name.split(sep).join("/"));
     contents.bytes += stats.size;
     contents.modified = Math.max(contents.modified, stats.mtimeMs);
   }
   return contents;
 }
 
-async function hashFile(path: string, bytes: number): Promise<string> {
+export async function hashFile(path: string, bytes: number, signal?: AbortSignal): Promise<string> {
   const hash = createHash("sha256");
   const highWaterMark = Math.min(bytes + 1, 2 ** 20);
-  for await (const block of createReadStream(path, { highWaterMark })) hash.update(block);
+  for await (const block of createReadStream(path, { highWaterMark, signal })) hash.update(block);
   return hash.digest("hex");
+}
+
+const sampleBytes = 16_384;
+
+/** Five blocks of a file, from its start to its end. */
+export async function readSample(file: FileHandle, bytes: number): Promise<Buffer[]> {
+  const reads = [0, 0.25, 0.5, 0.75, 1].map((place) => {
+    const position = Math.floor(Math.max(0, bytes - sampleBytes) * place);
+    return file.read(Buffer.alloc(sampleBytes), 0, sampleBytes, position);
+  });
+  return (await Promise.all(reads)).map(({ buffer }) => buffer);
+}
+
+export function hashSample(blocks: Buffer[]): string {
+  return createHash("sha256").update(Buffer.concat(blocks)).digest("hex").slice(0, 32);
 }
 
 /** A file's SHA-256. A folder's is that of the lines which `sha256sum` prints for its sorted files. */
 export async function hashContents({ path, isFolder, files, bytes }: Contents): Promise<string> {
   if (!isFolder) return hashFile(path, bytes);
-  const named = files.map((name) => ({ name: name.split(sep).join("/"), path: join(path, name) }));
+  const named = files.map((name) => ({ name, path: join(path, name) }));
   return hashListing(named, bytes);
 }
 

@@ -49,7 +49,7 @@ async function place(isFolder = false) {
       path,
       isFolder,
       sources,
-      recipe: text,
+      recipe: { asked: text, resolved: text, terms: text, firstTerms: text },
       overwrite: false,
       order: 1,
       ...more,
@@ -62,7 +62,7 @@ async function place(isFolder = false) {
       contentType: "text/plain",
       warnings: [],
     });
-    return () => destination.publish(sealed, folder);
+    return () => destination.publish(sealed, folder, (commit) => commit());
   }
   const publish = async (text, more) => (await stage(text, more))();
   return {

@@ -1,27 +1,29 @@
-import { stat } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { FleetError, type OutputFacts, type Result } from "@ffleet/job";
+import type { Found, Guard } from "./backend.ts";
 import { type Contents, flush, hashContents, readContents } from "./contents.ts";
+import { fingerprintOf, type Intent, indexOf } from "./intent.ts";
 import { duplicateFolder, moveIfFree, moveOver } from "./move.ts";
 import { isInside } from "./paths.ts";
-import { findReceipt, hashInputName, type Receipt, removeReceipt, writeReceipt } from "./receipts.ts";
-import { assertReplaceable, isTheInput, originOf, outputExists, skipped } from "./rules.ts";
-import type { Source } from "./source.ts";
-
-/** What a job wants at its output. */
-export interface Intent {
-  location: string;
-  /** From `Roots.resolveOutput`. */
-  path: string;
-  isFolder: boolean;
-  /** The input, then any other file that goes into the output. */
-  sources: [Source, ...Source[]];
-  /** Whatever else decides the output, as JSON data. */
-  recipe: unknown;
-  overwrite: boolean;
-  /** When the job was added, in microseconds. */
-  order: number;
-}
+import { unlistedFiles } from "./playlists.ts";
+import {
+  appearanceOf,
+  findReceipt,
+  type Receipt,
+  receiptsOf,
+  removeReceipt,
+  writeReceipt,
+} from "./receipts.ts";
+import {
+  assertNoStrangers,
+  isKept,
+  isTheInput,
+  outputExists,
+  receiptFor,
+  renewed,
+  skipped,
+} from "./rules.ts";
 
 /** A verified output in its staging folder, on disk and hashed. */
 export interface Sealed {
@@ -41,79 +43,106 @@ export async function seal(path: string, facts: OutputFacts, keepInPlace = false
   return { contents, result: { ...facts, bytes: contents.bytes, sha256: await hashContents(contents) } };
 }
 
+/** What is at an output's name. */
+interface Inspection {
+  /** This very output, and the receipt that it should have if that is another. */
+  own?: { receipt: Receipt; renewal?: Receipt };
+  /** Something that the job may replace. `stale` are the receipts that it leaves behind. */
+  other?: { contents: Contents; receipt?: Receipt; stale: Receipt[] };
+}
+
 /** An output's name in a folder. */
 export class Destination {
   readonly #intent: Intent;
-  /** A hash of all that makes the output. */
-  readonly origin: string;
+  readonly fingerprint: string;
 
   constructor(intent: Intent) {
     this.#intent = intent;
-    this.origin = originOf(intent);
+    this.fingerprint = fingerprintOf(intent);
   }
 
   get path(): string {
     return this.#intent.path;
   }
 
-  /**
-   * Returns a `skip` result if this very output is already there, and undefined if the job may write it.
-   * Throws OUTPUT_EXISTS or SUPERSEDED if it may not.
-   */
-  async check(): Promise<Result | undefined> {
-    const { own } = await this.#inspect();
-    return own && skipped(own);
+  /** As `Output.check`. */
+  async check(): Promise<Found> {
+    const { own, other } = await this.#inspect();
+    const removes = other?.contents.files.map((name) => join(this.path, name)) ?? [];
+    return { result: own && skipped(own.receipt), isReceiptDue: own?.renewal !== undefined, removes };
   }
 
-  /** As `check`, and makes the output this job's, so that no job added earlier overwrites it. */
+  /** As `Stage.adopt`. */
   async adopt(scratch: string): Promise<Result | undefined> {
     const { own } = await this.#inspect();
     return own && this.#renew(own, scratch);
   }
 
-  /** Puts a sealed output in place, receipt first. The caller keeps other publishers of this name away. */
-  async publish({ contents, result }: Sealed, scratch: string): Promise<Result> {
-    const { location, path, order, sources } = this.#intent;
+  /** Puts a sealed output in place. `guard` keeps other publishers of this name away. */
+  async publish({ contents, result }: Sealed, scratch: string, guard: Guard): Promise<Result> {
+    const receipt = {
+      ...(await receiptFor(this.#intent, result, contents.modified)),
+      ...appearanceOf(contents),
+    };
+    return guard(() => this.#commit(contents, receipt, scratch));
+  }
+
+  /** The receipt comes first, so that no crash leaves an output without one. */
+  async #commit(contents: Contents, receipt: Receipt, scratch: string): Promise<Result> {
+    const { location, path } = this.#intent;
     const { own, other } = await this.#inspect();
     if (own) return this.#renew(own, scratch);
 
-    const inputName = hashInputName(sources[0].location);
-    const { modified } = contents;
-    await writeReceipt(path, { format: 1, origin: this.origin, inputName, order, modified, result }, scratch);
+    const order = Math.max(receipt.order, other?.receipt?.order ?? 0);
+    const previous = other?.contents.bytes === contents.bytes ? other.receipt : undefined;
+    await writeReceipt(path, { ...receipt, order, previous }, scratch);
     if (other) {
       await moveOver(contents, path, scratch);
-      if (other.bytes !== contents.bytes) await removeReceipt(path, other.bytes);
+      for (const { result } of other.stale)
+        if (result.bytes !== contents.bytes) await removeReceipt(path, result.bytes);
     } else if (!(await moveIfFree(contents, path))) {
       // Something outside this fleet came in between.
-      const found = await this.check();
-      if (found) return found;
+      const { result } = await this.check();
+      if (result) return result;
       throw new FleetError("STORAGE_FAILED", `${location} appeared while it was being published`);
     }
     await flush(dirname(path), "folder");
-    return result;
+    return receipt.result;
   }
 
-  async #renew(receipt: Receipt, scratch: string): Promise<Result> {
-    const { path, order } = this.#intent;
-    if (receipt.order < order) await writeReceipt(path, { ...receipt, order }, scratch);
+  async #renew({ receipt, renewal }: NonNullable<Inspection["own"]>, scratch: string): Promise<Result> {
+    if (renewal) await writeReceipt(this.path, renewal, scratch);
     return skipped(receipt);
   }
 
-  async #inspect(): Promise<{ own?: Receipt; other?: Contents }> {
-    const { location, path, isFolder } = this.#intent;
+  async #inspect(): Promise<Inspection> {
+    const intent = this.#intent;
+    const { location, path, isFolder } = intent;
     const stats = await stat(path).catch(() => undefined);
-    for (const source of this.#intent.sources) {
+    for (const source of intent.sources) {
       const isSameFile = stats && stats.ino === source.stats?.ino && stats.dev === source.stats.dev;
       if (isSameFile || (source.stats && isInside(source.path, path))) throw isTheInput(location);
     }
     if (stats && stats.isDirectory() !== isFolder)
       throw outputExists(location, isFolder ? "is not a folder" : "is a folder");
 
-    const other = await readContents(path);
-    if (!other || other.files.length === 0) return {};
-    const receipt = await findReceipt(other);
-    if (receipt?.origin === this.origin) return { own: receipt };
-    assertReplaceable(this.#intent, receipt, other.isFolder ? other.files : []);
-    return { other };
+    const contents = await readContents(path);
+    if (!contents || contents.files.length === 0) return {};
+    const receipt = await findReceipt(contents);
+    if ((await isKept(intent, receipt)) && receipt)
+      return { own: { receipt, renewal: await renewed(intent, receipt, appearanceOf(contents)) } };
+    if (receipt || !contents.isFolder)
+      return { other: { contents, receipt, stale: receipt ? [receipt] : [] } };
+
+    // The folder is someone else's, or has gained, lost or changed a file since it was made.
+    const stale = await receiptsOf(path);
+    const made = new Set(stale.flatMap(({ files = [] }) => files));
+    const read = (name: string) => readFile(join(path, name), "utf8");
+    const unlisted = await unlistedFiles(contents.files, indexOf(intent), read);
+    assertNoStrangers(
+      location,
+      unlisted.filter((name) => !made.has(name)),
+    );
+    return { other: { contents, stale } };
   }
 }

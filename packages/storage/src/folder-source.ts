@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { FleetError } from "@ffleet/job";
-import { readContents } from "./contents.ts";
+import { hashContents, readContents } from "./contents.ts";
 import type { Roots } from "./roots.ts";
 import { localSource, type Source } from "./source.ts";
 
@@ -15,5 +15,5 @@ export async function openFolderSource(roots: Roots, location: string): Promise<
     bytes: contents.bytes,
     modified: Math.floor(contents.modified),
   };
-  return localSource({ location, path, stats: await stat(path), identity });
+  return localSource({ location, path, stats: await stat(path), identity }, () => hashContents(contents));
 }

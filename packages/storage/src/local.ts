@@ -19,7 +19,7 @@ function stage(roots: Roots, destination: Destination, holder: Holder): Stage {
     open: async () => (folder = await makeStaging(path, name)),
     show: async (playlist) => roots.locationOf(join(folder, playlist)),
     adopt: () => destination.adopt(folder),
-    publish: (sealed, guard) => guard(() => destination.publish(sealed, folder)),
+    publish: (sealed, guard) => destination.publish(sealed, folder, guard),
     remove: async (keepShown) => (keepShown ? undefined : removeStaging(path, name)),
   };
 }
@@ -29,7 +29,7 @@ function output(roots: Roots, destination: Destination): Output {
     location: roots.locationOf(destination.path),
     // Hosts may know one output by different paths, but its last segment is the same for all.
     lockName: basename(destination.path).toLowerCase(),
-    origin: destination.origin,
+    origin: destination.fingerprint,
     disk: dirname(destination.path),
     check: () => destination.check(),
     stage: (holder) => stage(roots, destination, holder),

@@ -25,8 +25,13 @@ export async function moveIfFree({ path, isFolder }: Contents, to: string): Prom
 
 /** Moves contents over what is at `to`. A folder cannot replace one in a step, so the old one goes to `scratch`. */
 export async function moveOver({ path, isFolder }: Contents, to: string, scratch: string): Promise<void> {
-  if (isFolder) await rename(to, join(scratch, "replaced"));
-  await rename(path, to);
+  if (!isFolder) return rename(path, to);
+  const aside = join(scratch, "replaced");
+  await rename(to, aside);
+  await rename(path, to).catch(async (error: unknown) => {
+    await rename(aside, to);
+    throw error;
+  });
 }
 
 /** Gives a folder's files a second home, at no cost in space where there are hard links. */

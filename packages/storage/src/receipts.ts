@@ -1,46 +1,84 @@
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { hasCode, type Result } from "@ffleet/job";
 import { type Contents, flush, hashContents, readContents, sha256 } from "./contents.ts";
+import type { InputRecord } from "./inputs.ts";
 import { hiddenFolder } from "./paths.ts";
 
-/** Ties an output to what made it. It holds no path, as output folders are often public. */
+/**
+ * Ties an output to what made it. It holds no path, as output folders are often public.
+ * Those of 0.1.0 lack the optional fields, and gain them when a job next finds the output.
+ */
 export interface Receipt {
   format: 1;
-  /** A hash of the inputs' identities and the recipe. */
+  /** The fingerprint of the job that made it. */
   origin: string;
+  /** Hashes of the options, in each way that they are known to be spelt. */
+  recipe?: string[];
+  inputs?: InputRecord[];
   /** A hash of the input's file name, which tells whose output this is when two inputs want one name. */
   inputName: string;
   /** When the latest job that wanted this output was added, in microseconds. */
   order: number;
   modified: number;
+  /** A folder's files. */
+  files?: string[];
   result: Result;
+  /** The receipt of the output that this one is to replace, where both have one size and so one receipt file. */
+  previous?: Receipt;
+}
+
+function receiptsFolder(output: string): string {
+  return join(dirname(output), hiddenFolder, "receipts");
+}
+
+function receiptPrefix(output: string): string {
+  return `${sha256(basename(output)).slice(0, 32)}-`;
 }
 
 /** The size is in the name, so the receipt of an output outlasts the writing of its replacement's. */
 function receiptPath(output: string, bytes: number): string {
-  return join(
-    dirname(output),
-    hiddenFolder,
-    "receipts",
-    `${sha256(basename(output)).slice(0, 32)}-${bytes}.json`,
-  );
+  return join(receiptsFolder(output), `${receiptPrefix(output)}${bytes}.json`);
 }
 
-/** The receipt that vouches for these very contents, if there is one. */
-export async function findReceipt(contents: Contents): Promise<Receipt | undefined> {
-  let receipt: Receipt;
+async function readReceipt(path: string): Promise<Receipt | undefined> {
   try {
-    receipt = JSON.parse(await readFile(receiptPath(contents.path, contents.bytes), "utf8"));
+    const receipt: Receipt | null = JSON.parse(await readFile(path, "utf8"));
+    return receipt?.format === 1 ? receipt : undefined;
   } catch (error) {
     if (error instanceof SyntaxError || hasCode(error, "ENOENT")) return undefined;
     throw error;
   }
-  if (receipt?.format !== 1) return undefined;
+}
+
+/** What a receipt keeps of an output, to know it again without reading it. */
+export function appearanceOf({ isFolder, files, modified }: Contents): Pick<Receipt, "modified" | "files"> {
+  return isFolder ? { modified, files } : { modified };
+}
+
+/** The receipt that vouches for these very contents, if there is one. */
+export async function findReceipt(contents: Contents): Promise<Receipt | undefined> {
+  const latest = await readReceipt(receiptPath(contents.path, contents.bytes));
+  if (!latest) return undefined;
+  const { previous, ...receipt } = latest;
+  const candidates: Receipt[] = previous ? [receipt, previous] : [receipt];
   // Hashing a whole library again would take hours, so an untouched modification time is trusted.
-  const isSame =
-    receipt.modified === contents.modified || receipt.result.sha256 === (await hashContents(contents));
-  return isSame ? receipt : undefined;
+  const { modified, files } = appearanceOf(contents);
+  const untouched = candidates.filter(
+    (one) => one.modified === modified && isDeepStrictEqual(one.files, files),
+  );
+  if (untouched.length === 1) return untouched[0];
+  const hash = await hashContents(contents);
+  return candidates.find(({ result }) => result.sha256 === hash);
+}
+
+/** Every receipt for an output's name, also where the output has changed since. */
+export async function receiptsOf(output: string): Promise<Receipt[]> {
+  const names = await readdir(receiptsFolder(output)).catch(() => []);
+  const own = names.filter((name) => name.startsWith(receiptPrefix(output)));
+  const receipts = await Promise.all(own.map((name) => readReceipt(join(receiptsFolder(output), name))));
+  return receipts.flatMap((receipt) => receipt ?? []);
 }
 
 /** Undefined if nothing is at `output` or ffleet did not make it; else a test for the input that it came from. */

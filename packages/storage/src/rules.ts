@@ -1,16 +1,13 @@
+import { isDeepStrictEqual } from "node:util";
 import { FleetError, type Result } from "@ffleet/job";
-import { sha256 } from "./contents.ts";
-import type { Intent } from "./destination.ts";
-import type { Receipt } from "./receipts.ts";
+import { compareInput, type Likeness, recordInput, restamp } from "./inputs.ts";
+import { fingerprintOf, hashTerms, type Intent } from "./intent.ts";
+import { hashInputName, type Receipt } from "./receipts.ts";
 
 // What may come to be at an output's name, on every kind of storage.
 
-const streamFile = /\.(m3u8|m4s|ts|vtt)$|init[^/\\]*\.mp4$/;
-
-/** A hash of all that makes an output. */
-export function originOf({ sources, recipe }: Pick<Intent, "sources" | "recipe">): string {
-  return sha256(JSON.stringify([sources.map(({ identity }) => identity), recipe]));
-}
+/** Each way in which the same options were spelt is kept, up to this many. */
+const recipeHashesKept = 8;
 
 export function outputExists(location: string, why: string): FleetError {
   return new FleetError("OUTPUT_EXISTS", `${location} ${why}`);
@@ -20,27 +17,92 @@ export function isTheInput(location: string): FleetError {
   return outputExists(location, "is, or holds, the input, which is never replaced");
 }
 
-/** Throws unless the job may replace something else that is at its output. `files` are those of a folder. */
-export function assertReplaceable(
-  { location, overwrite, order }: Intent,
-  receipt: Receipt | undefined,
-  files: string[],
-): void {
+/** The receipt for what a job has made. It may read the sources whole, so it is written up before any lock is taken. */
+export async function receiptFor(intent: Intent, result: Result, modified: number): Promise<Receipt> {
+  const { sources, recipe, order } = intent;
+  return {
+    format: 1,
+    origin: fingerprintOf(intent),
+    recipe: [...new Set([recipe.asked, recipe.resolved])],
+    inputs: await Promise.all(sources.map((source) => recordInput(source, result.bytes))),
+    inputName: hashInputName(sources[0].location),
+    order,
+    modified,
+    result,
+  };
+}
+
+async function compare({ origin, recipe, inputs }: Receipt, intent: Intent): Promise<Likeness> {
+  const { asked, resolved, firstTerms } = intent.recipe;
+  if (!recipe || !inputs) return origin === fingerprintOf(intent, firstTerms) ? "same" : "other";
+  const isSameRecipe = [asked, resolved, hashTerms(firstTerms)].some((hash) => recipe.includes(hash));
+  if (!isSameRecipe || inputs.length !== intent.sources.length) return "other";
+  let likeness: Likeness = "same";
+  for (const [index, record] of inputs.entries()) {
+    const source = intent.sources[index];
+    const found = source ? await compareInput(record, source) : "other";
+    if (found === "other") return found;
+    if (found === "alike") likeness = found;
+  }
+  return likeness;
+}
+
+/**
+ * Whether a job keeps what is at its output, as the very thing that it would make, or replaces it.
+ * Throws OUTPUT_EXISTS or SUPERSEDED if it may do neither.
+ */
+export async function isKept(intent: Intent, receipt: Receipt | undefined): Promise<boolean> {
+  const { location, overwrite, force, order } = intent;
+  const likeness = receipt ? await compare(receipt, intent) : "other";
+  if (likeness !== "other") return likeness === "same" && !force;
   if (!overwrite) {
     throw outputExists(
       location,
       "exists and was not made from this input with these options; overwrite replaces it",
     );
   }
-  if (receipt && receipt.order > order) {
+  if (receipt && receipt.order > order)
     throw new FleetError("SUPERSEDED", `a job added later has already written ${location}`);
-  }
-  if (!receipt && !files.every((name) => streamFile.test(name))) {
-    throw outputExists(
-      location,
-      "holds files that are no part of a stream, so it is not replaced even with overwrite",
-    );
-  }
+  return false;
+}
+
+/** `strangers` are the files in an output's folder that neither a receipt nor a playlist accounts for. */
+export function assertNoStrangers(location: string, strangers: string[]): void {
+  if (strangers.length === 0) return;
+  const named = strangers.slice(0, 3).map((name) => JSON.stringify(name));
+  const more = strangers.length > named.length ? ` and ${strangers.length - named.length} more` : "";
+  throw outputExists(
+    location,
+    `holds files that no receipt or playlist accounts for (${named.join(", ")}${more}), ` +
+      "so it is not replaced even with overwrite",
+  );
+}
+
+/**
+ * The receipt of a kept output, brought up to date so that the next job need not read anything; undefined if it is.
+ * With `overwrite` the output becomes this job's, so that no job added earlier replaces it. `seen` is what was found.
+ */
+export async function renewed(
+  intent: Intent,
+  receipt: Receipt,
+  seen: Partial<Receipt> = {},
+): Promise<Receipt | undefined> {
+  const { sources, recipe, overwrite, order } = intent;
+  const inputs = sources.map((source, index) => {
+    const record = receipt.inputs?.[index];
+    return record ? restamp(record, source) : recordInput(source, receipt.result.bytes);
+  });
+  // Today's defaults are not those that it was made with, so `resolved` is never added.
+  const spellings = receipt.recipe ?? [hashTerms(recipe.firstTerms)];
+  const next = {
+    ...receipt,
+    ...seen,
+    recipe: [...new Set([...spellings, recipe.asked])].slice(0, recipeHashesKept),
+    inputs: await Promise.all(inputs),
+    inputName: hashInputName(sources[0].location),
+    order: overwrite ? Math.max(receipt.order, order) : receipt.order,
+  };
+  return isDeepStrictEqual(next, receipt) ? undefined : next;
 }
 
 export function skipped({ result }: Receipt): Result {

@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs";
-import { access, constants, stat } from "node:fs/promises";
+import { access, constants, open, stat } from "node:fs/promises";
 import { FleetError, hasCode, messageOf } from "@ffleet/job";
+import { hashFile, hashSample, readSample } from "./contents.ts";
 import type { Roots } from "./roots.ts";
 
 /** A file that a job reads, as it was when the job began. */
@@ -15,7 +16,13 @@ export interface Source {
   /** The same on every host for as long as the file is the same. */
   identity: { name: string; bytes: number; modified?: number; tag?: string };
   isUnchanged(): Promise<boolean>;
-  /** Keeps a remote file open at `path` until the returned function is called, and tells of a read that failed. */
+  /** Stricter than `isUnchanged`: not even its owner or its number of links has changed. */
+  isUntouched?(): Promise<boolean>;
+  /** A hash of all its bytes, which are read once at most. Undefined for a remote file whose server gives none. */
+  digest(): Promise<string | undefined>;
+  /** A hash of a few blocks of a local file. */
+  sample?(): Promise<string>;
+  /** Keeps the file readable at `path` until the returned function is called, and tells of a read that failed. */
   hold?(onFailure: (error: Error) => void): () => void;
 }
 
@@ -41,16 +48,32 @@ export async function openSource(roots: Roots, location: string): Promise<Source
   const problem = whyUnusable(stats);
   if (problem) throw new FleetError("INPUT_UNREADABLE", `${location} ${problem}`);
   const identity = { name: roots.locationOf(path), bytes: stats.size, modified: Math.floor(stats.mtimeMs) };
-  return localSource({ location, path, stats, identity });
+  const hash = (signal: AbortSignal) => hashFile(path, stats.size, signal);
+  async function sample(): Promise<string> {
+    const file = await open(path);
+    return hashSample(await readSample(file, stats.size).finally(() => file.close()));
+  }
+  return localSource({ location, path, stats, identity, sample }, hash);
 }
 
-export function localSource(found: Omit<Source, "isUnchanged"> & { stats: Stats }): Source {
+export function localSource(
+  found: Pick<Source, "location" | "path" | "identity" | "sample"> & { stats: Stats },
+  hash: (signal: AbortSignal) => Promise<string>,
+): Source {
   const { path, stats } = found;
-  async function isUnchanged(): Promise<boolean> {
+  const released = new AbortController();
+  let digest: Promise<string> | undefined;
+  async function stillHas(...fields: (keyof Stats)[]): Promise<boolean> {
     const now = await stat(path).catch(() => undefined);
-    return now?.size === stats.size && now.mtimeMs === stats.mtimeMs && now.ino === stats.ino;
+    return fields.every((field) => now?.[field] === stats[field]);
   }
-  return { ...found, isUnchanged };
+  return {
+    ...found,
+    isUnchanged: () => stillHas("size", "mtimeMs", "ino"),
+    isUntouched: () => stillHas("size", "mtimeMs", "ino", "ctimeMs"),
+    digest: () => (digest ??= hash(released.signal)),
+    hold: () => () => released.abort(),
+  };
 }
 
 export function inputChanged(location: string): FleetError {

@@ -28,6 +28,7 @@ export async function printDryRun(
       const lines = [
         ...run.plan,
         ...run.warnings.map(({ message }) => `warning: ${message}`),
+        ...run.removes.map((file) => `would remove: ${file}`),
         shellLine(run.command ?? []),
       ];
       output.print({ ...job, ...run }, [

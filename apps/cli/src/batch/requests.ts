@@ -30,6 +30,7 @@ export interface BatchFlags {
   timeout?: string;
   attempts?: string;
   overwrite?: boolean;
+  force?: boolean;
   dryRun?: boolean;
   priority?: Priority;
   group?: string[];
@@ -45,7 +46,8 @@ export function withBatchFlags(command: Command): Command {
     .option("--timeout <duration>", "running time allowed per attempt (default: from the media's length)")
     .option("--attempts <n>", "tries before a job is a dead letter (default: 3)")
     .option("--overwrite", "replace other files at the outputs")
-    .option("--dry-run", "print the plan and the ffmpeg command, and write nothing");
+    .option("--force", "make outputs again that would be skipped")
+    .option("--dry-run", "print the plan, the ffmpeg command and what would be removed, and write nothing");
 }
 
 /** What the flags say of every job, checked before any folder is searched. */
@@ -53,10 +55,10 @@ export function checkFlags(flags: BatchFlags, presets: OperatorPreset[]) {
   const options = parseSets(flags.preset, flags.set ?? []);
   for (const name of ["cover", "pictureFrom"])
     if (typeof options[name] === "string") options[name] = toLocation(options[name]);
-  const { preset, priority, group: groups, timeout, overwrite, attempts } = flags;
+  const { preset, priority, group: groups, timeout, overwrite, force, attempts } = flags;
   const extension = extensionFor(resolveRecipe({ preset, options }, presets));
   const tries = attempts === undefined ? undefined : Number(attempts);
-  const fields = { preset, options, priority, groups, timeout, overwrite, attempts: tries };
+  const fields = { preset, options, priority, groups, timeout, overwrite, force, attempts: tries };
   validate(jobSpec, {
     ...fields,
     attempts: Number.isNaN(tries) ? attempts : tries,

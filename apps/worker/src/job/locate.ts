@@ -9,6 +9,7 @@ import {
 } from "@ffleet/job";
 import type { Output, Source, Storage } from "@ffleet/storage";
 import type { Order } from "@ffleet/transcode";
+import { recipeKey } from "./recipe-key.ts";
 
 /** A job's files on this host. */
 export interface Located {
@@ -24,15 +25,6 @@ function recipeHere(spec: JobSpec, presets: OperatorPreset[]): Recipe {
   } catch (error) {
     throw new FleetError("UNSUPPORTED", `this worker cannot run the job: ${messageOf(error)}`);
   }
-}
-
-/** The part of a recipe that shapes the output. A cover or a stream counts by its identity, like the input. */
-function essence({ preset, options }: Recipe): unknown {
-  if (preset === "operator") return [preset, options.extension, options.args];
-  const set = Object.entries(options).filter(
-    ([name, value]) => !["cover", "pictureFrom"].includes(name) && value !== undefined,
-  );
-  return [preset, set.sort(([a], [b]) => (a < b ? -1 : 1))];
 }
 
 export async function locate(
@@ -57,8 +49,13 @@ export async function locate(
     destination: outputFor({
       isFolder: extensionFor(recipe) === "",
       sources,
-      recipe: essence(recipe),
+      recipe: recipeKey(
+        recipe,
+        spec.options,
+        sources.slice(1).map(({ location }) => location),
+      ),
       overwrite: spec.overwrite,
+      force: spec.force,
       order,
     }),
   };

@@ -54,10 +54,17 @@ export class Workspace {
 
   /** A `skip` result, if this very output is already there. */
   async findOutput(): Promise<Result | undefined> {
-    const found = await this.#destination.check();
-    if (!found || !this.#lease.spec.overwrite) return found;
-    await this.open();
-    return this.#exclusively(() => this.#stage.adopt());
+    const { result, isReceiptDue } = await this.#destination.check();
+    if (!isReceiptDue) return result;
+    try {
+      await this.open();
+      return await this.#exclusively(() => this.#stage.adopt());
+    } catch (error) {
+      // Without `overwrite` the new receipt only spares the next job some reading, so a read-only output still skips.
+      const isDenied = hasCode(error, "EACCES", "EPERM", "EROFS", "ENOSPC", "STORAGE_FAILED");
+      if (isDenied && !this.#lease.spec.overwrite) return result;
+      throw error;
+    }
   }
 
   /** Throws an `Outage` rather than write to a full disk, or into the folder beneath an unmounted root. */

@@ -9,6 +9,9 @@ interface Place {
   url: string;
 }
 
+/** An object's tag is a hash of its bytes, or of its parts. Some gateways give all objects a tag of zeros. */
+const contentTag = /^"?(?!0{32})[\da-f]{32}(-\d+)?"?$/;
+
 export async function openRemoteSource(origin: Origin, relay: Relay, place: Place): Promise<Source> {
   const { location, url } = place;
   if (/^\w+:\/\/[^/]*$|\/$/.test(url))
@@ -27,6 +30,7 @@ export async function openRemoteSource(origin: Origin, relay: Relay, place: Plac
     url,
     // The URL, which is the same whatever a host calls its root.
     identity: { name: url, bytes: version.bytes, tag: version.tag },
+    digest: async () => (url.startsWith("s3:") && contentTag.test(version.tag) ? version.tag : undefined),
     async isUnchanged() {
       const now = await origin.stat(url).catch(unlessMissing);
       return now?.tag === version.tag && now.bytes === version.bytes;

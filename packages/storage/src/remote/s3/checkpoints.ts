@@ -10,7 +10,7 @@ import { type Sender, sendFile, severalAtOnce } from "./upload.ts";
 
 interface Setting extends Sender {
   output: string;
-  origin: string;
+  fingerprint: string;
 }
 
 export class S3Checkpoints implements KeptParts {
@@ -19,7 +19,7 @@ export class S3Checkpoints implements KeptParts {
   readonly #url: string;
 
   constructor(setting: Setting) {
-    this.name = `chunks-${setting.origin.slice(0, 32)}`;
+    this.name = `chunks-${setting.fingerprint.slice(0, 32)}`;
     this.#setting = setting;
     this.#url = `${stagingUrl(setting.output)}${this.name}/`;
   }

@@ -96,11 +96,16 @@ export class S3 implements Origin {
     throw new Refusal(`reading ${url}`, "it is another object now", 412);
   }
 
-  /** Undefined if it is not there, or is not JSON. */
-  async readJson<T>(url: string): Promise<T | undefined> {
+  /** Undefined if it is not there. */
+  readText(url: string): Promise<string | undefined> {
     const sent = this.#client.send(new GetObjectCommand(address(url)));
     const reading = sent.then(({ Body }) => Body?.transformToString());
-    const text = await answerOf(`reading ${url}`, reading).catch(unlessMissing);
+    return answerOf(`reading ${url}`, reading).catch(unlessMissing);
+  }
+
+  /** Undefined if it is not there, or is not JSON. */
+  async readJson<T>(url: string): Promise<T | undefined> {
+    const text = await this.readText(url);
     try {
       return JSON.parse(text ?? "");
     } catch {

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import { sha256 } from "../../contents.ts";
+import { type Intent, indexOf } from "../../intent.ts";
 import { hiddenFolder } from "../../paths.ts";
 
 // Where things lie around an output. Each holder makes its own *edition* of it: a receipt and, for a stream, a
 // subfolder of segments. One conditional write of one object, which names the edition, then publishes it all.
 
-export const playlistName = "index.m3u8";
+export type Shape = Pick<Intent, "isFolder" | "index">;
 
 /** In the metadata of the published object. */
 export const editionField = "ffleet-edition";
@@ -24,8 +25,8 @@ export function isInEdition(name: string): boolean {
 }
 
 /** The object whose writing publishes the output. */
-export function headUrl(output: string, isFolder: boolean): string {
-  return isFolder ? `${output}/${playlistName}` : output;
+export function headUrl(output: string, shape: Shape): string {
+  return shape.isFolder ? `${output}/${indexOf(shape)}` : output;
 }
 
 function hiddenUrl(output: string, kind: string): string {

@@ -1,8 +1,9 @@
 import type { Result } from "@ffleet/job";
-import type { Mover, Output, Stage } from "../../backend.ts";
-import type { Intent } from "../../destination.ts";
+import type { Found, Mover, Output, Stage } from "../../backend.ts";
+import { fingerprintOf, type Intent, indexOf } from "../../intent.ts";
+import { unlistedFiles } from "../../playlists.ts";
 import type { Receipt } from "../../receipts.ts";
-import { assertReplaceable, isTheInput, originOf, skipped } from "../../rules.ts";
+import { assertNoStrangers, isKept, isTheInput, renewed, skipped } from "../../rules.ts";
 import type { Holder } from "../../staging.ts";
 import type { Scratch } from "../scratch.ts";
 import type { S3 } from "./client.ts";
@@ -10,9 +11,9 @@ import { isInEdition, receiptUrl } from "./layout.ts";
 import { type Published, readPublished } from "./published.ts";
 import { S3Stage } from "./stage.ts";
 
-interface Found {
-  /** This very output. */
-  own?: { edition: string; receipt: Receipt };
+interface Inspection {
+  /** This very output, and the receipt that it should have if that is another. */
+  own?: { edition: string; receipt: Receipt; renewal?: Receipt };
   /** Something else, which the job may replace. */
   other?: Published;
 }
@@ -30,40 +31,43 @@ export class S3Output implements Output {
   constructor(s3: S3, scratch: Scratch, location: string, intent: Intent) {
     this.location = location;
     this.lockName = intent.path;
-    this.origin = originOf(intent);
+    this.origin = fingerprintOf(intent);
     this.disk = scratch.disk;
     this.intent = intent;
     this.#s3 = s3;
     this.#scratch = scratch;
   }
 
-  async check(): Promise<Result | undefined> {
-    const { own } = await this.inspect();
-    return own && skipped(own.receipt);
+  async check(): Promise<Found> {
+    const { own, other } = await this.inspect();
+    const isReceiptDue = own?.renewal !== undefined;
+    return { result: own && skipped(own.receipt), isReceiptDue, removes: other?.urls ?? [] };
   }
 
   stage(holder: Holder, mover: Mover): Stage {
     return new S3Stage({ s3: this.#s3, scratch: this.#scratch, output: this, holder, mover });
   }
 
-  /** Makes an output that is already there this job's, so that no job added earlier overwrites it. */
-  async renew({ edition, receipt }: NonNullable<Found["own"]>): Promise<Result> {
-    const { path, order } = this.intent;
-    if (receipt.order < order) await this.#s3.putJson(receiptUrl(path, edition), { ...receipt, order });
+  async renew({ edition, receipt, renewal }: NonNullable<Inspection["own"]>): Promise<Result> {
+    if (renewal) await this.#s3.putJson(receiptUrl(this.intent.path, edition), renewal);
     return skipped(receipt);
   }
 
   /** Throws OUTPUT_EXISTS or SUPERSEDED if the job may not write. */
-  async inspect(): Promise<Found> {
-    const { location, path, isFolder, sources } = this.intent;
+  async inspect(): Promise<Inspection> {
+    const { intent } = this;
+    const { location, path, isFolder, sources } = intent;
     if (sources.some(({ url }) => url === path || (isFolder && url?.startsWith(`${path}/`))))
       throw isTheInput(location);
 
-    const other = await readPublished(this.#s3, path, isFolder);
+    const other = await readPublished(this.#s3, path, intent);
     const { edition, receipt } = other ?? {};
-    if (edition && receipt?.origin === this.origin) return { own: { edition, receipt } };
-    const files = isFolder && !receipt ? await this.#foreignFiles() : [];
-    if (other || files.length > 0) assertReplaceable(this.intent, receipt, files);
+    const files = isFolder && !edition ? await this.#foreignFiles() : [];
+    if (!other && files.length === 0) return {};
+    if ((await isKept(intent, receipt)) && edition && receipt)
+      return { own: { edition, receipt, renewal: await renewed(intent, receipt) } };
+    const read = async (name: string) => (await this.#s3.readText(`${path}/${name}`)) ?? "";
+    assertNoStrangers(location, await unlistedFiles(files, indexOf(intent), read));
     return { other };
   }
 

@@ -4,16 +4,19 @@ import { FleetError, messageOf, type Result } from "@ffleet/job";
 import type { Guard, KeptParts, Stage } from "../../backend.ts";
 import { hashListing } from "../../contents.ts";
 import type { Sealed } from "../../destination.ts";
-import { hashInputName, type Receipt } from "../../receipts.ts";
+import { indexOf } from "../../intent.ts";
+import { fromAbove } from "../../playlists.ts";
+import { receiptFor } from "../../rules.ts";
 import { type Holder, isStale, stagingName } from "../../staging.ts";
 import { hasStatus } from "../origin.ts";
 import type { Scratch } from "../scratch.ts";
 import { S3Checkpoints } from "./checkpoints.ts";
 import type { S3, Upload } from "./client.ts";
-import { editionField, editionOf, headUrl, playlistName, receiptUrl, stagingUrl } from "./layout.ts";
+import { editionField, editionOf, headUrl, receiptUrl, stagingUrl } from "./layout.ts";
 import type { S3Output } from "./output.ts";
+import { readPublished } from "./published.ts";
 import { type Note, removeStaging, settle } from "./staging.ts";
-import { fromAbove, StreamCopy } from "./stream.ts";
+import { StreamCopy } from "./stream.ts";
 import { type Sender, sendParts } from "./upload.ts";
 
 interface Setting extends Sender {
@@ -33,6 +36,7 @@ export class S3Stage implements Stage {
   readonly #s3: S3;
   readonly #url: string;
   readonly #edition: string;
+  readonly #index: string;
   #note: Note | undefined;
   #stream: StreamCopy | undefined;
   #showing: Promise<unknown> | undefined;
@@ -44,7 +48,8 @@ export class S3Stage implements Stage {
     this.#s3 = s3;
     this.#url = output.intent.path;
     this.#edition = editionOf(this.name);
-    this.checkpoints = new S3Checkpoints({ s3, mover, output: this.#url, origin: output.origin });
+    this.#index = indexOf(output.intent);
+    this.checkpoints = new S3Checkpoints({ s3, mover, output: this.#url, fingerprint: output.origin });
   }
 
   async fence(): Promise<void> {
@@ -71,7 +76,7 @@ export class S3Stage implements Stage {
     }));
     this.#showing = starting.catch(() => {});
     await (await starting).isPlayable;
-    return `${this.#setting.output.location}/${this.#edition}/${playlistName}`;
+    return `${this.#setting.output.location}/${this.#edition}/${this.#index}`;
   }
 
   async adopt(): Promise<Result | undefined> {
@@ -90,7 +95,7 @@ export class S3Stage implements Stage {
 
       await this.#write({ upload: null });
       const headers = { ContentType: result.contentType, Metadata: { [editionField]: this.#edition } };
-      const upload = await this.#s3.begin(headUrl(this.#url, isFolder), headers);
+      const upload = await this.#s3.begin(headUrl(this.#url, this.#setting.output.intent), headers);
       await this.#write({ upload: upload.id });
       const tags = await sendParts(this.#setting, upload, path, signal);
       await this.#writeReceipt(result);
@@ -108,12 +113,18 @@ export class S3Stage implements Stage {
   }
 
   #write(change: Partial<Note>): Promise<void> {
-    this.#note = { ...this.#note, ...change, isFolder: this.#setting.output.intent.isFolder };
+    const { isFolder, index } = this.#setting.output.intent;
+    this.#note = { ...this.#note, ...change, isFolder, index };
     return this.#s3.putJson(stagingUrl(this.#url) + this.name, this.#note);
   }
 
   #copyOf(folder: string): StreamCopy {
-    return (this.#stream ??= new StreamCopy(this.#setting, folder, `${this.#url}/${this.#edition}/`));
+    return (this.#stream ??= new StreamCopy(
+      this.#setting,
+      folder,
+      `${this.#url}/${this.#edition}/`,
+      this.#index,
+    ));
   }
 
   /** Sends the edition's subfolder. Returns the playlist that is to lead there, and the facts of the two together. */
@@ -121,26 +132,24 @@ export class S3Stage implements Stage {
     const stream = this.#copyOf(contents.path);
     await stream.finish(signal);
 
-    const master = await readFile(join(contents.path, playlistName), "utf8");
-    const leading = fromAbove(master, this.#edition);
-    const path = join(await this.open(), "leading.m3u8");
+    const master = await readFile(join(contents.path, this.#index), "utf8");
+    const leading = fromAbove(this.#index, master, this.#edition);
+    const path = join(await this.open(), "leading");
     await writeFile(path, leading);
-    const inner = contents.files.filter((name) => stream.isShown || name !== playlistName);
+    const inner = contents.files.filter((name) => stream.isShown || name !== this.#index);
     const files = inner.map((name) => ({
       name: `${this.#edition}/${name}`,
       path: join(contents.path, name),
     }));
     const bytes =
       result.bytes + Buffer.byteLength(leading) - (stream.isShown ? 0 : Buffer.byteLength(master));
-    const sha256 = await hashListing([...files, { name: playlistName, path }], bytes);
+    const sha256 = await hashListing([...files, { name: this.#index, path }], bytes);
     return { path, result: { ...result, bytes, sha256 } };
   }
 
-  #writeReceipt(result: Result): Promise<void> {
-    const { origin, intent } = this.#setting.output;
-    const inputName = hashInputName(intent.sources[0].location);
-    const receipt: Receipt = { format: 1, origin, inputName, order: intent.order, modified: 0, result };
-    return this.#s3.putJson(receiptUrl(this.#url, this.#edition), receipt);
+  async #writeReceipt(result: Result): Promise<void> {
+    const receipt = await receiptFor(this.#setting.output.intent, result, 0);
+    await this.#s3.putJson(receiptUrl(this.#url, this.#edition), receipt);
   }
 
   async #commit(upload: Upload, tags: string[], result: Result): Promise<Result> {
@@ -162,8 +171,9 @@ export class S3Stage implements Stage {
       failure = error;
     }
     // Something outside this fleet came in between, or the write was made and only its answer was lost.
+    if ((await readPublished(this.#s3, this.#url, output.intent))?.edition === this.#edition) return result;
     const now = (await output.inspect()).own;
     if (!now) throw failure;
-    return now.edition === this.#edition ? result : output.renew(now);
+    return output.renew(now);
   }
 }

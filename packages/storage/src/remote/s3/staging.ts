@@ -1,11 +1,10 @@
 import { unlessMissing } from "../origin.ts";
 import type { S3 } from "./client.ts";
-import { editionField, editionOf, headUrl, isEdition, receiptUrl, stagingUrl } from "./layout.ts";
+import { editionField, editionOf, headUrl, isEdition, receiptUrl, type Shape, stagingUrl } from "./layout.ts";
 import { severalAtOnce } from "./upload.ts";
 
 /** What a holder writes down before each step that leaves something in the bucket. */
-export interface Note {
-  isFolder: boolean;
+export interface Note extends Shape {
   /** The id of its upload to the output's name; null while it is asking for one. */
   upload?: string | null;
   /** The edition that it is about to replace. */
@@ -30,7 +29,7 @@ async function abortUpload(s3: S3, url: string, id: Note["upload"]): Promise<voi
 
 /** Ends a holder's chance to publish, then removes whichever of its edition and the one before is not published. */
 export async function settle(s3: S3, output: string, name: string, note: Note): Promise<void> {
-  const url = headUrl(output, note.isFolder);
+  const url = headUrl(output, note);
   await abortUpload(s3, url, note.upload);
   const published = (await s3.stat(url).catch(unlessMissing))?.metadata[editionField];
   for (const edition of [editionOf(name), note.replaces]) {

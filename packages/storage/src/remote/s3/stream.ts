@@ -2,43 +2,38 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { extensionOf } from "@ffleet/job";
+import { namedIn } from "../../playlists.ts";
 import type { Headers } from "./client.ts";
-import { playlistName } from "./layout.ts";
 import { type Sender, sendFile, severalAtOnce } from "./upload.ts";
 
 /** A quarter of the shortest segment. */
 const followMs = 500;
 
 const contentTypes: Record<string, string> = {
+  jpg: "image/jpeg",
   m3u8: "application/vnd.apple.mpegurl",
   m4s: "video/iso.segment",
   mp4: "video/mp4",
   vtt: "text/vtt",
 };
 
-/** A playlist names files on lines of their own, and in attributes. */
-const reference = /^[^#\s].*$|(?<=URI=")[^"]+/gm;
-
 function headersFor(name: string): Headers {
   return { ContentType: contentTypes[extensionOf(name)] ?? "application/octet-stream" };
 }
 
-/** The playlist as it must read one folder further up. */
-export function fromAbove(playlist: string, subfolder: string): string {
-  return playlist.replace(reference, (name) => `${subfolder}/${name}`);
-}
-
-/** Copies a folder of HLS files to a prefix, so that no playlist there ever names a file that is not there yet. */
+/** Copies a folder to a prefix, so that no playlist there ever names a file that is not there yet. */
 export class StreamCopy {
   readonly #sender: Sender;
   readonly #folder: string;
   readonly #url: string;
+  readonly #index: string;
   readonly #sentFiles = new Set<string>();
   readonly #sentPlaylists = new Map<string, string>();
   readonly #ended = new AbortController();
   #following: Promise<void> | undefined;
 
-  constructor(sender: Sender, folder: string, url: string) {
+  constructor(sender: Sender, folder: string, url: string, index: string) {
+    this.#index = index;
     this.#sender = sender;
     this.#folder = folder;
     this.#url = url;
@@ -56,7 +51,7 @@ export class StreamCopy {
       this.#following = (async () => {
         while (!signal.aborted) {
           // A miss is made up for by the next round, or by `finish`.
-          await this.#sendPlaylist(playlistName, signal).then(resolve, () => {});
+          await this.#sendPlaylist(this.#index, signal).then(resolve, () => {});
           await sleep(followMs, undefined, { signal }).catch(() => {});
         }
         reject(signal.reason);
@@ -72,11 +67,11 @@ export class StreamCopy {
   /** Sends all that is not there yet of the finished stream. */
   async finish(signal: AbortSignal): Promise<void> {
     await this.stop();
-    const names = await readdir(this.#folder);
+    // Unless viewers have it here, the index is published one folder further up.
+    const names = (await readdir(this.#folder)).filter((name) => name !== this.#index || this.isShown);
     const playlists = names.filter((name) => name.endsWith(".m3u8"));
     await this.#sendFiles(names, signal);
-    for (const name of playlists)
-      if (name !== playlistName || this.isShown) await this.#sendPlaylist(name, signal);
+    for (const name of playlists) await this.#sendPlaylist(name, signal);
   }
 
   async #sendFiles(names: string[], signal: AbortSignal): Promise<void> {
@@ -90,7 +85,7 @@ export class StreamCopy {
   /** What a playlist names is whole, and never changes again. */
   async #sendPlaylist(name: string, signal: AbortSignal): Promise<void> {
     const text = await readFile(join(this.#folder, name), "utf8");
-    const named = [...new Set(text.match(reference))];
+    const named = namedIn(name, text);
     for (const inner of named) if (inner.endsWith(".m3u8")) await this.#sendPlaylist(inner, signal);
     if (this.#sentPlaylists.get(name) === text) return;
     await this.#sendFiles(named, signal);

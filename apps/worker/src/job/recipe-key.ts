@@ -1,0 +1,58 @@
+import type { Recipe } from "@ffleet/job";
+import { type RecipeKey, sha256 } from "@ffleet/storage";
+
+type Options = Record<string, unknown>;
+
+const audio = { sampleRate: 48_000 };
+const video = { codec: "h264", speed: "veryfast", copy: "auto" };
+
+/** The defaults that the receipts of 0.1.0 have hashed. This is stored data: it never follows the presets. */
+const firstDefaults: Record<string, Options | undefined> = {
+  audio,
+  podcast: { ...audio, loudness: -16, truePeak: -1, dualMono: false },
+  web: { ...video, chunkSeconds: "auto" },
+  hls: { ...video, heights: [1080, 720, 480, 360], progressive: false },
+};
+
+function sortedEntries(options: object): [string, unknown][] {
+  return Object.entries(options)
+    .filter(([, value]) => value !== undefined)
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
+/** A further input counts by its contents, so only its place among the sources is hashed, and not its location. */
+function hashOptions(preset: string, options: object, files: string[]): string {
+  const json = JSON.stringify([preset, options], (_, value: unknown) => {
+    if (typeof value === "string" && files.includes(value)) return { source: files.indexOf(value) };
+    const isRecord = typeof value === "object" && value !== null && !Array.isArray(value);
+    return isRecord ? Object.fromEntries(sortedEntries(value)) : value;
+  });
+  return sha256(json).slice(0, 32);
+}
+
+/**
+ * What a receipt keeps of a recipe. `given` are the options as the request has them, and `files` are the locations
+ * of the further inputs among them.
+ */
+export function recipeKey(recipe: Recipe, given: Options, files: string[]): RecipeKey {
+  if (recipe.preset === "operator") {
+    const terms = [recipe.preset, recipe.options.extension, recipe.options.args];
+    const hash = sha256(JSON.stringify(terms)).slice(0, 32);
+    return { asked: hash, resolved: hash, terms, firstTerms: terms };
+  }
+  const { preset, options } = recipe;
+  const defaults = firstDefaults[preset] ?? {};
+  const resolved = sortedEntries(options).filter(([name]) => name !== "cover" && name !== "pictureFrom");
+  // The output's extension chooses the format.
+  const chosen = resolved.filter(([name]) => given[name] !== undefined || name === "format");
+  const termsOf = (options: Options) => [
+    preset,
+    sortedEntries({ ...options, ...Object.fromEntries(chosen) }),
+  ];
+  return {
+    asked: hashOptions(preset, given, files),
+    resolved: hashOptions(preset, options, files),
+    terms: termsOf(Object.fromEntries(resolved.filter(([name]) => name in defaults))),
+    firstTerms: termsOf(defaults),
+  };
+}
