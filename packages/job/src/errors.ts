@@ -72,6 +72,17 @@ export class FleetError extends Error implements JobError {
   }
 }
 
+/** This host lacks something that the job needs, and another host may have. */
+export class Unsupported extends FleetError {
+  /** As hosts advertise them, such as `decoder hevc`, `filter zscale` or `encoder libx264`. */
+  readonly features: string[];
+
+  constructor(message: string, features: string[], run?: Pick<JobError, "command" | "stderr">) {
+    super("UNSUPPORTED", message, run);
+    this.features = features;
+  }
+}
+
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && "code" in error && codes.some((code) => code === error.code);
 }
