@@ -1,14 +1,16 @@
 export { backoffMs } from "./backoff.ts";
 export { positiveSeconds, seconds } from "./duration.ts";
+export * from "./encoders.ts";
 export * from "./errors.ts";
 export * from "./filters.ts";
 export * from "./job.ts";
 export * from "./location.ts";
+export * from "./needs.ts";
 export { audioLimits } from "./presets/audio.ts";
 export * from "./presets/built-in.ts";
+export * from "./presets/inputs.ts";
 export * from "./presets/operator.ts";
 export * from "./presets/recipe.ts";
-export { speeds } from "./presets/video.ts";
 export * from "./priority.ts";
 export * from "./request.ts";
 export * from "./url.ts";

@@ -1,6 +1,7 @@
 export { pictureBlock } from "./audio/cover.ts";
+export { planAudio } from "./audio/plan-audio.ts";
 export * from "./audio/twin-channels.ts";
-export { hasFramesOf, maySplit, planParts } from "./chunks/cuts.ts";
+export { hasFramesOf, isWeb, maySplit, planParts } from "./chunks/cuts.ts";
 export { FrameIndex, frameListArguments } from "./chunks/frame-index.ts";
 export { encodedAudio, frameTotal, type Part, partCost, partSchema } from "./chunks/part.ts";
 export { type PartFile, readPartFile, sealBox } from "./chunks/part-file.ts";
@@ -9,22 +10,27 @@ export { readM4a } from "./clips/m4a.ts";
 export * from "./command/audio.ts";
 export { clipsCommand } from "./command/clips.ts";
 export { decodeCommand } from "./command/decode.ts";
-export { encodeArguments } from "./command/encode-arguments.ts";
 export { entersMidStream } from "./command/input.ts";
+export { operatorCommand } from "./command/operator.ts";
 export { chunkList, joinCommand, partCommand, partEncoding } from "./command/parts.ts";
 export { greyFile, thumbnailCommand } from "./command/thumbnail.ts";
+export { hlsCommand, webCommand } from "./command/video.ts";
 export { codecString } from "./hls/codecs.ts";
 export { ladderSizes } from "./hls/ladder.ts";
 export { masterPlaylist, secondsOf, type Written } from "./hls/master.ts";
 export { hlsFolder, masterName, renditionNames } from "./hls/names.ts";
+export { planHls } from "./hls/plan-hls.ts";
 export { parsePlaylist, subtitlePlaylist, withValidTarget } from "./hls/playlist.ts";
 export * from "./loudness/level.ts";
 export { MeterLog, type Reading } from "./loudness/meter.ts";
+export { planOperator } from "./operator/plan-operator.ts";
+export { checkAbilities } from "./plan/abilities.ts";
 export { clipsCost } from "./plan/cost.ts";
+export { Ledger } from "./plan/ledger.ts";
 export { makePlan } from "./plan/make-plan.ts";
 export type * from "./plan/plan.ts";
-export { windowOf } from "./plan/range.ts";
-export { mainVideo } from "./plan/streams.ts";
+export { windowOf, withRange } from "./plan/range.ts";
+export { type Context, mainVideo } from "./plan/streams.ts";
 export * from "./probe/facts.ts";
 export { inputArguments, isRelayed, pictureContainer } from "./probe/guard.ts";
 export { checkLimits } from "./probe/limits.ts";
@@ -39,7 +45,10 @@ export {
 export { parseFacts } from "./probe/parse.ts";
 export { promisedSize, type ReadAt } from "./probe/promised-size.ts";
 export { reportArguments } from "./probe/report.ts";
+export { tapCommand, tapFile } from "./tap/command.ts";
+export { tapFrames } from "./tap/frames.ts";
 export { isBlack, litShare } from "./thumbnail/black.ts";
+export { planThumbnail } from "./thumbnail/plan-thumbnail.ts";
 export { type Damage, noteDamage, totalDamage } from "./verify/damage.ts";
 export {
   checkInputIsWhole,
@@ -50,4 +59,5 @@ export {
 } from "./verify/lengths.ts";
 export { checkOperatorLengths, isFullLength } from "./verify/operator.ts";
 export { checkStreams, lostSubtitles, sampleInterval } from "./verify/streams.ts";
+export { planWeb } from "./video/plan-web.ts";
 export { chooseRung, joinedPictureName, unusablePicture } from "./video/stream-picture.ts";

@@ -1,37 +1,44 @@
 import type { Tools } from "@ffleet/ffmpeg";
-import { FleetError, hasCode, messageOf, type Recipe } from "@ffleet/job";
-import { makePlan, type Plan, type Source } from "@ffleet/media";
-import { readStreamPicture } from "./hls/stream-picture.ts";
+import { mapInputs, type Recipe } from "@ffleet/job";
+import { type Abilities, checkAbilities, Ledger, type Plan, type Source } from "@ffleet/media";
+import { presetNamed } from "./presets/registry.ts";
 import { explainRefusal, probe } from "./probe/probe.ts";
 import { withFormatChanges } from "./probe/sample-audio.ts";
-import { sampleVideo } from "./probe/sample-video.ts";
 
-export interface Order {
-  /** Absolute paths, or those of the tools' relay. */
+/** One output to make. Its input, and the locations in its options, are absolute paths or those of the tools' relay. */
+export interface Conversion {
   input: string;
+  /** Paths to use in place of the locations of `cover` and `pictureFrom`. */
   cover?: string;
-  /** The folder that `pictureFrom` names. */
   stream?: string;
   recipe: Recipe;
 }
 
-async function probeCover(tools: Tools, path: string): Promise<Source> {
-  try {
-    return { path, facts: await probe(tools, path) };
-  } catch (error) {
-    if (!(error instanceof FleetError && hasCode(error, "INPUT_UNREADABLE", "INPUT_TRUNCATED"))) throw error;
-    throw new FleetError(error.code, messageOf(error).replace("the input", "the cover"), error);
-  }
+interface Known {
+  source: Source;
+  recipe: Recipe;
+  /** What the preset has read of the files that its options name. */
+  files?: unknown;
 }
 
-/** Probes a job's input and plans its output. Nothing is written. */
-export async function prepare(tools: Tools, { input, cover, stream, recipe }: Order): Promise<Plan> {
-  const probed = { path: input, facts: await probe(tools, input) };
-  const source = { path: input, facts: await sampleVideo(tools, probed, recipe).catch(explainRefusal) };
-  const order = { source, recipe, cover: cover === undefined ? undefined : await probeCover(tools, cover) };
-  const picture =
-    stream && recipe.preset === "web" ? await readStreamPicture(stream, recipe.options) : undefined;
-  const plan = makePlan({ ...order, picture }, tools.installation);
-  const facts = await withFormatChanges(tools, plan).catch(explainRefusal);
-  return facts ? makePlan({ ...order, picture, source: { ...source, facts } }, tools.installation) : plan;
+/** Decides how an input becomes an output. Throws NO_USABLE_STREAM or UNSUPPORTED where it cannot. */
+export function makePlan({ source, recipe, files }: Known, abilities: Abilities): Plan {
+  const preset = presetNamed(recipe.preset);
+  const plan = preset.plan({ source, abilities, ledger: new Ledger(source.facts) }, recipe.options, files);
+  checkAbilities(plan, abilities, preset.filters);
+  return plan;
+}
+
+/** Probes an input and plans its output. Nothing is written. */
+export async function prepare(tools: Tools, conversion: Conversion): Promise<Plan> {
+  const { input: path, cover, stream } = conversion;
+  const given: Record<string, string | undefined> = { cover, pictureFrom: stream };
+  const recipe = mapInputs(conversion.recipe, ({ option, location }) => given[option] ?? location);
+  const preset = presetNamed(recipe.preset);
+  const probed = { path, facts: await probe(tools, path) };
+  const facts = (await preset.sample?.(tools, probed, recipe.options).catch(explainRefusal)) ?? probed.facts;
+  const files = await preset.read?.(tools, recipe.options);
+  const plan = makePlan({ source: { path, facts }, recipe, files }, tools.installation);
+  const changed = await withFormatChanges(tools, plan).catch(explainRefusal);
+  return changed ? makePlan({ source: { path, facts: changed }, recipe, files }, tools.installation) : plan;
 }

@@ -59,8 +59,7 @@ export async function encodeOnly(
   { tools = new Runner(installation), operator, ...setting }: Setting = {},
 ) {
   const recipe = resolveRecipe({ preset, options }, operator && [operator]);
-  const { cover, pictureFrom: stream } = options as Record<string, string | undefined>;
-  const plan = await prepare(tools, { input, recipe, cover, stream });
+  const plan = await prepare(tools, { input, recipe });
   const folder = setting.folder ?? (await newFolder());
   const encoded = await encode(tools, plan, { threads: 1, ...setting, folder });
   return { plan, encoded, path: encoded.path, verify: () => verify(tools, plan, encoded) };

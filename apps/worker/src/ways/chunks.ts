@@ -57,8 +57,8 @@ export async function planJob(
 
   const known = context.plans.get(destination.origin);
   const plan = known?.plan ?? (await prepare(slot.tools, order));
-  const { preset, options } = order.recipe;
-  const isFresh = preset === "web" && options.chunkSeconds === "auto" && !lease.isResumed;
+  const { options } = order.recipe;
+  const isFresh = "chunkSeconds" in options && options.chunkSeconds === "auto" && !lease.isResumed;
   const isWhole =
     lease.activity.isPlain ||
     (isFresh && lease.priority === "urgent" && (await workspace.checkpoints.list()).length === 0);

@@ -1,6 +1,14 @@
 import { FleetError } from "@ffleet/job";
 import { JobLease, type Lease } from "@ffleet/queue";
-import { clipsCost, type Encoded, encodeClips, type Plan, prepareClip, verifyClip } from "@ffleet/transcode";
+import {
+  clipsCost,
+  type Encoded,
+  encodeClips,
+  hasClips,
+  type Plan,
+  prepareClip,
+  verifyClip,
+} from "@ffleet/transcode";
 import type { Context } from "../context.ts";
 import { Attempt, type Ending } from "../job/attempt.ts";
 import { type Located, locate } from "../job/locate.ts";
@@ -16,7 +24,7 @@ export interface Clip {
 
 /** Undefined for whatever should run by itself: urgent work, remote work, work with its own timeout, a second try. */
 export async function asClip(lease: Lease, { host }: Context): Promise<Clip | undefined> {
-  if (!(lease instanceof JobLease) || lease.spec.preset !== "audio" || lease.priority === "urgent")
+  if (!(lease instanceof JobLease) || !hasClips(lease.spec.preset) || lease.priority === "urgent")
     return undefined;
   if (lease.attempt > 1 || lease.activity.isPlain || lease.spec.timeout !== undefined) return undefined;
   if ([lease.spec.input, lease.spec.output].some((place) => host.storage.isRemote(place))) return undefined;

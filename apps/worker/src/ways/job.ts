@@ -1,7 +1,6 @@
 import type { JobLease } from "@ffleet/queue";
-import { type Encoded, encode, type Plan, preparePlainWav, verify, verifyClip } from "@ffleet/transcode";
+import { type Encoded, encode, type Plan, verify } from "@ffleet/transcode";
 import type { Attempt, Ending } from "../job/attempt.ts";
-import type { Located } from "../job/locate.ts";
 import type { Workspace } from "../job/workspace.ts";
 import { joinChunks, planJob, splitJob } from "./chunks.ts";
 import { logStart, publish, success } from "./publish.ts";
@@ -9,20 +8,6 @@ import { logStart, publish, success } from "./publish.ts";
 function encodeWhole(attempt: Attempt<JobLease>, plan: Plan, workspace: Workspace): Promise<Encoded> {
   const stretch = { ...plan, what: `${plan.action}: ${plan.summary.join("; ")}` };
   return attempt.encode(stretch, workspace, (options) => encode(attempt.slot.tools, plan, options));
-}
-
-/** Spares a short WAV its two probes, which are a tenth of its work. Undefined if there is any doubt. */
-async function tryWithoutProbes(attempt: Attempt<JobLease>, place: Located & { workspace: Workspace }) {
-  const { context, lease } = attempt;
-  const plan = lease.activity.isPlain
-    ? undefined
-    : await preparePlainWav(context.host.installation, place.order);
-  if (!plan) return undefined;
-  const encoded = await encodeWhole(attempt, plan, place.workspace);
-  const facts = await verifyClip(plan, encoded);
-  if (facts) return publish(attempt, place, encoded.path, facts);
-  await place.workspace.empty();
-  return undefined;
 }
 
 /** A job's way. A long video goes it twice: as far as its split, and again once its chunks are there. */
@@ -34,9 +19,6 @@ export async function makeJob(attempt: Attempt<JobLease>): Promise<Ending> {
   if (alreadyThere) return success(attempt, alreadyThere);
   attempt.assertAttemptLeft();
   await workspace.assertWritable();
-
-  const madeQuickly = await tryWithoutProbes(attempt, place);
-  if (madeQuickly) return madeQuickly;
 
   const { plan, parts } = await planJob(attempt, place);
   const handOver = parts && (await splitJob(attempt, place, plan, parts));

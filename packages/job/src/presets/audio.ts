@@ -1,6 +1,8 @@
 import * as z from "zod";
-import { positiveSeconds, seconds } from "../duration.ts";
+import { audioEncoders } from "../encoders.ts";
 import { location } from "../location.ts";
+import { definePreset } from "./definition.ts";
+import { range } from "./range.ts";
 
 export const audioFormats = ["m4a", "mp3", "opus", "flac", "wav"] as const;
 
@@ -27,12 +29,6 @@ export const audioLimits: Record<(typeof audioFormats)[number], AudioLimits> = {
 /** The MP3 encoder would round any other rate, in kb/s, to one of these. */
 const mp3Bitrates = [8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320];
 
-/** The part of the input to keep. */
-export const range = {
-  start: seconds.optional().describe("Where in the input to begin, such as 90 or 00:01:30"),
-  duration: positiveSeconds.optional().describe("How much of the input to keep"),
-};
-
 const expectedBitrate = 'expected a bitrate from 8k to 1536k, such as "192k"';
 
 /** In bits a second. */
@@ -47,7 +43,7 @@ const tag = z
   .refine((text) => !text.includes("\0"), "expected text without a NUL character")
   .optional();
 
-const fields = z.strictObject({
+export const audioOptions = z.strictObject({
   format: z.enum(audioFormats).default("m4a").describe("The output's format, unless its extension names one"),
   bitrate: bitrate.optional().describe("Such as 192k; by default 96k a channel"),
   sampleRate: z
@@ -77,7 +73,7 @@ const fields = z.strictObject({
 });
 
 /** Refuses what the format cannot do, which ffmpeg would quietly change or ignore. */
-function checkFormat(options: z.output<typeof fields>, context: z.RefinementCtx): void {
+export function checkFormat(options: z.output<typeof audioOptions>, context: z.RefinementCtx): void {
   const { format, bitrate, sampleRate, channels, cover, tags } = options;
   const limits = audioLimits[format];
   const refuse = (path: string, input: unknown, expected: string) =>
@@ -101,12 +97,11 @@ function checkFormat(options: z.output<typeof fields>, context: z.RefinementCtx)
   }
 }
 
-export const audioOptions = fields.superRefine(checkFormat);
-
-export const podcastOptions = fields
-  .extend({
-    loudness: z.number().min(-40).max(-5).default(-16).describe("The integrated loudness, in LUFS"),
-    truePeak: z.number().min(-9).max(0).default(-1).describe("The highest true peak, in dBTP"),
-    dualMono: z.boolean().default(false).describe("Measure mono as if played on two speakers"),
-  })
-  .superRefine(checkFormat);
+export const audio = definePreset({
+  description: "Plain conversion to m4a, mp3, opus, flac or wav",
+  options: audioOptions.superRefine(checkFormat),
+  inputs: { cover: "file" },
+  makes: ({ format }) => ({ extension: format }),
+  encoders: ({ format }) => [audioEncoders[format]],
+  facts: ["durationSeconds"],
+});

@@ -1,14 +1,11 @@
 import type * as z from "zod";
-import { audioOptions, podcastOptions } from "./audio.ts";
-import { hlsOptions, thumbnailOptions, webOptions } from "./video.ts";
+import { audio } from "./audio.ts";
+import { hls } from "./hls.ts";
+import { podcast } from "./podcast.ts";
+import { thumbnail } from "./thumbnail.ts";
+import { web } from "./web.ts";
 
-export const builtInPresets = {
-  audio: { description: "Plain conversion to m4a, mp3, opus, flac or wav", options: audioOptions },
-  podcast: { description: "Audio at a set loudness", options: podcastOptions },
-  web: { description: "MP4 that plays in every browser", options: webOptions },
-  hls: { description: "A folder of fMP4 segments and playlists", options: hlsOptions },
-  thumbnail: { description: "One JPEG frame", options: thumbnailOptions },
-};
+export const builtInPresets = { audio, podcast, web, hls, thumbnail };
 
 export type BuiltInPreset = keyof typeof builtInPresets;
 

@@ -4,6 +4,7 @@ import { extensionOf } from "../location.ts";
 import { unknownName, validate } from "../validate.ts";
 import { audioFormats } from "./audio.ts";
 import { type BuiltInPreset, builtInPresets, isBuiltIn, type ResolvedOptions } from "./built-in.ts";
+import type { OutputForm, PresetDefinition } from "./definition.ts";
 import type { OperatorPreset } from "./operator.ts";
 
 /** A preset with its options settled: all that decides how an input becomes an output. */
@@ -11,7 +12,7 @@ export type Recipe =
   | { [P in BuiltInPreset]: { preset: P; options: ResolvedOptions<P> } }[BuiltInPreset]
   | { preset: "operator"; options: OperatorPreset };
 
-interface Order {
+interface RecipeRequest {
   preset: string;
   options?: Record<string, unknown>;
   /** Where it is known, its extension picks the audio format. */
@@ -31,24 +32,29 @@ const formatByExtension: Record<string, string | undefined> = {
   jpeg: "jpg",
 };
 
-/** The extension of the file that a recipe makes; "" for a folder. */
-export function extensionFor(recipe: Recipe): string {
-  switch (recipe.preset) {
-    case "audio":
-    case "podcast":
-      return recipe.options.format;
-    case "web":
-      return "mp4";
-    case "hls":
-      return "";
-    case "thumbnail":
-      return "jpg";
-    case "operator":
-      return recipe.options.extension;
-  }
+function formOf(recipe: Recipe): OutputForm {
+  if (recipe.preset === "operator") return { extension: recipe.options.extension };
+  const definition: PresetDefinition = builtInPresets[recipe.preset];
+  return definition.makes(recipe.options);
 }
 
-function parseRecipe({ preset, options = {} }: Order, named: string | undefined, added: OperatorPreset[]) {
+/** The extension of the file that a recipe makes; "" for a folder. */
+export function extensionFor(recipe: Recipe): string {
+  const form = formOf(recipe);
+  return "extension" in form ? form.extension : "";
+}
+
+/** The file that players open, if a recipe makes a folder. */
+export function indexFor(recipe: Recipe): string | undefined {
+  const form = formOf(recipe);
+  return "index" in form ? form.index : undefined;
+}
+
+function parseRecipe(
+  { preset, options = {} }: RecipeRequest,
+  named: string | undefined,
+  added: OperatorPreset[],
+) {
   const at = ["options"];
   if (isBuiltIn(preset)) {
     const schema = builtInPresets[preset].options;
@@ -66,20 +72,20 @@ function parseRecipe({ preset, options = {} }: Order, named: string | undefined,
 }
 
 /** Throws INVALID_JOB for an unknown preset, a bad option, or an output named as another format. */
-export function resolveRecipe(order: Order, operatorPresets: OperatorPreset[] = []): Recipe {
-  const extension = extensionOf(order.output ?? "");
+export function resolveRecipe(request: RecipeRequest, operatorPresets: OperatorPreset[] = []): Recipe {
+  const extension = extensionOf(request.output ?? "");
   const named = Object.hasOwn(formatByExtension, extension) ? formatByExtension[extension] : undefined;
-  const recipe = parseRecipe(order, named, operatorPresets);
+  const recipe = parseRecipe(request, named, operatorPresets);
   const made = extensionFor(recipe);
   // The file would take the folder's name, and block every later output in that folder.
-  if (made !== "" && order.output?.endsWith("/")) {
-    throw new FleetError("INVALID_JOB", `output: expected a .${made} file, got the folder ${order.output}`);
+  if (made !== "" && request.output?.endsWith("/")) {
+    throw new FleetError("INVALID_JOB", `output: expected a .${made} file, got the folder ${request.output}`);
   }
-  const fits =
-    named === undefined ||
-    (made === "" ? named !== "m3u8" : [extension, named].includes(made)) ||
-    (made === "m4a" && named === "mp4");
+  const index = indexFor(recipe);
+  const fits = index
+    ? extension !== extensionOf(index)
+    : named === undefined || [extension, named].includes(made) || (made === "m4a" && named === "mp4");
   if (fits) return recipe;
-  const expected = made === "" ? "a folder, which will hold index.m3u8" : `a .${made} file`;
+  const expected = index ? `a folder, which will hold ${index}` : `a .${made} file`;
   throw new FleetError("INVALID_JOB", `output: expected ${expected}, got a name ending in .${extension}`);
 }

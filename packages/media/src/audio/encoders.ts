@@ -1,4 +1,4 @@
-import { audioLimits } from "@ffleet/job";
+import { audioEncoders, audioLimits } from "@ffleet/job";
 import type { Encoder } from "../plan/plan.ts";
 import type { AudioFormat } from "./formats.ts";
 
@@ -39,21 +39,22 @@ export function codecOf(format: AudioFormat, { depth }: Signal): string {
 }
 
 export function audioEncoder(format: AudioFormat, signal: Signal, bitrate = 0): Encoder {
+  const name = audioEncoders[format];
   switch (format) {
     case "m4a": {
       // ffmpeg's manual rates the fast coder worse below 64 kb/s, and "better and much faster" above.
       // It does not say for how many channels, so each must have that much.
       const isFast = bitrate / signal.channels >= 64_000;
-      return { name: "aac", options: { b: bitrate, aac_coder: isFast ? "fast" : "twoloop" } };
+      return { name, options: { b: bitrate, aac_coder: isFast ? "fast" : "twoloop" } };
     }
     case "mp3":
-      return { name: "libmp3lame", options: { b: bitrate } };
+      return { name, options: { b: bitrate } };
     case "opus":
       // Family 1 is the surround mapping that players know.
-      return { name: "libopus", options: { b: bitrate, ...(signal.channels > 2 && { mapping_family: 1 }) } };
+      return { name, options: { b: bitrate, ...(signal.channels > 2 && { mapping_family: 1 }) } };
     case "flac":
       // The encoder takes 24 bits in 32.
-      return { name: "flac", options: { sample_fmt: signal.depth === 24 ? "s32" : "s16" } };
+      return { name, options: { sample_fmt: signal.depth === 24 ? "s32" : "s16" } };
     case "wav":
       return { name: codecOf(format, signal), options: {} };
   }

@@ -1,6 +1,5 @@
 import type { Plan, WebPlan } from "../plan/plan.ts";
 import { hasPalette } from "../probe/facts.ts";
-import { deinterlacerEnd } from "../video/filters.ts";
 import { type FrameIndex, type Keyframe, timesDigest } from "./frame-index.ts";
 import { type Chunk, encodedAudio, frameTotal, type Part, tickOf } from "./part.ts";
 
@@ -25,9 +24,13 @@ function chunkCount({ chunkSeconds }: WebPlan, seconds: number): number {
   return chunkSeconds === 0 ? 1 : Math.min(mostChunks.forced, Math.round(seconds / chunkSeconds));
 }
 
+export function isWeb(plan: Plan): plan is WebPlan {
+  return plan.kind === "web";
+}
+
 /** Whether it is worth reading the source's frames to look for cuts. */
 export function maySplit(plan: Plan): plan is WebPlan {
-  if (plan.kind !== "web" || plan.range || !plan.video.renditions[0].encoder) return false;
+  if (!isWeb(plan) || plan.range || !plan.video.renditions[0].encoder) return false;
   const { stream } = plan.video;
   return (
     chunkCount(plan, Math.min(plan.mediaSeconds ?? 0, stream.seconds ?? Infinity)) > 1 &&
@@ -68,7 +71,7 @@ function chooseCuts(
 /** The latest keyframe from which the frame at `from` comes out as it does when all is decoded. */
 function entryFor(plan: WebPlan, keyframes: Keyframe[], from: number): number {
   // A deinterlacer looks at the frame before.
-  const needed = deinterlacerEnd(plan.video.filters) > 0 ? from - 1 : from;
+  const needed = plan.video.deinterlacing?.length ? from - 1 : from;
   const latest = keyframes.findLastIndex(({ pts }) => pts <= needed);
   // Decoders complain for a while after an open keyframe, which inside the chunk would pass for damage.
   return Math.max(0, keyframes[latest]?.isOpen ? latest - 1 : latest);

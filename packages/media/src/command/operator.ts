@@ -1,22 +1,16 @@
+import { videoEncoderNamed, videoEncoders } from "@ffleet/job";
 import { encodersIn, valuesOf } from "../operator/plan-operator.ts";
 import type { OperatorPlan } from "../plan/plan.ts";
-import { withThreads } from "../video/encoders.ts";
 import { openSource, quietLog, threadArguments } from "./input.ts";
-
-const pooledEncoders: Record<string, string | undefined> = {
-  libx265: "x265-params",
-  hevc: "x265-params",
-  libsvtav1: "svtav1-params",
-};
 
 /** The last of a repeated flag wins, so this repeats the operator's own parameters and adds the cap. */
 function poolArguments(args: string[], threads: number): string[] {
   return encodersIn(args).flatMap((encoder) => {
-    const key = pooledEncoders[encoder];
-    if (!key) return [];
-    const own = valuesOf(args, new RegExp(`^-${key}(:.+)?$`)).at(-1) ?? "";
-    const name = encoder === "hevc" ? "libx265" : encoder;
-    return [`-${key}`, String(withThreads({ name, options: { [key]: own } }, threads).options[key])];
+    // ffmpeg also takes a codec's name for its usual encoder.
+    const known = encoder === "hevc" ? videoEncoders.hevc : videoEncoderNamed(encoder);
+    if (!known?.threads) return [];
+    const own = valuesOf(args, new RegExp(`^-${known.parametersOption}(:.+)?$`)).slice(-1);
+    return [`-${known.parametersOption}`, [...own, known.threads(threads)].join(":")];
   });
 }
 

@@ -1,7 +1,6 @@
 import { chunkEncoder } from "../chunks/encoder.ts";
 import { type Chunk, encodedAudio, originOf, type Part, tickOf } from "../chunks/part.ts";
 import type { VideoTrack, WebPlan } from "../plan/plan.ts";
-import { deinterlacerEnd } from "../video/filters.ts";
 import { fullLog, openSource, quietLog, threadArguments, time } from "./input.ts";
 import { audioArguments, frameTimingArguments, videoArguments } from "./tracks.ts";
 import { mp4Tracks } from "./video.ts";
@@ -20,7 +19,7 @@ function chunkTrack({ video }: WebPlan, chunk: Chunk): VideoTrack {
   ];
   return {
     ...video,
-    filters: filters.toSpliced(deinterlacerEnd(filters), 0, `trim=${bounds.join(":")}`),
+    filters: [`trim=${bounds.join(":")}`, ...filters],
     renditions: [{ ...top, encoder: top.encoder && chunkEncoder(top.encoder, chunk) }],
   };
 }

@@ -1,5 +1,6 @@
 import type { ThumbnailPlan } from "../plan/plan.ts";
 import { isStill } from "../probe/facts.ts";
+import { trackFilters } from "../video/chain.ts";
 import { openSource, quietLog, runUpFor, threadArguments, time } from "./input.ts";
 import { encoderArguments } from "./tracks.ts";
 
@@ -16,7 +17,7 @@ export function thumbnailCommand({ source, video, output }: ThumbnailPlan, at: n
     `fps=1000:start_time=${time(runUp)}`,
     "trim=end_frame=1",
   ];
-  const filters = [...video.filters, ...(isStill(source.facts) ? [] : pick), ...rendition.filters];
+  const filters = [...trackFilters(video), ...(isStill(source.facts) ? [] : pick), ...rendition.filters];
   const graph = `[0:${video.stream.index}]${filters.join(",")},split[frame][copy];[copy]scale=64:64,format=gray[grey]`;
   const once = ["-frames:v", "1", "-fps_mode", "passthrough", "-threads", "1"];
   return [

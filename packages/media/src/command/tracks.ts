@@ -1,7 +1,8 @@
-import type { AudioTrack, Cover, Encoder, Rendition, VideoTrack } from "../plan/plan.ts";
+import type { AudioTrack, Cover, Encoder, Size, VideoTrack } from "../plan/plan.ts";
 import { tagArguments } from "../plan/tags.ts";
 import type { Stream } from "../probe/facts.ts";
 import { tagOf } from "../probe/parse.ts";
+import { trackFilters } from "../video/chain.ts";
 import { withThreads } from "../video/encoders.ts";
 
 // Each function maps streams of the command's input number `input` to an output.
@@ -16,7 +17,7 @@ function filterArguments(filters: string[], specifier: string): string[] {
 }
 
 /** Shares threads by area. An encoder with a single one works on ffmpeg's own thread and adds none. */
-function shareThreads(renditions: Rendition[], threads: number): number[] {
+export function shareThreads(renditions: Size[], threads: number): number[] {
   const areas = renditions.map(({ width, height }) => width * height);
   const total = areas.reduce((sum, area) => sum + area, 0);
   const smaller = areas.slice(1).map((area) => Math.max(1, Math.floor((threads * area) / total)));
@@ -24,14 +25,15 @@ function shareThreads(renditions: Rendition[], threads: number): number[] {
   return [Math.max(1, threads - taken), ...smaller];
 }
 
-function ladderGraph({ stream, filters, renditions }: VideoTrack, input: number): string {
+function ladderGraph(video: VideoTrack, input: number): string {
+  const { stream, renditions } = video;
   const split = `split=${renditions.length}${renditions.map((_, n) => `[split${n}]`).join("")}`;
   const rungs = renditions.map((rung, n) => `[split${n}]${rung.filters.join(",") || "null"}[rung${n}]`);
-  return [`[${input}:${stream.index}]${[...filters, split].join(",")}`, ...rungs].join(";");
+  return [`[${input}:${stream.index}]${[...trackFilters(video), split].join(",")}`, ...rungs].join(";");
 }
 
 export function videoArguments(video: VideoTrack, input: number, threads: number): string[] {
-  const { stream, filters, renditions } = video;
+  const { stream, renditions } = video;
   const [top] = renditions;
   const map = ["-map", `${input}:${stream.index}`];
   if (!top.encoder)
@@ -42,7 +44,7 @@ export function videoArguments(video: VideoTrack, input: number, threads: number
     encoderArguments(encoder && withThreads(encoder, shares[n] ?? 1), `v:${n}`),
   );
   if (renditions.length === 1)
-    return [...map, ...filterArguments([...filters, ...top.filters], "v:0"), ...encoders];
+    return [...map, ...filterArguments([...trackFilters(video), ...top.filters], "v:0"), ...encoders];
   const maps = renditions.flatMap((_, n) => ["-map", `[rung${n}]`]);
   return ["-filter_complex", ladderGraph(video, input), ...maps, ...encoders];
 }
@@ -62,10 +64,6 @@ export function audioArguments(tracks: AudioTrack[], input: number): string[] {
       [`-disposition:a:${n}`, n === 0 ? "default" : "0"],
     ].flat(),
   );
-}
-
-export function subtitleArguments(streams: Stream[], input: number): string[] {
-  return streams.flatMap(({ index }, n) => ["-map", `${input}:${index}`, `-c:s:${n}`, "mov_text"]);
 }
 
 /** A track's language and name. MP4 players show the handler's name as the track's. */

@@ -1,16 +1,10 @@
-import { hlsFolder, renditionNames } from "../hls/names.ts";
 import type { HlsPlan, WebPlan } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
 import { inputArguments } from "../probe/guard.ts";
 import { joinedPictureName } from "../video/stream-picture.ts";
 import { cutArguments, openSource, quietLog, runUpFor, threadArguments, time } from "./input.ts";
-import {
-  audioArguments,
-  frameTimingArguments,
-  labelArguments,
-  subtitleArguments,
-  videoArguments,
-} from "./tracks.ts";
+import { mp4Subtitles, webVttOutputs } from "./subtitles.ts";
+import { audioArguments, frameTimingArguments, labelArguments, videoArguments } from "./tracks.ts";
 
 /** ASF can state a start that is later than its first frames, and ffmpeg would drop those. */
 function earlyFrameArguments({ source: { facts }, video, range }: WebPlan | HlsPlan): string[] {
@@ -32,37 +26,9 @@ function lastFrameArguments({ source: { facts }, video: { stream }, range, pictu
   return [...timescale, "-bsf:v:0", `setts=pts=PTS:dts=DTS:duration=${duration.replaceAll(",", "\\,")}`];
 }
 
-/**
- * A seek lets earlier cues through, and the muxer would delay the whole track until the first of them began at 0.
- * They are dropped, not shortened: under the setts filter, ffmpeg 5 loses a track's last cue.
- */
-function cueArguments({ range, subtitles }: WebPlan | HlsPlan): string[] {
-  return range?.start && subtitles.length > 0 ? ["-bsf:s", "noise=amount=0:drop=lt(pts\\,0)"] : [];
-}
-
 export function mp4Tracks(plan: WebPlan): string[] {
-  const { audio, subtitles } = plan;
-  const audioStreams = audio.map(({ stream }) => stream);
-  return [
-    lastFrameArguments(plan),
-    subtitleArguments(subtitles, 0),
-    cueArguments(plan),
-    labelArguments(audioStreams, "a"),
-    labelArguments(subtitles, "s"),
-  ].flat();
-}
-
-/** Each subtitle track of a ladder is an output of its own, one WebVTT file. */
-function webVttOutputs(plan: HlsPlan, cut: string[]): string[] {
-  const names = renditionNames(plan).subtitles;
-  return plan.subtitles.flatMap(({ index }, n) =>
-    [
-      ["-map", `0:${index}`],
-      cut,
-      cueArguments(plan),
-      ["-f", "webvtt", `${hlsFolder}/${names[n]}.vtt`],
-    ].flat(),
-  );
+  const audioStreams = plan.audio.map(({ stream }) => stream);
+  return [...lastFrameArguments(plan), ...mp4Subtitles(plan), ...labelArguments(audioStreams, "a")];
 }
 
 /** The joined segments are a second input, whose clock begins where the source's does. */
@@ -75,20 +41,42 @@ function pictureArguments({ video }: WebPlan): string[] {
   ].flat();
 }
 
-export function videoCommand(plan: WebPlan | HlsPlan, threads: number): string[] {
-  const { source, range, video, audio, output } = plan;
+/** The arguments around a video output's own: those that open its source, and those that cut its range. */
+function framing(plan: WebPlan | HlsPlan, threads: number): { input: string[]; cut: string[] } {
+  const { source, range } = plan;
   const start = range?.start ?? 0;
   const runUp = runUpFor(source, start);
-  const cut = cutArguments(range, runUp);
+  const input = [
+    quietLog,
+    threadArguments(threads),
+    earlyFrameArguments(plan),
+    openSource(source, start - runUp),
+  ];
+  return { input: input.flat(), cut: cutArguments(range, runUp) };
+}
+
+/** A stream's own tags are stale statistics, or a timecode that would bring its data track back. */
+const noStreamTags = ["-map_metadata:s", "-1"];
+
+export function webCommand(plan: WebPlan, threads: number): string[] {
+  const { video, audio, output } = plan;
+  const { input, cut } = framing(plan, threads);
   return [
-    [...quietLog, ...threadArguments(threads)],
-    [...earlyFrameArguments(plan), ...openSource(source, start - runUp)],
-    plan.kind === "web" && plan.picture ? pictureArguments(plan) : videoArguments(video, 0, threads),
-    audioArguments(audio, 0),
-    // A stream's own tags are stale statistics, or a timecode that would bring its data track back.
-    ["-map_metadata:s", "-1"],
-    plan.kind === "web" ? [...frameTimingArguments(video), ...mp4Tracks(plan)] : [],
+    input,
+    plan.picture ? pictureArguments(plan) : videoArguments(video, 0, threads),
+    [...audioArguments(audio, 0), ...noStreamTags],
+    [...frameTimingArguments(video), ...mp4Tracks(plan)],
     [...cut, ...output.muxing, output.name],
-    plan.kind === "hls" ? webVttOutputs(plan, cut) : [],
+  ].flat();
+}
+
+export function hlsCommand(plan: HlsPlan, threads: number): string[] {
+  const { video, audio, output } = plan;
+  const { input, cut } = framing(plan, threads);
+  return [
+    input,
+    [...videoArguments(video, 0, threads), ...audioArguments(audio, 0), ...noStreamTags],
+    [...cut, ...output.muxing, output.name],
+    webVttOutputs(plan, cut),
   ].flat();
 }

@@ -34,7 +34,7 @@ const longestCopiedSegment = 6;
 /** The same keyframes in every rung, and none that needs an earlier segment. */
 function withFixedKeyframes({ name, options }: Encoder, frames: number): Encoder {
   const encoder = { name, options: { ...options, g: frames } };
-  return withParameters(encoder, name === "libsvtav1" ? "scd=0" : "scenecut=0:open-gop=0");
+  return withParameters(encoder, (known) => known.fixedKeyframes);
 }
 
 function whyNoCopy(stream: VideoStream, tail: number, context: Context): string | undefined {
@@ -57,11 +57,12 @@ function planLadder(stream: VideoStream, tail: number, options: Options, context
   const rate = stream.frameRate / Math.ceil(stream.frameRate / 60.5);
   const frames = Math.max(1, Math.round(rate * keyframeSeconds));
   const encoder = withFixedKeyframes(videoEncoder(options), frames);
+  const video = encodedVideo(stream, sizes, { codec: options.codec, encoder, why }, context);
   // A steady rate makes every segment the same length, and fills the time before a late first frame.
-  const timing = [`fps=${rate}:start_time=0`];
-  if (tail > 0) timing.push(`tpad=stop_mode=clone:stop_duration=${tail}`);
-  const video = encodedVideo(stream, sizes, { codec: options.codec, encoder, timing, why }, context);
-  return { video: { ...video, padding: tail }, gap: frames / rate };
+  return {
+    video: { ...video, steady: { rate, keyframeInterval: frames }, padding: tail },
+    gap: frames / rate,
+  };
 }
 
 function whyEncodeSound(stream: AudioStream, tail: number, video: VideoTrack, context: Context) {

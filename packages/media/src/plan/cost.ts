@@ -1,3 +1,4 @@
+import { type EncoderCost, videoEncoderNamed } from "@ffleet/job";
 import type { VideoStream } from "../probe/facts.ts";
 import type { AudioTrack, Cost, Plan, Rendition, VideoTrack } from "./plan.ts";
 
@@ -9,13 +10,7 @@ const processBytes = 80 * megabyte;
 /** An MP4's index is held in memory until the end, for the input and the output. */
 const indexBytesPerStreamSecond = 6000;
 
-/** By encoder: megabytes that do not depend on size; megabytes and CPU-seconds a frame for each megapixel. */
-const encoders: Record<string, { fixed: number; base: number; perThread: number; cpu: number }> = {
-  libx264: { fixed: 10, base: 55, perThread: 13, cpu: 0.03 },
-  libx265: { fixed: 20, base: 140, perThread: 15, cpu: 0.25 },
-  libsvtav1: { fixed: 40, base: 170, perThread: 60, cpu: 0.25 },
-  mjpeg: { fixed: 0, base: 15, perThread: 0, cpu: 0.01 },
-};
+const jpegCost: EncoderCost = { fixed: 0, base: 15, perThread: 0, cpu: 0.01 };
 
 /** Against veryfast. Slower speeds look further ahead and keep more reference frames. */
 const speeds: Record<string, { memory: number; cpu: number }> = {
@@ -56,7 +51,7 @@ function decoding(stream: VideoStream, filters: string[]) {
 }
 
 function encoding(rendition: Rendition, speed: string) {
-  const { fixed = 0, base = 0, perThread = 0, cpu = 0 } = encoders[rendition.encoder?.name ?? ""] ?? {};
+  const { fixed, base, perThread, cpu } = videoEncoderNamed(rendition.encoder?.name ?? "")?.cost ?? jpegCost;
   const factor = speeds[speed] ?? { memory: 1, cpu: 1 };
   const size = megapixels(rendition);
   return {

@@ -1,4 +1,4 @@
-import type { ResolvedOptions, Warning } from "@ffleet/job";
+import type { Recipe, ResolvedOptions, Warning } from "@ffleet/job";
 import type { AudioStream, MediaFacts, Stream, VideoStream } from "../probe/facts.ts";
 
 /** What this host's ffmpeg can do. */
@@ -41,8 +41,6 @@ export interface Encoder {
   options: Record<string, string | number>;
 }
 
-export type VideoCodec = ResolvedOptions<"web">["codec"];
-
 /** One picture size of the output. Without an encoder, the source's stream is copied. */
 export interface Rendition extends Size {
   /** Applied after the track's own. */
@@ -54,8 +52,14 @@ export interface VideoTrack {
   stream: VideoStream;
   /** ffprobe's name for the output's codec. */
   codec: string;
-  /** Applied once, for all renditions. */
+  // Frames pass the next four in their order, once for all renditions.
+  deinterlacing?: string[];
+  /** Frames are repeated and dropped to this rate. Absent: each keeps its own time. */
+  steady?: { rate: number; keyframeInterval: number };
+  /** To the largest rendition's size and to SDR. Other outputs of the job may share what these give. */
   filters: string[];
+  /** What is drawn on the picture for this output alone. A step may be a graph with one input and one output. */
+  overlay?: string[];
   /** Largest first. Only an HLS ladder has several. */
   renditions: [Rendition, ...Rendition[]];
   /** Seconds for which the filters hold the last frame. */
@@ -96,7 +100,31 @@ export interface LoudnessTarget {
   encoderLoss: number;
 }
 
-interface PlanBase {
+/** The frames that are on screen at even times, upright and in SDR. They are written as raw yuv420p, end to end. */
+export interface FrameTap {
+  kind: "frames";
+  /** Its one rendition has the frames' size. */
+  video: VideoTrack;
+  /** Frame n is that of n times this many seconds from the start of the file. */
+  interval: number;
+  /** Fewer come if the video ends before. */
+  count: number;
+}
+
+/** The sound of one stream, decoded from its start to its end. */
+export interface SoundTap {
+  kind: "sound";
+  stream: AudioStream;
+  /** They get times that count from the start of the file. */
+  filters: string[];
+  /** The encoder and the muxer, such as those of raw samples. */
+  format: string[];
+}
+
+/** All that is decided about an output before it is encoded. It is plain data, to which each preset adds its own. */
+export interface Plan {
+  /** The preset that carries it out. */
+  kind: Recipe["preset"];
   action: "transcode" | "remux";
   /** The output's expected length. */
   mediaSeconds: number | undefined;
@@ -110,6 +138,8 @@ interface PlanBase {
   /** The default track comes first. */
   audio: AudioTrack[];
   subtitles: Stream[];
+  /** What it takes from a decode of the source, which it can then share with other outputs. */
+  tap?: FrameTap | SoundTap;
   output: {
     /** What ffmpeg writes, relative to the staging folder. */
     name: string;
@@ -119,7 +149,7 @@ interface PlanBase {
   };
 }
 
-export interface AudioPlan extends PlanBase {
+export interface AudioPlan extends Plan {
   kind: "audio";
   audio: [AudioTrack];
   cover?: Cover;
@@ -134,7 +164,7 @@ export interface StreamPicture extends Size {
   seconds: number;
 }
 
-export interface WebPlan extends PlanBase {
+export interface WebPlan extends Plan {
   kind: "web";
   /** Where the video is copied from, if not from the source. */
   picture?: StreamPicture;
@@ -142,24 +172,25 @@ export interface WebPlan extends PlanBase {
   chunkSeconds: ResolvedOptions<"web">["chunkSeconds"];
 }
 
-export interface HlsPlan extends PlanBase {
+export interface HlsPlan extends Plan {
   kind: "hls";
   video: VideoTrack;
   isProgressive: boolean;
 }
 
-export interface ThumbnailPlan extends PlanBase {
+export interface ThumbnailPlan extends Plan {
   kind: "thumbnail";
   video: VideoTrack;
   /** The times to try, in order, until a frame is not black. */
   times: [number, ...number[]];
 }
 
-export interface OperatorPlan extends PlanBase {
+export interface OperatorPlan extends Plan {
   kind: "operator";
   /** Nothing in its arguments would make the output shorter than the input. */
   keepsLength: boolean;
 }
 
-/** All that is decided about a job before it is encoded. It is plain data. */
-export type Plan = AudioPlan | WebPlan | HlsPlan | ThumbnailPlan | OperatorPlan;
+export interface TapPlan extends Plan {
+  tap: FrameTap | SoundTap;
+}

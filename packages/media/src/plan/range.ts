@@ -1,14 +1,14 @@
 import { FleetError } from "@ffleet/job";
 import type { Chapter, MediaFacts, Stream } from "../probe/facts.ts";
 import type { Ledger } from "./ledger.ts";
-import type { Range } from "./plan.ts";
+import type { Range, Source } from "./plan.ts";
 
 export function showSeconds(seconds: number): string {
   return `${Number(seconds.toFixed(2))} s`;
 }
 
 /** The range that a job asks for, or none if that is the whole file. */
-export function settleRange(
+function settleRange(
   { start = 0, duration }: Partial<Range>,
   { seconds = Infinity }: MediaFacts,
   ledger: Ledger,
@@ -23,6 +23,11 @@ export function settleRange(
     ledger.warn("RANGE_SHORTENED", `duration is ${showSeconds(duration)}, but only ${left} were left`);
   }
   return { start, duration };
+}
+
+/** For a preset that takes `start` and `duration`. */
+export function withRange<C extends { source: Source; ledger: Ledger }>(context: C, wish: Partial<Range>) {
+  return { ...context, range: settleRange(wish, context.source.facts, context.ledger) };
 }
 
 /** A range on the container's clock. */

@@ -44,7 +44,8 @@ export function planThumbnail(context: Context, options: ResolvedOptions<"thumbn
   const video: VideoTrack = {
     stream,
     codec: "mjpeg",
-    filters: deinterlacing(stream, source.facts.container),
+    deinterlacing: deinterlacing(stream, source.facts.container),
+    filters: [],
     renditions: [{ ...size, filters, encoder: { name: "mjpeg", options: { q: 3 } } }],
   };
   const unlessBlack = times.length > 1 ? ", or another if that is black" : "";

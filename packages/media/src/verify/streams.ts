@@ -1,7 +1,7 @@
 import { FleetError, type Warning } from "@ffleet/job";
 import { nameOf } from "../plan/ledger.ts";
 import type { Plan } from "../plan/plan.ts";
-import { type MediaFacts, pictureStreams, type Stream, videoStreams } from "../probe/facts.ts";
+import { type MediaFacts, type Stream, videoStreams } from "../probe/facts.ts";
 import { isHdr } from "../video/filters.ts";
 import { hasSquarePixels } from "../video/geometry.ts";
 import { pairUp } from "./lengths.ts";
@@ -33,8 +33,6 @@ function* problemsOf(plan: Plan, output: MediaFacts): Generator<string> {
     if (isHdr(video)) yield "the picture is still marked as HDR";
     if (!/^yuvj?420p$/.test(video.pixelFormat)) yield `the picture is ${video.pixelFormat}, not 8-bit 4:2:0`;
   }
-  if (plan.kind === "audio" && plan.cover && pictureStreams(output).length === 0)
-    yield "the cover is missing";
 }
 
 /** Throws VERIFY_FAILED unless the output has each planned stream, in the planned form. */
@@ -46,7 +44,7 @@ export function checkStreams(plan: Plan, output: MediaFacts): void {
 /** MP4 leaves out a subtitle track that has no cue, as can happen in a range. */
 export function lostSubtitles(plan: Plan, output: MediaFacts): Warning[] {
   const lost = plan.subtitles.length - output.streams.filter(({ kind }) => kind === "subtitle").length;
-  if (plan.kind !== "web" || lost <= 0) return [];
+  if (lost <= 0) return [];
   return [{ code: "STREAM_DROPPED", message: `dropped ${lost} of the subtitle tracks: they have no cues` }];
 }
 

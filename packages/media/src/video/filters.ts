@@ -42,11 +42,6 @@ export function deinterlacing(stream: VideoStream, container: string): string[] 
   return (stream.rotation === 90 ? turns : turns.toReversed()).toSpliced(1, 0, filter);
 }
 
-/** How many of a track's filters must see the frames on both sides of a cut. */
-export function deinterlacerEnd(filters: string[]): number {
-  return filters.findIndex((filter) => filter.startsWith("bwdif")) + 1;
-}
-
 /** Codecs whose alpha is meant. In screen captures and raw video it is often padding, and all zero. */
 const alphaCodecs = ["prores", "qtrle", "png", "apng", "webp", "tiff"];
 

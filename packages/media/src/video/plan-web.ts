@@ -6,7 +6,7 @@ import { rangeSeconds } from "../plan/range.ts";
 import { type Context, chooseAudio } from "../plan/streams.ts";
 import { tagRemovals } from "../plan/tags.ts";
 import { whyEncodeVideo, whyNoCopies } from "./copy.ts";
-import { videoEncoder, withoutBFrames } from "./encoders.ts";
+import { videoEncoder, withParameters } from "./encoders.ts";
 import { fitSize } from "./geometry.ts";
 import { videoFromStream } from "./stream-picture.ts";
 import {
@@ -24,7 +24,7 @@ function planVideo(options: ResolvedOptions<"web">, context: Context): VideoTrac
   if (!why) return copiedVideo(stream, context);
   const plain = videoEncoder(options);
   // MP4 sums a track's length from decoding times. With B-frames at uneven times, that falls short.
-  const encoder = stream.isVariableRate ? withoutBFrames(plain) : plain;
+  const encoder = stream.isVariableRate ? withParameters(plain, (known) => known.noBFrames) : plain;
   return encodedVideo(stream, [size], { codec: options.codec, encoder, why }, context);
 }
 

@@ -1,4 +1,4 @@
-import { FleetError, type ResolvedOptions } from "@ffleet/job";
+import { FleetError, type ResolvedOptions, videoEncoders } from "@ffleet/job";
 import type { Size, StreamPicture, VideoTrack } from "../plan/plan.ts";
 import { showSeconds, statedSeconds } from "../plan/range.ts";
 import type { Context } from "../plan/streams.ts";
@@ -9,8 +9,6 @@ type Options = Pick<ResolvedOptions<"web">, "codec" | "maxHeight">;
 
 /** In the staging folder: the stream's segments, joined into one fragmented MP4. */
 export const joinedPictureName = "picture.mp4";
-
-const codecTags = { h264: "avc1", hevc: "hvc1", av1: "av01" };
 
 /** More than any padding that the `hls` preset adds beyond the length of its input. */
 const longestOverhang = 1;
@@ -28,7 +26,7 @@ export function chooseRung(
     /^#EXT-X-STREAM-INF:[^"\n]*"(\w+)[^"\n]*",RESOLUTION=(\d+)x(\d+).*\n(.+)/gm,
   );
   const [rung] = [...entries]
-    .filter(([, tag]) => tag === codecTags[codec])
+    .filter(([, tag]) => tag === videoEncoders[codec].tag)
     .map(([, , width, height, name = ""]) => ({ name, width: Number(width), height: Number(height) }))
     .filter((size) => shortSide(size) <= maxHeight)
     .sort((a, b) => shortSide(b) - shortSide(a));

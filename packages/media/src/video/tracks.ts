@@ -9,8 +9,6 @@ import { deinterlacing, matrixTag, pictureFilters } from "./filters.ts";
 interface Encoding {
   codec: string;
   encoder: Encoder;
-  /** Filters that change when frames are shown. */
-  timing?: string[];
   /** Why it is not copied. */
   why: string;
 }
@@ -34,8 +32,8 @@ export function copiedVideo(stream: VideoStream, { ledger }: Context): VideoTrac
 export function encodedVideo(
   stream: VideoStream,
   [top, ...smaller]: [Size, ...Size[]],
-  { codec, encoder, timing = [], why }: Encoding,
-  { source, ledger, abilities }: Context,
+  { codec, encoder, why }: Encoding,
+  { ledger, abilities, source }: Context,
 ): VideoTrack {
   const sizes = [top, ...smaller].map(({ width, height }) => `${width}x${height}`);
   ledger.note(stream, `encoded to ${codec} at ${sizes.join(", ")}: ${why}`);
@@ -45,14 +43,11 @@ export function encodedVideo(
     filters: [`scale=${size.width}:${size.height}`, "setsar=1"],
     encoder,
   });
-  const filters = [
-    ...deinterlacing(stream, source.facts.container),
-    ...timing,
-    ...pictureFilters(stream, top, abilities),
-  ];
+  const filters = pictureFilters(stream, top, abilities);
   return {
     stream,
     codec,
+    deinterlacing: deinterlacing(stream, source.facts.container),
     filters: smaller.length > 0 ? [...filters, matrixTag(stream)] : filters,
     renditions: [{ ...top, filters: [], encoder }, ...smaller.map(scaled)],
   };

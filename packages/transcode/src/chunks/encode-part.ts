@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Tools } from "@ffleet/ffmpeg";
 import { type Damage, noteDamage, type Part, type Plan, partCommand, sealBox } from "@ffleet/media";
 import { type EncodeOptions, Passes } from "../encode/pass.ts";
+import { presetNamed } from "../presets/registry.ts";
 import { requireSplittable } from "./cannot-split.ts";
 import { inspectPart } from "./part-file.ts";
 
@@ -16,6 +17,7 @@ export async function encodePart(
   options: EncodeOptions,
 ): Promise<string> {
   requireSplittable(plan);
+  await presetNamed(plan.kind).stage?.(tools, plan, options.folder);
   const damage: Damage = { errors: 0, lostPackets: {} };
   // What a decoder says on its way from a seek to the first frame is no damage, or is the previous chunk's.
   let isInside = part.kind === "audio" || part.position === 0;

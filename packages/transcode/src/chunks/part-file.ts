@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { Installation } from "@ffleet/ffmpeg";
 import {
   encodedAudio,
+  isWeb,
   type Part,
   type PartFile,
   type Plan,
@@ -14,7 +15,7 @@ import { CannotSplit } from "./cannot-split.ts";
 
 /** The same on every host that would make the same stream, whatever its cores. It does not identify the input. */
 export function partFileName({ version, configuration }: Installation, plan: Plan, part: Part): string {
-  const encoding = plan.kind === "web" ? partEncoding(plan, part, 1) : [];
+  const encoding = isWeb(plan) ? partEncoding(plan, part, 1) : [];
   // Parsing puts the keys in one order.
   const identity = JSON.stringify([version, [...configuration].sort(), partSchema.parse(part), encoding]);
   const hash = createHash("sha256").update(identity).digest("hex").slice(0, 16);

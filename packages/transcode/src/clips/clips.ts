@@ -1,53 +1,45 @@
 import { join } from "node:path";
 import type { Installation, Tools } from "@ffleet/ffmpeg";
-import type { OutputFacts } from "@ffleet/job";
+import { inputsOf, type OutputFacts } from "@ffleet/job";
 import {
+  type AudioPlan,
   audioStreams,
   ClipLog,
   checkStreams,
   clipsCommand,
   isRelayed,
-  makePlan,
   matchesStatedLengths,
   type Plan,
 } from "@ffleet/media";
 import type { Encoded } from "../encode/pass.ts";
-import type { Order } from "../prepare.ts";
-import { describeOutput } from "../verify/verify.ts";
+import { type Conversion, makePlan } from "../prepare.ts";
+import { describeOutput } from "../verify/describe.ts";
 import { readHeaders } from "./read-headers.ts";
 
 // A shortcut for clips so short that starting a process costs more than converting them. It never names an
 // error: whatever is in doubt goes the ordinary way, which does.
 
-const megabyte = 2 ** 20;
+const longestSeconds = 15;
+
+/** Whether a job of this preset can be a clip at all. */
+export function hasClips(preset: string): preset is "audio" {
+  return preset === "audio";
+}
+
+function isAudio(plan: Plan): plan is AudioPlan {
+  return hasClips(plan.kind);
+}
 
 /** Plans a tiny, plain audio clip without a process. Undefined for every other job. */
-export function prepareClip(installation: Installation, order: Order): Promise<Plan | undefined> {
-  return prepareFromHeaders(installation, order, { seconds: 15, bytes: 6 * megabyte });
-}
-
-/**
- * Plans a plain WAV's conversion to m4a without a process, for `encode` and then `verifyClip`. Beyond ten minutes,
- * probes cost too little to risk encoding twice.
- */
-export async function preparePlainWav(installation: Installation, order: Order): Promise<Plan | undefined> {
-  const { input, recipe } = order;
-  if (!/\.wav$/i.test(input) || recipe.preset !== "audio" || recipe.options.format !== "m4a")
-    return undefined;
-  const plan = await prepareFromHeaders(installation, order, { seconds: 600, bytes: 512 * megabyte });
-  return plan?.source.facts.container === "wav" ? plan : undefined;
-}
-
-async function prepareFromHeaders(
+export async function prepareClip(
   installation: Installation,
-  { input, cover, recipe }: Order,
-  most: { seconds: number; bytes: number },
+  { input, recipe }: Conversion,
 ): Promise<Plan | undefined> {
-  if (recipe.preset !== "audio" || cover !== undefined || isRelayed(input)) return undefined;
+  if (recipe.preset !== "audio" || inputsOf(recipe).length > 0 || isRelayed(input)) return undefined;
   if (recipe.options.start || recipe.options.duration !== undefined) return undefined;
   try {
-    const facts = await readHeaders(input, most.bytes);
-    if (!facts?.seconds || facts.seconds > most.seconds) return undefined;
+    const facts = await readHeaders(input);
+    if (!facts?.seconds || facts.seconds > longestSeconds) return undefined;
     if (audioStreams(facts).some(({ channels }) => channels > 2)) return undefined;
     const plan = makePlan({ source: { path: input, facts }, recipe }, installation);
     // Only decoding can verify a copy, and only a probe can be sure of a warning.
@@ -60,7 +52,7 @@ async function prepareFromHeaders(
 /** Converts clips that `prepareClip` planned in one ffmpeg, each into its own folder. */
 export async function encodeClips(tools: Tools, clips: { plan: Plan; folder: string }[]): Promise<Encoded[]> {
   const batch = clips.map(({ plan, folder }) => {
-    if (plan.kind !== "audio") throw new TypeError(`a ${plan.kind} plan is no clip`);
+    if (!isAudio(plan)) throw new TypeError(`a ${plan.kind} plan is no clip`);
     return { plan, path: join(folder, plan.output.name) };
   });
   const log = new ClipLog(batch.map(({ plan }) => plan));

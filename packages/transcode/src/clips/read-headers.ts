@@ -7,16 +7,13 @@ interface Container {
   name: string;
   signature: RegExp;
   mimeType: string;
-  /** A larger file is not read whole. */
+  /** A larger file is not read. */
   mostBytes: number;
-  /** Its headers can be found by seeking, so a larger file need not be. */
-  isSeekable?: boolean;
   /** What the tag reader does not tell as ffprobe would. Undefined for a file that is not plain. */
   settle: (format: IFormat, file: OpenFile) => Promise<Settled | undefined> | Settled | undefined;
 }
 
 interface OpenFile {
-  /** All of a small file, and the start of a large one. */
   bytes: Buffer;
   read: ReadAt;
   size: number;
@@ -43,7 +40,6 @@ const containers: Container[] = [
     signature: /^RIFF.{4}WAVE/s,
     mimeType: "audio/wav",
     mostBytes: 6 * megabyte,
-    isSeekable: true,
     settle({ codec = "", bitsPerSample: depth }, { bytes }) {
       if (!/^PCM$|IEEE_FLOAT|65534/.test(codec) || codedMarks.some((mark) => bytes.includes(mark)))
         return undefined;
@@ -73,7 +69,6 @@ const containers: Container[] = [
     signature: /^.{4}ftyp/s,
     mimeType: "audio/mp4",
     mostBytes: megabyte,
-    isSeekable: true,
     async settle(_, { read, size }) {
       const found = await readM4a(read, size);
       return found && { codec: "aac", profile: "LC", ...found };
@@ -95,19 +90,16 @@ const containers: Container[] = [
 /** ffmpeg makes these of most files' headers, whatever their tags are called there. */
 const usualTags = ["major_brand", "minor_version", "compatible_brands", "encoder"];
 
-async function parse(path: string, read: ReadAt, size: number) {
+async function parse(read: ReadAt, size: number) {
   const head = Buffer.from(await read(0, 12)).toString("latin1");
   const container = containers.find(({ signature }) => signature.test(head));
-  const isSmall = size <= (container?.mostBytes ?? 0);
-  if (!container || !(isSmall || container.isSeekable)) return undefined;
-  const bytes = Buffer.from(await read(0, isSmall ? size : megabyte));
-  const file = { bytes, size, read: isSmall ? readerOf(bytes) : read };
+  if (!container || size > container.mostBytes) return undefined;
+  const bytes = Buffer.from(await read(0, size));
+  const file = { bytes, size, read: readerOf(bytes) };
   if (((await promisedSize(file.read, size)) ?? size) > size) return undefined;
 
-  const { parseBuffer, parseFile } = await import("music-metadata");
-  const parsed = await (isSmall
-    ? parseBuffer(bytes, container.mimeType, { duration: true })
-    : parseFile(path));
+  const { parseBuffer } = await import("music-metadata");
+  const parsed = await parseBuffer(bytes, container.mimeType, { duration: true });
   const settled = await container.settle(parsed.format, file);
   return settled && { ...parsed, container, settled };
 }
@@ -116,10 +108,8 @@ async function parse(path: string, read: ReadAt, size: number) {
  * What the headers of a whole, plain audio file say, read without a process; undefined for any other file.
  * The facts hold the names of its tags, but no values.
  */
-export async function readHeaders(path: string, mostBytes = Infinity): Promise<MediaFacts | undefined> {
-  const found = await withFile(path, async (read, size) =>
-    size > mostBytes ? undefined : parse(path, read, size),
-  );
+export async function readHeaders(path: string): Promise<MediaFacts | undefined> {
+  const found = await withFile(path, parse);
   if (!found || found.format.hasVideo || found.common.picture) return undefined;
   const { container, format, native, settled } = found;
 

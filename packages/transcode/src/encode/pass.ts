@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Tools } from "@ffleet/ffmpeg";
 import { type Damage, noteDamage, type Plan, type Reading } from "@ffleet/media";
 
@@ -54,4 +55,14 @@ export class Passes {
     report(1);
     return damage;
   }
+}
+
+export async function encodeInOnePass(
+  tools: Tools,
+  plan: Plan,
+  args: string[],
+  options: PassOptions,
+): Promise<Encoded> {
+  const damage = await new Passes(tools, plan, options).run(args, 1);
+  return { path: join(options.folder, plan.output.name), damage };
 }

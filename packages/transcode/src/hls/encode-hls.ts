@@ -2,8 +2,8 @@ import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
-  encodeArguments,
   type HlsPlan,
+  hlsCommand,
   hlsFolder,
   masterName,
   masterPlaylist,
@@ -61,7 +61,7 @@ export async function encodeHls(passes: Passes, plan: HlsPlan, options: EncodeOp
   const announce = () => onPreview?.(`${hlsFolder}/${masterName}`);
 
   const ended = new AbortController();
-  const encoding = passes.run(encodeArguments(plan, options), 1).finally(() => ended.abort());
+  const encoding = passes.run(hlsCommand(plan, options.threads), 1).finally(() => ended.abort());
   const preview = (async () => {
     const isShown = plan.isProgressive && (await awaitPreview(plan, staging, ended.signal));
     if (isShown) announce();

@@ -11,6 +11,7 @@ import {
   pictureContainer,
   promisedSize,
   type ReadAt,
+  type Source,
   withMeasuredLengths,
 } from "@ffleet/media";
 import { lastPacketOffset, readFacts, tallyPackets } from "./ffprobe.ts";
@@ -76,4 +77,14 @@ export async function probe(tools: Tools, path: string): Promise<MediaFacts> {
   }
   checkLimits(facts);
   return facts;
+}
+
+/** Probes a file that an option names. Errors call it `name`, such as "the cover". */
+export async function probeOption(tools: Tools, path: string, name: string): Promise<Source> {
+  try {
+    return { path, facts: await probe(tools, path) };
+  } catch (error) {
+    if (!(error instanceof FleetError && hasCode(error, "INPUT_UNREADABLE", "INPUT_TRUNCATED"))) throw error;
+    throw new FleetError(error.code, messageOf(error).replace("the input", name), error);
+  }
 }

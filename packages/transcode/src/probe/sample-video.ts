@@ -1,5 +1,5 @@
 import type { Tools } from "@ffleet/ffmpeg";
-import type { Recipe, ResolvedOptions } from "@ffleet/job";
+import type { ResolvedOptions } from "@ffleet/job";
 import {
   audioStreams,
   hasHoles,
@@ -17,16 +17,14 @@ import { readFacts, tallyPackets } from "./ffprobe.ts";
 import { firstPackets } from "./probe.ts";
 
 /** Where audio is stored first, the probe's few packets held no frame of the video. */
-async function withFirstFrames(
-  tools: Tools,
-  { path, facts }: Source,
-  video: VideoStream,
-): Promise<VideoStream> {
-  if (video.sample.frames > 0) return video;
+export async function sampleFirstFrames(tools: Tools, { path, facts }: Source): Promise<MediaFacts> {
+  const video = mainVideo(videoStreams(facts));
+  if (!video || video.sample.frames > 0) return facts;
   const question = { container: facts.container, interval: firstPackets, stream: video.index };
-  const [sampled = video] = videoStreams(await readFacts(tools, path, question));
-  const { interlacing, rotation, isMirrored, firstFrame } = sampled;
-  return { ...video, interlacing, rotation, isMirrored, firstFrame };
+  const [first = video] = videoStreams(await readFacts(tools, path, question));
+  const { interlacing, rotation, isMirrored, firstFrame, sample } = first;
+  const sampled = { ...video, interlacing, rotation, isMirrored, firstFrame, sample };
+  return { ...facts, streams: facts.streams.map((stream) => (stream === video ? sampled : stream)) };
 }
 
 const tailSeconds = 60;
@@ -65,20 +63,21 @@ function mayCopyToHls(video: VideoStream, options: ResolvedOptions<"hls">): bool
   return options.copy === "auto" && options.codec === video.codec && ladderSizes(video, options).length === 1;
 }
 
-/** Adds what a video preset needs to know of the main video stream, beyond what every probe learns. */
-export async function sampleVideo(tools: Tools, source: Source, recipe: Recipe): Promise<MediaFacts> {
-  const facts = recipe.preset === "hls" ? await withStreamLengths(tools, source) : source.facts;
+/** Adds the length of each track, and for a video that may be copied, what its packets show. */
+export async function sampleForHls(
+  tools: Tools,
+  source: Source,
+  options: ResolvedOptions<"hls">,
+): Promise<MediaFacts> {
+  const facts = await sampleFirstFrames(tools, { ...source, facts: await withStreamLengths(tools, source) });
   const video = mainVideo(videoStreams(facts));
-  if (!video || !["web", "hls", "thumbnail"].includes(recipe.preset)) return facts;
-  const sampled = await withFirstFrames(tools, source, video);
-  const streams = facts.streams.map((stream) => (stream === video ? sampled : stream));
-  if (recipe.preset !== "hls" || !mayCopyToHls(sampled, recipe.options)) return { ...facts, streams };
+  if (!video || !mayCopyToHls(video, options)) return facts;
   // Sound that may be copied can have a hole anywhere, but a viewer cannot wait while a whole film is read.
-  const readsAll = !recipe.options.progressive && audioStreams(facts).some(({ codec }) => codec === "aac");
+  const readsAll = !options.progressive && audioStreams(facts).some(({ codec }) => codec === "aac");
   const tally = await tallyPackets(tools, source, { interval: readsAll ? undefined : "%+60" });
   const withPackets = (stream: Stream): Stream => {
     if (stream.kind === "audio") return { ...stream, hasHoles: hasHoles(tally, stream) };
-    return stream === sampled ? { ...sampled, opening: openingOf(tally, video.index) } : stream;
+    return stream === video ? { ...video, opening: openingOf(tally, video.index) } : stream;
   };
-  return { ...facts, streams: streams.map(withPackets) };
+  return { ...facts, streams: facts.streams.map(withPackets) };
 }

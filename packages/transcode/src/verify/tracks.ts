@@ -7,7 +7,6 @@ import {
   type Damage,
   decodeCommand,
   doubtfulCopies,
-  lostSubtitles,
   type MediaFacts,
   matchesStatedLengths,
   noteDamage,
@@ -18,31 +17,35 @@ import {
   withoutEmptyTracks,
 } from "@ffleet/media";
 import type { Encoded } from "../encode/pass.ts";
-import { readLadder } from "../hls/read-ladder.ts";
 import { readFacts, tallyPackets } from "../probe/ffprobe.ts";
 
-async function readOutput(tools: Tools, plan: Plan, path: string): Promise<MediaFacts> {
-  try {
-    if (plan.kind === "hls") return await readLadder(tools, plan, path);
-    const container = plan.kind === "thumbnail" ? "jpeg_pipe" : undefined;
-    return await readFacts(tools, path, { container, interval: sampleInterval(plan) });
-  } catch (error) {
-    if (!(error instanceof FleetError) || error.code !== "FFMPEG_FAILED") throw error;
-    throw new FleetError("VERIFY_FAILED", "the output is not readable", error);
-  }
+interface Reading {
+  /** For an output that is not one plain file. */
+  read?: () => Promise<MediaFacts>;
+  /** Its headers can state less than its packets hold. */
+  understatesLengths?: boolean;
+}
+
+export function explainUnreadable(error: unknown): never {
+  if (!(error instanceof FleetError) || error.code !== "FFMPEG_FAILED") throw error;
+  throw new FleetError("VERIFY_FAILED", "the output is not readable", error);
 }
 
 /** Settles by the packets themselves what the headers leave in doubt. Returns the plan as it turned out. */
-async function measureLengths(tools: Tools, plan: Plan, stated: MediaFacts, { path, damage }: Encoded) {
+async function measureLengths(
+  tools: Tools,
+  plan: Plan,
+  stated: MediaFacts,
+  { path, damage }: Encoded,
+  { understatesLengths }: Reading,
+) {
   const { source, range } = plan;
   const input = await tallyPackets(tools, source, { window: windowOf(source.facts, range) });
   checkInputIsWhole(source.facts, input, damage);
   const done = withoutEmptyTracks(plan, stated, input);
-  // An MP4 understates the length of video whose last frames come at uneven times.
-  const output =
-    plan.kind === "web"
-      ? withMeasuredLengths(stated, await tallyPackets(tools, { path, facts: stated }))
-      : stated;
+  const output = understatesLengths
+    ? withMeasuredLengths(stated, await tallyPackets(tools, { path, facts: stated }))
+    : stated;
   checkLengths(done, output, input, damage);
   const copies = doubtfulCopies(done, input, damage);
   if (copies.length > 0) {
@@ -58,11 +61,12 @@ export async function verifyTracks(
   tools: Tools,
   plan: Plan,
   encoded: Encoded,
+  reading: Reading = {},
 ): Promise<{ output: MediaFacts; warnings: Warning[] }> {
-  const output = await readOutput(tools, plan, encoded.path);
-  const isPlain =
-    plan.kind === "thumbnail" || (encoded.damage.errors === 0 && matchesStatedLengths(plan, output));
-  const done = isPlain ? plan : await measureLengths(tools, plan, output, encoded);
+  const { read = () => readFacts(tools, encoded.path, { interval: sampleInterval(plan) }) } = reading;
+  const output = await read().catch(explainUnreadable);
+  const isPlain = encoded.damage.errors === 0 && matchesStatedLengths(plan, output);
+  const done = isPlain ? plan : await measureLengths(tools, plan, output, encoded, reading);
   checkStreams(done, output);
-  return { output, warnings: [...done.warnings, ...lostSubtitles(plan, output)] };
+  return { output, warnings: done.warnings };
 }

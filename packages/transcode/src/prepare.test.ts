@@ -1,8 +1,8 @@
 import { resolveRecipe } from "@ffleet/job";
+import { parseFacts } from "@ffleet/media";
 import { describe, expect, test } from "vitest";
-import { encodeArguments } from "../command/encode-arguments.ts";
-import { parseFacts } from "../probe/parse.ts";
-import { makePlan } from "./make-plan.ts";
+import { encodeArguments } from "./carry-out.ts";
+import { makePlan } from "./prepare.ts";
 
 const h264 = {
   codec_type: "video",
@@ -67,8 +67,8 @@ describe("web", () => {
 
   test("interlacing goes before scaling, and scaling before tone mapping", () => {
     const stream = { ...h264, field_order: "tt", color_transfer: "arib-std-b67" };
-    expect(plan("web", { maxHeight: 720 }, [stream]).video.filters.join()).toMatch(
-      /^bwdif.*,scale=1280:720,.*tonemap/,
+    expect(command(plan("web", { maxHeight: 720 }, [stream]), 1)).toMatch(
+      / bwdif.*,scale=1280:720,.*tonemap/,
     );
   });
 
@@ -135,7 +135,9 @@ describe("threads", () => {
     ["h264", 3, "-threads:v:0 3"],
     ["hevc", 1, "pools=none"],
     ["hevc", 3, "pools=3"],
-    ["av1", 3, "lp=3"],
+    ["av1", 1, "lp=1"],
+    ["av1", 5, "lp=3"],
+    ["av1", 16, "lp=5"],
   ])("%s on %i has %s, and caps the decoder and filters", ([codec, threads, flag]) => {
     const text = command(plan("web", { codec, copy: "never" }), threads);
     expect(text).toContain(flag);

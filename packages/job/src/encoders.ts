@@ -1,0 +1,115 @@
+/** x264's names, fastest first. */
+export const speeds = [
+  "ultrafast",
+  "superfast",
+  "veryfast",
+  "faster",
+  "fast",
+  "medium",
+  "slow",
+  "slower",
+  "veryslow",
+] as const;
+
+export type Speed = (typeof speeds)[number];
+
+export const videoCodecs = ["h264", "hevc", "av1"] as const;
+
+export type VideoCodec = (typeof videoCodecs)[number];
+
+/** Megabytes that do not depend on size; then megabytes, and CPU-seconds a frame, for each megapixel. */
+export interface EncoderCost {
+  fixed: number;
+  base: number;
+  perThread: number;
+  cpu: number;
+}
+
+/** All that ffleet knows of one of ffmpeg's video encoders. */
+export interface VideoEncoder {
+  name: string;
+  /** What MP4 and a playlist's CODECS call its streams. */
+  tag: string;
+  crf: { usual: number; highest: number };
+  options(wish: { speed: Speed; crf: number }): Record<string, string | number>;
+  /** The option that takes its own list of key=value parameters. The fields below are items for that list. */
+  parametersOption: string;
+  /** Keeps it to a number of threads, where -threads does not. */
+  threads?(count: number): string;
+  /** Absent where frames are stored in the order in which they are shown anyway. */
+  noBFrames?: string;
+  /** Keyframes only at the set interval, and none that needs an earlier frame. */
+  fixedKeyframes: string;
+  /** Headers that depend on neither the content nor the thread count, so that ranges can share them. */
+  stitchable?: string;
+  /** For a range that is not the first of its stream. */
+  continuing?: string;
+  /** The most frames that it puts between two keyframes, if that can be set as `keyint`. */
+  usualKeyframeInterval?: number;
+  cost: EncoderCost;
+}
+
+/** SVT-AV1's presets, for x264's speeds from ultrafast to veryslow. */
+const av1Presets = [12, 11, 10, 9, 8, 7, 6, 5, 4];
+
+/**
+ * Current versions of SVT-AV1 read `lp` as a level from 1 to 6, and these are the most cores for which they choose
+ * each lower level themselves. Early versions read it as a count of cores, which a level never exceeds.
+ */
+const av1LevelCores = [1, 2, 5, 11, 23];
+
+export const videoEncoders: Record<VideoCodec, VideoEncoder> = {
+  h264: {
+    name: "libx264",
+    tag: "avc1",
+    crf: { usual: 23, highest: 51 },
+    options: ({ speed, crf }) => ({ preset: speed, crf }),
+    parametersOption: "x264-params",
+    noBFrames: "bframes=0",
+    fixedKeyframes: "scenecut=0:open-gop=0",
+    stitchable: "stitchable=1",
+    // x264 gives each keyframe but a stream's first 1.4 times the bits. Without them, quality dips at every cut.
+    continuing: "zones=0,0,b=1.4",
+    usualKeyframeInterval: 250,
+    cost: { fixed: 10, base: 55, perThread: 13, cpu: 0.03 },
+  },
+  hevc: {
+    name: "libx265",
+    tag: "hvc1",
+    crf: { usual: 28, highest: 51 },
+    // Safari plays HEVC only under the hvc1 tag.
+    options: ({ speed, crf }) => ({ preset: speed, crf, tag: "hvc1" }),
+    parametersOption: "x265-params",
+    // Even a pool of one works beside the frame thread, and leaves the process's CPU affinity.
+    threads: (count) => `${count === 1 ? "pools=none:frame-threads=1" : `pools=${count}`}:log-level=error`,
+    noBFrames: "bframes=0",
+    fixedKeyframes: "scenecut=0:open-gop=0",
+    // x265 lists its settings in the headers, and uses wavefronts only when it has a pool of threads.
+    stitchable: "info=0:wpp=0",
+    usualKeyframeInterval: 250,
+    cost: { fixed: 20, base: 140, perThread: 15, cpu: 0.25 },
+  },
+  av1: {
+    name: "libsvtav1",
+    tag: "av01",
+    crf: { usual: 35, highest: 63 },
+    options: ({ speed, crf }) => ({ preset: av1Presets[speeds.indexOf(speed)] ?? 10, crf }),
+    parametersOption: "svtav1-params",
+    threads: (count) => `lp=${1 + av1LevelCores.filter((most) => count > most).length}`,
+    fixedKeyframes: "scd=0",
+    cost: { fixed: 40, base: 170, perThread: 60, cpu: 0.25 },
+  },
+};
+
+export function videoEncoderNamed(name: string): VideoEncoder | undefined {
+  return Object.values(videoEncoders).find((encoder) => encoder.name === name);
+}
+
+/** By audio format. A WAV's encoder goes by its depth, and every ffmpeg has them all. */
+export const audioEncoders = {
+  m4a: "aac",
+  mp3: "libmp3lame",
+  opus: "libopus",
+  flac: "flac",
+  wav: "pcm_s16le",
+};

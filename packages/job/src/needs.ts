@@ -1,0 +1,42 @@
+import { builtInPresets, isBuiltIn } from "./presets/built-in.ts";
+import type { PresetDefinition } from "./presets/definition.ts";
+import { inputsOf } from "./presets/inputs.ts";
+import { resolveRecipe } from "./presets/recipe.ts";
+import type { JobSpec } from "./request.ts";
+
+// What a host must have to do a job, as far as its request tells.
+
+type Spec = Pick<JobSpec, "input" | "output" | "preset" | "options">;
+
+export type OutputSpec = Pick<JobSpec, "output" | "preset" | "options">;
+
+const distinct = (names: string[]) => [...new Set(names)];
+
+/** What a job makes. */
+export function outputsOf({ preset, options, output }: Spec): OutputSpec[] {
+  return [{ preset, options, output }];
+}
+
+/** The input, then the locations in the options. */
+export function locationsRead(spec: Spec): string[] {
+  const named = outputsOf(spec).flatMap((output) => inputsOf(output));
+  return distinct([spec.input, ...named.map(({ location }) => location)]);
+}
+
+export function locationsWritten(spec: Spec): string[] {
+  return outputsOf(spec).map(({ output }) => output);
+}
+
+export function presetsNeeded(spec: Spec): string[] {
+  return distinct(outputsOf(spec).map(({ preset }) => preset));
+}
+
+/** An operator's preset adds none, as only the hosts that offer it know its arguments. Throws INVALID_JOB for bad options. */
+export function encodersNeeded(spec: Spec): string[] {
+  const needed = outputsOf(spec).flatMap((output) => {
+    if (!isBuiltIn(output.preset)) return [];
+    const definition: PresetDefinition = builtInPresets[output.preset];
+    return definition.encoders(resolveRecipe(output).options);
+  });
+  return distinct(needed);
+}

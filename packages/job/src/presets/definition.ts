@@ -1,0 +1,27 @@
+import type * as z from "zod";
+import type { OutputFacts } from "../job.ts";
+
+/** A file with this extension, or a folder in which players open this file. */
+export type OutputForm = { extension: string } | { index: string };
+
+/** The half of a preset that producers need. Its plan, encode and check are in `@ffleet/transcode`. */
+export interface PresetDefinition<
+  Schema extends z.ZodObject = z.ZodObject,
+  Fact extends keyof OutputFacts = keyof OutputFacts,
+> {
+  description: string;
+  options: Schema;
+  /** The options that may hold a location to read, by path: `cover`, `watermark.image`, `subtitles.*.file`. */
+  inputs?: Record<string, "file" | "folder">;
+  makes(options: z.output<Schema>): OutputForm;
+  /** The ffmpeg encoders that a host must have, should no stream be fit to copy. */
+  encoders(options: z.output<Schema>): string[];
+  /** The facts that its result always has. */
+  facts: Fact[];
+}
+
+export function definePreset<Schema extends z.ZodObject, Fact extends keyof OutputFacts = never>(
+  definition: PresetDefinition<Schema, Fact>,
+): PresetDefinition<Schema, Fact> {
+  return definition;
+}

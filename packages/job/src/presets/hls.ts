@@ -1,0 +1,23 @@
+import * as z from "zod";
+import { definePreset } from "./definition.ts";
+import { checkCrf, height, pictureAndSoundEncoders, videoOptions } from "./video.ts";
+
+const options = videoOptions
+  .extend({
+    heights: z
+      .array(height)
+      .min(1)
+      .max(8)
+      .default([1080, 720, 480, 360])
+      .describe("The short side of each rendition"),
+    progressive: z.boolean().default(false).describe("Publish a playable playlist while still encoding"),
+  })
+  .superRefine(checkCrf);
+
+export const hls = definePreset({
+  description: "A folder of fMP4 segments and playlists",
+  options,
+  makes: () => ({ index: "index.m3u8" }),
+  encoders: pictureAndSoundEncoders,
+  facts: ["durationSeconds", "width", "height"],
+});

@@ -1,0 +1,46 @@
+import { builtInPresets, isBuiltIn } from "./built-in.ts";
+import type { Recipe } from "./recipe.ts";
+
+/** A location that one of a preset's options names. */
+export interface OptionInput {
+  /** Such as `subtitles.0.file`. */
+  option: string;
+  location: string;
+  isFolder: boolean;
+}
+
+interface Chosen {
+  preset: string;
+  options: object;
+}
+
+type Change = (input: OptionInput) => unknown;
+
+function walk(value: unknown, pattern: string[], at: string[], isFolder: boolean, change: Change): unknown {
+  const [step, ...rest] = pattern;
+  if (step === undefined) {
+    return typeof value === "string" ? change({ option: at.join("."), location: value, isFolder }) : value;
+  }
+  const enter = (inner: unknown, key: string) =>
+    step === "*" || step === key ? walk(inner, rest, [...at, key], isFolder, change) : inner;
+  if (Array.isArray(value)) return value.map((inner, n) => enter(inner, String(n)));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, enter(inner, key)]));
+}
+
+/** The same preset and options, resolved or not, with something else in place of each location that they read. */
+export function mapInputs<C extends Chosen = Recipe>(chosen: C, change: Change): C {
+  const inputs = isBuiltIn(chosen.preset) ? builtInPresets[chosen.preset].inputs : undefined;
+  const options = Object.entries(inputs ?? {}).reduce<unknown>(
+    (changed, [pattern, kind]) => walk(changed, pattern.split("."), [], kind === "folder", change),
+    chosen.options,
+  );
+  return { ...chosen, options };
+}
+
+/** The locations that a preset's options read, in a fixed order. */
+export function inputsOf(chosen: Chosen): OptionInput[] {
+  const found: OptionInput[] = [];
+  mapInputs(chosen, (input) => found.push(input));
+  return found;
+}

@@ -1,0 +1,36 @@
+import * as z from "zod";
+import { location } from "../location.ts";
+import { definePreset } from "./definition.ts";
+import { checkCrf, pictureAndSoundEncoders, videoOptions } from "./video.ts";
+
+/** What shapes or cuts a picture cannot apply to one that is taken as it is. */
+function checkPictureFrom(
+  options: z.output<typeof videoOptions> & { pictureFrom?: string },
+  context: z.RefinementCtx,
+): void {
+  if (options.pictureFrom === undefined) return;
+  const { crf, start, duration, copy } = options;
+  if ([crf, start, duration].every((value) => value === undefined) && copy === "auto") return;
+  const message = "expected no crf, start, duration or copy=never beside it, as the picture is copied whole";
+  context.addIssue({ code: "custom", path: ["pictureFrom"], message, params: { hideInput: true } });
+}
+
+const options = videoOptions
+  .extend({
+    chunkSeconds: z
+      .union([z.literal("auto"), z.number().min(0)], { error: 'expected "auto" or a number of seconds' })
+      .default("auto")
+      .describe("The length of the chunks that workers share; 0 encodes the video whole"),
+    pictureFrom: location.optional().describe("An hls output of this input, whose picture is copied"),
+  })
+  .superRefine(checkCrf)
+  .superRefine(checkPictureFrom);
+
+export const web = definePreset({
+  description: "MP4 that plays in every browser",
+  options,
+  inputs: { pictureFrom: "folder" },
+  makes: () => ({ extension: "mp4" }),
+  encoders: pictureAndSoundEncoders,
+  facts: ["durationSeconds", "width", "height"],
+});

@@ -1,0 +1,24 @@
+import type { Tools } from "@ffleet/ffmpeg";
+import type { OutputFacts } from "@ffleet/job";
+import type { Plan } from "@ffleet/media";
+import type { Encoded, EncodeOptions } from "./encode/pass.ts";
+import { presetNamed } from "./presets/registry.ts";
+
+/** The arguments of a plan's main ffmpeg command. */
+export function encodeArguments(plan: Plan, { threads }: { folder?: string; threads: number }): string[] {
+  return presetNamed(plan.kind).command(plan, threads);
+}
+
+/** Makes a plan's output by itself, inside a staging folder. */
+export async function encode(tools: Tools, plan: Plan, options: EncodeOptions): Promise<Encoded> {
+  const preset = presetNamed(plan.kind);
+  await preset.stage?.(tools, plan, options.folder);
+  const encoded = await preset.encode(tools, plan, options);
+  options.onProgress?.(1);
+  return encoded;
+}
+
+/** Checks an output against its plan. Throws INPUT_TRUNCATED or VERIFY_FAILED. */
+export function verify(tools: Tools, plan: Plan, encoded: Encoded): Promise<OutputFacts> {
+  return presetNamed(plan.kind).verify(tools, plan, encoded);
+}

@@ -1,0 +1,21 @@
+import type { ResolvedOptions } from "@ffleet/job";
+import { type HlsPlan, hlsCommand, planHls, withRange } from "@ffleet/media";
+import { Passes } from "../encode/pass.ts";
+import { encodeHls } from "../hls/encode-hls.ts";
+import { readLadder } from "../hls/read-ladder.ts";
+import { sampleForHls } from "../probe/sample-video.ts";
+import { describeOutput } from "../verify/describe.ts";
+import { verifyTracks } from "../verify/tracks.ts";
+import type { Preset } from "./preset.ts";
+
+export const hls: Preset<ResolvedOptions<"hls">, HlsPlan> = {
+  sample: sampleForHls,
+  plan: (context, options) => planHls(withRange(context, options), options),
+  command: hlsCommand,
+  encode: (tools, plan, options) => encodeHls(new Passes(tools, plan, options), plan, options),
+  async verify(tools, plan, encoded) {
+    const read = () => readLadder(tools, plan, encoded.path);
+    const { output, warnings } = await verifyTracks(tools, plan, encoded, { read });
+    return describeOutput(plan, encoded, output, warnings);
+  },
+};

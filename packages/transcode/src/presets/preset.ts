@@ -1,0 +1,32 @@
+import type { Tools } from "@ffleet/ffmpeg";
+import type { OutputFacts } from "@ffleet/job";
+import type { Context, MediaFacts, Plan, Source } from "@ffleet/media";
+import type { Encoded, EncodeOptions } from "../encode/pass.ts";
+
+/**
+ * The half of a preset that workers need; its options are in `@ffleet/job`. In the options that it is given, each
+ * location to read has become a path on this host.
+ */
+export interface Preset<Options = unknown, P extends Plan = Plan, Files = unknown> {
+  /** Learns more of the source than every probe does. A job's facts are learnt once, and stored. */
+  sample?(tools: Tools, source: Source, options: Options): Promise<MediaFacts>;
+  /** Reads the files that its options name, for `plan`. */
+  read?(tools: Tools, options: Options): Promise<Files>;
+  /** Pure. Throws NO_USABLE_STREAM where the source lacks what it needs. */
+  plan(context: Context, options: Options, files: Files | undefined): P;
+  /** Filters that it runs beside those in its plan's tracks. */
+  filters?: string[];
+  /** Writes the files that its commands open by name into the folder in which one is about to run. */
+  stage?(tools: Tools, plan: P, folder: string): Promise<void>;
+  /**
+   * The arguments of its main ffmpeg command. That runs inside the staging folder and writes relative names, so no
+   * character of that path can be taken for a pattern.
+   */
+  command(plan: P, threads: number): string[];
+  /** Makes the output by itself, from the source. */
+  encode(tools: Tools, plan: P, options: EncodeOptions): Promise<Encoded>;
+  /** Makes the output of what a decode has written for its plan's tap. */
+  finish?(tools: Tools, plan: P, tapped: Encoded, options: EncodeOptions): Promise<Encoded>;
+  /** Throws INPUT_TRUNCATED or VERIFY_FAILED unless the output is right. */
+  verify(tools: Tools, plan: P, encoded: Encoded): Promise<OutputFacts>;
+}

@@ -1,0 +1,21 @@
+import type { Recipe } from "@ffleet/job";
+import { audio, podcast } from "./audio.ts";
+import { hls } from "./hls.ts";
+import { operator } from "./operator.ts";
+import type { Preset } from "./preset.ts";
+import { thumbnail } from "./thumbnail.ts";
+import { web } from "./web.ts";
+
+const presets: { [R in Recipe as R["preset"]]: Preset<R["options"]> } = {
+  audio,
+  podcast,
+  web,
+  hls,
+  thumbnail,
+  operator,
+};
+
+/** A preset is only ever given its own options and plans. */
+export function presetNamed(name: Recipe["preset"]): Preset {
+  return presets[name];
+}

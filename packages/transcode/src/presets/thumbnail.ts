@@ -1,0 +1,23 @@
+import type { ResolvedOptions, Warning } from "@ffleet/job";
+import { checkStreams, planThumbnail, type ThumbnailPlan, thumbnailCommand } from "@ffleet/media";
+import { Passes } from "../encode/pass.ts";
+import { encodeThumbnail } from "../encode/thumbnail.ts";
+import { readFacts } from "../probe/ffprobe.ts";
+import { sampleFirstFrames } from "../probe/sample-video.ts";
+import { describeOutput } from "../verify/describe.ts";
+import { explainUnreadable } from "../verify/tracks.ts";
+import type { Preset } from "./preset.ts";
+
+const black: Warning = { code: "BLACK_FRAME", message: "every frame that was tried is black" };
+
+export const thumbnail: Preset<ResolvedOptions<"thumbnail">, ThumbnailPlan> = {
+  sample: sampleFirstFrames,
+  plan: planThumbnail,
+  command: (plan) => thumbnailCommand(plan, plan.times[0]),
+  encode: (tools, plan, options) => encodeThumbnail(new Passes(tools, plan, options), plan, options.folder),
+  async verify(tools, plan, encoded) {
+    const output = await readFacts(tools, encoded.path, { container: "jpeg_pipe" }).catch(explainUnreadable);
+    checkStreams(plan, output);
+    return describeOutput(plan, encoded, output, [...plan.warnings, ...(encoded.isBlack ? [black] : [])]);
+  },
+};
