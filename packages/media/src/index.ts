@@ -27,7 +27,6 @@ export { planOperator } from "./operator/plan-operator.ts";
 export { checkAbilities } from "./plan/abilities.ts";
 export { clipsCost } from "./plan/cost.ts";
 export { Ledger } from "./plan/ledger.ts";
-export { makePlan } from "./plan/make-plan.ts";
 export type * from "./plan/plan.ts";
 export { windowOf, withRange } from "./plan/range.ts";
 export { type Context, mainVideo } from "./plan/streams.ts";

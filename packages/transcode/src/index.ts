@@ -15,5 +15,5 @@ export { partFileName } from "./chunks/part-file.ts";
 export { split } from "./chunks/split.ts";
 export { encodeClips, hasClips, prepareClip, verifyClip } from "./clips/clips.ts";
 export type { Encoded, EncodeOptions } from "./encode/pass.ts";
-export { type Conversion, type Conversion as Order, makePlan, prepare } from "./prepare.ts";
+export { type Conversion, makePlan, prepare } from "./prepare.ts";
 export { probe } from "./probe/probe.ts";

@@ -1,5 +1,5 @@
 import type { Tools } from "@ffleet/ffmpeg";
-import { mapInputs, type Recipe } from "@ffleet/job";
+import type { Recipe } from "@ffleet/job";
 import { type Abilities, checkAbilities, Ledger, type Plan, type Source } from "@ffleet/media";
 import { presetNamed } from "./presets/registry.ts";
 import { explainRefusal, probe } from "./probe/probe.ts";
@@ -8,9 +8,6 @@ import { withFormatChanges } from "./probe/sample-audio.ts";
 /** One output to make. Its input, and the locations in its options, are absolute paths or those of the tools' relay. */
 export interface Conversion {
   input: string;
-  /** Paths to use in place of the locations of `cover` and `pictureFrom`. */
-  cover?: string;
-  stream?: string;
   recipe: Recipe;
 }
 
@@ -30,10 +27,7 @@ export function makePlan({ source, recipe, files }: Known, abilities: Abilities)
 }
 
 /** Probes an input and plans its output. Nothing is written. */
-export async function prepare(tools: Tools, conversion: Conversion): Promise<Plan> {
-  const { input: path, cover, stream } = conversion;
-  const given: Record<string, string | undefined> = { cover, pictureFrom: stream };
-  const recipe = mapInputs(conversion.recipe, ({ option, location }) => given[option] ?? location);
+export async function prepare(tools: Tools, { input: path, recipe }: Conversion): Promise<Plan> {
   const preset = presetNamed(recipe.preset);
   const probed = { path, facts: await probe(tools, path) };
   const facts = (await preset.sample?.(tools, probed, recipe.options).catch(explainRefusal)) ?? probed.facts;

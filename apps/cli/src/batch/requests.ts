@@ -6,6 +6,7 @@ import {
   isUrl,
   type JobRequest,
   jobSpec,
+  mapInputs,
   type OperatorPreset,
   type Priority,
   type Root,
@@ -52,9 +53,8 @@ export function withBatchFlags(command: Command): Command {
 
 /** What the flags say of every job, checked before any folder is searched. */
 export function checkFlags(flags: BatchFlags, presets: OperatorPreset[]) {
-  const options = parseSets(flags.preset, flags.set ?? []);
-  for (const name of ["cover", "pictureFrom"])
-    if (typeof options[name] === "string") options[name] = toLocation(options[name]);
+  const given = { preset: flags.preset, options: parseSets(flags.preset, flags.set ?? []) };
+  const { options } = mapInputs(given, ({ location }) => toLocation(location));
   const { preset, priority, group: groups, timeout, overwrite, force, attempts } = flags;
   const extension = extensionFor(resolveRecipe({ preset, options }, presets));
   const tries = attempts === undefined ? undefined : Number(attempts);

@@ -1,19 +1,22 @@
 import {
   extensionFor,
   FleetError,
+  indexFor,
+  inputsOf,
   type JobSpec,
+  mapInputs,
   messageOf,
   type OperatorPreset,
   type Recipe,
   resolveRecipe,
 } from "@ffleet/job";
 import type { Output, Source, Storage } from "@ffleet/storage";
-import type { Order } from "@ffleet/transcode";
+import type { Conversion } from "@ffleet/transcode";
 import { recipeKey } from "./recipe-key.ts";
 
 /** A job's files on this host. */
 export interface Located {
-  order: Order;
+  order: Conversion;
   sources: Source[];
   destination: Output;
 }
@@ -35,19 +38,19 @@ export async function locate(
   const open = (location: string) => storage.of(location).openSource(location);
   const outputFor = await storage.of(spec.output).resolveOutput(spec.output);
   const input = await open(spec.input);
-  const coverLocation = "cover" in recipe.options ? recipe.options.cover : undefined;
-  const cover = coverLocation === undefined ? undefined : await open(coverLocation);
-  const streamLocation = recipe.preset === "web" ? recipe.options.pictureFrom : undefined;
-  const stream =
-    streamLocation === undefined
-      ? undefined
-      : await storage.of(streamLocation).openFolderSource(streamLocation);
-  const sources: [Source, ...Source[]] = [input, ...[cover, stream].flatMap((source) => source ?? [])];
+  const sources: [Source, ...Source[]] = [input];
+  const paths = new Map<string, string>();
+  for (const { location, isFolder } of inputsOf(recipe)) {
+    const source = await (isFolder ? storage.of(location).openFolderSource(location) : open(location));
+    sources.push(source);
+    paths.set(location, source.path);
+  }
   return {
-    order: { input: input.path, cover: cover?.path, stream: stream?.path, recipe },
+    order: { input: input.path, recipe: mapInputs(recipe, ({ location }) => paths.get(location)) },
     sources,
     destination: outputFor({
       isFolder: extensionFor(recipe) === "",
+      index: indexFor(recipe),
       sources,
       recipe: recipeKey(
         recipe,

@@ -1,8 +1,7 @@
 import { findInstallation, type Installation, Runner } from "@ffleet/ffmpeg";
 import { FleetError, hasCode, resolveRecipe } from "@ffleet/job";
-import { makePlan, type Plan } from "@ffleet/media";
 import type { Settings } from "@ffleet/settings";
-import { prepare } from "@ffleet/transcode";
+import { makePlan, type Plan, prepare } from "@ffleet/transcode";
 import type { ConversionOptions } from "../types.ts";
 import type { Sighting, Verdict } from "./entry.ts";
 

@@ -1,4 +1,4 @@
-import { FleetError, type OperatorPreset } from "@ffleet/job";
+import { type OperatorPreset, Unsupported } from "@ffleet/job";
 import { audioCost, videoCost } from "../plan/cost.ts";
 import type { Cost, OperatorPlan } from "../plan/plan.ts";
 import { type Context, mainVideo } from "../plan/streams.ts";
@@ -53,7 +53,8 @@ export function planOperator(context: Context, preset: OperatorPreset): Operator
   const { args, extension } = preset;
   const encoders = encodersIn(args);
   const missing = encoders.find((name) => name !== "copy" && !abilities.encoders.has(name));
-  if (missing) throw new FleetError("UNSUPPORTED", `this host's ffmpeg lacks the ${missing} encoder`);
+  if (missing)
+    throw new Unsupported(`this host's ffmpeg lacks the ${missing} encoder`, [`encoder ${missing}`]);
 
   const contentType = contentTypeOf(extension);
   const muxing = [...tagRemovals(source.facts.tags, ledger), ...args];

@@ -1,4 +1,4 @@
-import { FleetError } from "@ffleet/job";
+import { Unsupported } from "@ffleet/job";
 import { trackFilters } from "../video/chain.ts";
 import type { Abilities, Plan } from "./plan.ts";
 
@@ -15,10 +15,10 @@ export function checkAbilities(plan: Plan, abilities: Abilities, otherFilters: s
   const filters = [...steps.map((step) => step.replace(/[=[].*/s, "")), ...otherFilters];
   const encoders = parts.flatMap(({ encoder }) => encoder?.name ?? []);
   const missing = new Set([
-    ...encoders.filter((name) => !abilities.encoders.has(name)).map((name) => `the ${name} encoder`),
-    ...filters.filter((name) => !abilities.filters.has(name)).map((name) => `the ${name} filter`),
+    ...encoders.filter((name) => !abilities.encoders.has(name)).map((name) => `encoder ${name}`),
+    ...filters.filter((name) => !abilities.filters.has(name)).map((name) => `filter ${name}`),
   ]);
-  if (missing.size > 0) {
-    throw new FleetError("UNSUPPORTED", `this host's ffmpeg lacks ${[...missing].join(" and ")}`);
-  }
+  if (missing.size === 0) return;
+  const names = [...missing].map((feature) => feature.replace(/(\w+) (.*)/, "the $2 $1"));
+  throw new Unsupported(`this host's ffmpeg lacks ${names.join(" and ")}`, [...missing]);
 }

@@ -1,4 +1,4 @@
-import { FleetError, type OperatorPreset } from "@ffleet/job";
+import { FleetError, type OperatorPreset, Unsupported } from "@ffleet/job";
 import { type OperatorPlan, operatorCommand, planOperator } from "@ffleet/media";
 import { encodeInOnePass } from "../encode/pass.ts";
 import { describeOutput } from "../verify/describe.ts";
@@ -14,7 +14,7 @@ function explainFailure(error: unknown): never {
   }
   const filter = /No such filter: '(\w+)'/.exec(stderr)?.[1];
   throw filter
-    ? new FleetError("UNSUPPORTED", `this host's ffmpeg lacks the ${filter} filter`, error)
+    ? new Unsupported(`this host's ffmpeg lacks the ${filter} filter`, [`filter ${filter}`], error)
     : error;
 }
 
