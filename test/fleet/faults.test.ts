@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { expect, test } from "vitest";
-import { mountTmpfs } from "../support/machine.ts";
+import { mountAgain, mountTmpfs } from "../support/machine.ts";
 import { inspect } from "../support/processes.ts";
 import { startProxy } from "../support/proxy.ts";
 import { encoding, reach } from "../support/rig.ts";
@@ -135,7 +135,9 @@ test("a host whose root is gone stops leasing, spends no attempt, and recovers",
 
 test("a host whose root is unmounted writes nothing beneath it, and a peer takes the work", async (context) => {
   const rig = await useFleet();
-  const { point, unmount } = mountTmpfs(rig, context, "mnt", "1m");
+  const share = mountTmpfs(rig, context, "share", "1m").point;
+  const point = rig.path("mnt");
+  const unmount = mountAgain(rig, share, point);
   const sick = await rig.worker({ FFLEET_ROOTS: `in=${rig.root},out=${point}` });
   unmount();
   const job = await rig.fleet.add({
@@ -146,8 +148,7 @@ test("a host whose root is unmounted writes nothing beneath it, and a peer takes
   });
   await sick.logged("this host is sick and takes no jobs");
 
-  mkdirSync(rig.path("share"));
-  const peer = await rig.worker({ FFLEET_ROOTS: `in=${rig.root},out=${rig.path("share")}` });
+  const peer = await rig.worker({ FFLEET_ROOTS: `in=${rig.root},out=${share}` });
   expect((await job.wait()).worker).toBe(peer.name);
   expect(readdirSync(point)).toEqual([]);
 });

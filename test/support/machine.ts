@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { detectCores } from "@ffleet/host";
 import type { TestContext } from "vitest";
@@ -21,4 +21,13 @@ export function mountTmpfs(rig: Rig, context: TestContext, name: string, size: s
     unmount,
     remount: (mode: "ro" | "rw") => spawnSync("mount", ["-o", `remount,${mode}`, point]),
   };
+}
+
+/** Mounts `folder` at `point` as well, as a share or a container's volume would be. Returns what unmounts it. */
+export function mountAgain(rig: Rig, folder: string, point: string, options = "bind") {
+  mkdirSync(point, { recursive: true });
+  execFileSync("mount", ["-o", options, folder, point]);
+  const unmount = () => spawnSync("umount", ["--lazy", point]);
+  rig.defer(unmount);
+  return unmount;
 }

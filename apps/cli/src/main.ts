@@ -2,6 +2,7 @@
 import { FleetError, hasCode } from "@ffleet/job";
 import { Command, CommanderError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
+import { addAcceptRootCommand } from "./commands/accept-root.ts";
 import { addAddCommand } from "./commands/add.ts";
 import { addDemoCommand } from "./commands/demo.ts";
 import { addDlqCommands } from "./commands/dlq.ts";
@@ -30,6 +31,7 @@ for (const addTo of [
   addAddCommand,
   addJobCommands,
   addFleetCommands,
+  addAcceptRootCommand,
   addDlqCommands,
   addLibraryCommands,
   addPresetsCommand,

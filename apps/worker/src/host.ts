@@ -2,7 +2,8 @@ import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import { type Confinement, findInstallation, type Installation } from "@ffleet/ffmpeg";
 import { Affinity, cgroupCap, detectCores, detectMemory, openJobCgroup } from "@ffleet/host";
-import { FleetError, type OperatorPreset } from "@ffleet/job";
+import { FleetError, type OperatorPreset, type Root } from "@ffleet/job";
+import { RootRecords, Store } from "@ffleet/queue";
 import type { Budget } from "@ffleet/scheduler";
 import { readOperatorPresets, type Settings } from "@ffleet/settings";
 import { Storage } from "@ffleet/storage";
@@ -26,8 +27,19 @@ export interface Host {
   presets: OperatorPreset[];
 }
 
-/** Rejects with INVALID_SETTINGS if this machine cannot be a worker as it is set up. */
-export async function inspectHost(settings: Settings): Promise<Host> {
+/** A Redis that is away knows none. */
+async function knowsRoot(address: string, prefix: string, root: Root): Promise<boolean> {
+  const store = new Store({ address, prefix });
+  const records = await new RootRecords(store).recall(root).catch(() => []);
+  await store.close();
+  return records.length > 0;
+}
+
+/**
+ * Rejects with INVALID_SETTINGS if this machine cannot be a worker as it is set up. A root may be missing for now if
+ * the lasting fleet at `address` knows it.
+ */
+export async function inspectHost(settings: Settings, address?: string): Promise<Host> {
   const detected = await detectCores();
   const cap = Math.min(cgroupCap(detected.count), settings.FFLEET_CORES ?? Infinity);
   const { source, ...cores } = coreBudget(detected, settings, settings.FFLEET_CGROUP ? cap : Infinity);
@@ -39,7 +51,7 @@ export async function inspectHost(settings: Settings): Promise<Host> {
   }
   const presets = readOperatorPresets(settings);
   const [storage, installation, affinity] = await Promise.all([
-    Storage.open(settings),
+    Storage.open(settings, address ? (root) => knowsRoot(address, settings.FFLEET_PREFIX, root) : undefined),
     findInstallation({ ffmpeg: settings.FFMPEG_PATH, ffprobe: settings.FFPROBE_PATH }),
     Affinity.open(detected.topology),
   ]);

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { cgroupCap, detectCores, detectMemory, openJobCgroup } from "./index.ts";
+import { cgroupCap, detectCores, detectMemory, openJobCgroup, unmountedPoints } from "./index.ts";
 
 const v2 = (point = "/sys/fs/cgroup") => `30 1 0:26 / ${point} rw - cgroup2 cgroup2 rw`;
 const v1 = (root) =>
@@ -80,4 +80,16 @@ test("a v2 job cgroup is capped through cpu.max, and takes processes through cgr
   openJobCgroup("jobs", 1.9, machine({ "/proc/self/mountinfo": v2(hierarchy) })).adopt(42);
   expect(files.map((file) => readFileSync(file, "utf8"))).toEqual(["190000 100000", "42"]);
   expect(() => openJobCgroup("jobs", 1, machine())).toThrow("this system has no cgroups");
+});
+
+test("fstab tells which mounts are missing", () => {
+  const fstab = [
+    "UUID=1 / ext4 defaults 0 1",
+    "# nas:/old /mnt/old nfs defaults",
+    "/swapfile none swap sw",
+    "UUID=2\t/mnt/disk/\text4 nofail",
+    "  //nas/films /mnt/my\\040films cifs _netdev",
+  ];
+  const read = machine({ "/etc/fstab": fstab.join("\n"), "/proc/self/mountinfo": v2("/mnt/disk") });
+  expect(unmountedPoints(read)).toEqual(["/mnt/my films"]);
 });

@@ -6,6 +6,8 @@ export interface Mount {
   /** The folder of the file system that appears there. */
   root: string;
   type: string;
+  /** Its device, or the address of a share. */
+  source: string;
   options: string[];
 }
 
@@ -16,12 +18,28 @@ function unescapeOctal(text: string): string {
 /** This process's mounts on Linux; none elsewhere. */
 export function readMounts(read: ReadSystemFile = systemFiles()): Mount[] {
   const rows = (read("/proc/self/mountinfo") ?? "").matchAll(
-    /^\S+ \S+ \S+ (\S+) (\S+) .*? - (\S+) \S* (\S+)$/gm,
+    /^\S+ \S+ \S+ (\S+) (\S+) .*? - (\S+) (\S*) (\S+)$/gm,
   );
-  return [...rows].map(([, root = "", point = "", type = "", options = ""]) => ({
+  return [...rows].map(([, root = "", point = "", type = "", source = "", options = ""]) => ({
     point: unescapeOctal(point),
     root: unescapeOctal(root),
     type,
+    source,
     options: options.split(","),
   }));
+}
+
+/** The mount points in /etc/fstab at which nothing is mounted. */
+export function unmountedPoints(read: ReadSystemFile = systemFiles()): string[] {
+  const mounted = new Set(readMounts(read).map(({ point }) => point));
+  if (mounted.size === 0) return [];
+  const rows = (read("/etc/fstab") ?? "").matchAll(/^[ \t]*[^#\s]\S*[ \t]+(\/\S*?)\/*[ \t]/gm);
+  const points = [...rows].map(([, point = ""]) => unescapeOctal(point));
+  // In a chroot, nothing is listed at the top.
+  return points.filter((point) => point !== "/" && !mounted.has(point));
+}
+
+/** On Linux, the same for all containers of a machine until it restarts. */
+export function bootId(): string | undefined {
+  return systemFiles()("/proc/sys/kernel/random/boot_id");
 }

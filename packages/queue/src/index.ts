@@ -1,6 +1,7 @@
 export { countDeadLetters, newestDeadLetters, type QueueDepth, queueDepths } from "./fleet/depths.ts";
 export { exclusively, takeTurn } from "./fleet/locks.ts";
 export { type PauseScope, pause, pausedPriorities, resume } from "./fleet/pauses.ts";
+export { RootRecords } from "./fleet/roots.ts";
 export { readTimelines, type Shift } from "./fleet/timeline.ts";
 export { listenForWakes } from "./fleet/wake.ts";
 export { advertise, listWorkers, offeredPresets, offerPresets, withdraw } from "./fleet/workers.ts";

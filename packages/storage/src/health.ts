@@ -1,9 +1,10 @@
 import { access, constants, opendir, stat, statfs } from "node:fs/promises";
 import { dirname } from "node:path";
-import { readMounts } from "@ffleet/host";
 import { hasCode, messageOf, type Root } from "@ffleet/job";
 import type { Watch } from "./backend.ts";
-import { type RealRoot, showRoot } from "./roots.ts";
+import { RootIdentity } from "./identity/identity.ts";
+import type { RootMemory } from "./identity/records.ts";
+import { followOnceThere, type RealRoot, showRoot } from "./roots.ts";
 
 /** The bytes free on the file system where `path` is, or would be made. */
 export async function freeBytes(path: string): Promise<number> {
@@ -20,50 +21,46 @@ export async function freeBytes(path: string): Promise<number> {
 export class RootWatch implements Watch {
   readonly root: Root;
   readonly label: string;
-  readonly disk: string;
-  readonly #root: Root;
-  #isMountPoint: boolean | undefined;
-  #wasOnOwnDevice = false;
-  #wasWritable = false;
+  readonly #real: RealRoot;
+  readonly #identity: RootIdentity;
+  #writableFolder: string | undefined;
 
-  constructor({ given, ...root }: RealRoot) {
-    this.root = { ...root, path: given ?? root.path };
-    this.label = showRoot(root);
-    this.disk = root.path;
-    this.#root = root;
+  constructor(real: RealRoot) {
+    this.root = { ...(real.name && { name: real.name }), path: real.given ?? real.path };
+    this.label = showRoot(real);
+    this.#real = real;
+    this.#identity = new RootIdentity(this.root);
+  }
+
+  get disk(): string {
+    return this.#real.path;
+  }
+
+  join(memory: RootMemory): void {
+    this.#identity.memory = memory;
   }
 
   /** What is wrong with the root, if anything. */
   async check(): Promise<string | undefined> {
-    const { path } = this.#root;
-    try {
-      await (await opendir(path)).close();
-      if (await this.#isUnmounted()) return `root ${this.label} is no longer mounted`;
-      return (await this.#hasTurnedReadOnly()) ? `root ${this.label} has become read-only` : undefined;
-    } catch (error) {
-      return `root ${this.label} cannot be read: ${messageOf(error)}`;
-    }
+    const fault = await this.#findFault().catch((error: unknown) => `cannot be read: ${messageOf(error)}`);
+    return fault && `root ${this.label} ${fault}`;
   }
 
-  /** The kernel remounts a failing disk so. A root that was read-only from the start just holds inputs. */
-  async #hasTurnedReadOnly(): Promise<boolean> {
-    const refusal: unknown = await access(this.#root.path, constants.W_OK).catch((error: unknown) => error);
-    this.#wasWritable ||= refusal === undefined;
-    return this.#wasWritable && hasCode(refusal, "EROFS");
+  async #findFault(): Promise<string | undefined> {
+    await followOnceThere(this.#real);
+    const { path } = this.#real;
+    await (await opendir(path)).close();
+    const { dev, ino, birthtimeMs } = await stat(path);
+    const folder = `${dev} ${ino} ${birthtimeMs}`;
+    // The top of all folders cannot be unmounted, and is a new file system in each container.
+    const stranger = dirname(path) === path ? undefined : await this.#identity.check(path, folder);
+    return stranger ?? ((await this.#hasTurnedReadOnly(folder)) ? "has become read-only" : undefined);
   }
 
-  async #isUnmounted(): Promise<boolean> {
-    const { path } = this.#root;
-    const [own, parent] = await Promise.all([stat(path), stat(dirname(path))]);
-    if (own.dev !== parent.dev) {
-      this.#wasOnOwnDevice = true;
-      return false;
-    }
-    if (this.#wasOnOwnDevice) return true;
-    // A bind mount shares its parent's device, so only the mount table shows it.
-    if (this.#isMountPoint === false || dirname(path) === path) return false;
-    const isListed = readMounts().some(({ point }) => point === path);
-    this.#isMountPoint ??= isListed;
-    return this.#isMountPoint && !isListed;
+  /** The kernel remounts a failing disk so. One that was read-only when it was mounted just holds inputs. */
+  async #hasTurnedReadOnly(folder: string): Promise<boolean> {
+    const refusal: unknown = await access(this.#real.path, constants.W_OK).catch((error: unknown) => error);
+    if (refusal === undefined) this.#writableFolder = folder;
+    return this.#writableFolder === folder && hasCode(refusal, "EROFS");
   }
 }

@@ -1,6 +1,7 @@
 import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { FleetError, isUrl, messageOf, parseLocation, type Root } from "@ffleet/job";
+import { awaitsMount } from "./identity/sighting.ts";
 import { hiddenFolder, isInside, resolveLinks } from "./paths.ts";
 
 export function showRoot({ name, path }: Root): string {
@@ -17,28 +18,37 @@ export function assertNotHidden(segments: string[], location: string): void {
   throw new FleetError("OUTSIDE_ROOTS", `${location} is in a ${hiddenFolder} folder, which holds no outputs`);
 }
 
-/** `path` is real, and `given` is how the operator wrote it. */
-export type RealRoot = Root & { given?: string };
+/** `path` is real, unless the folder `isAwaited`, and `given` is how the operator wrote it. */
+export type RealRoot = Root & { given?: string; isAwaited?: boolean };
+
+/** Whether the fleet has worked on a root before. */
+export type KnowsRoot = (root: Root) => Promise<boolean>;
+
+async function openRoot(root: Root, knows: KnowsRoot | undefined): Promise<RealRoot> {
+  try {
+    if (!(await stat(root.path)).isDirectory()) throw new Error("it is not a folder");
+    return { ...root, path: await realpath(root.path), given: root.path };
+  } catch (error) {
+    // A folder on a disk that is not mounted yet will come. A mistyped one will not.
+    if (knows && (awaitsMount(root.path) || (await knows(root))))
+      return { ...root, given: root.path, isAwaited: true };
+    throw new FleetError("INVALID_SETTINGS", `root ${showRoot(root)} cannot be used: ${messageOf(error)}`);
+  }
+}
+
+/** Links in the path of an awaited root can be followed only once it is there. Rejects until then. */
+export async function followOnceThere(root: RealRoot): Promise<void> {
+  if (root.isAwaited) Object.assign(root, { path: await realpath(root.path), isAwaited: false });
+}
 
 /** The folders that a worker may read and write. Every path it uses comes from here, checked and free of links. */
 export class Roots {
   readonly list: RealRoot[];
   readonly #all: Root[];
 
-  /** Each root must be a folder that exists. */
-  static async open(roots: Root[]): Promise<Roots> {
-    const real = roots.map(async (root) => {
-      if (isUrl(root.path)) return root;
-      try {
-        if (!(await stat(root.path)).isDirectory()) throw new Error("it is not a folder");
-        return { ...root, path: await realpath(root.path), given: root.path };
-      } catch (error) {
-        throw new FleetError(
-          "INVALID_SETTINGS",
-          `root ${showRoot(root)} cannot be used: ${messageOf(error)}`,
-        );
-      }
-    });
+  /** Each root must be a folder that exists, or one that a fleet `knows` and can wait for. */
+  static async open(roots: Root[], knows?: KnowsRoot): Promise<Roots> {
+    const real = roots.map(async (root) => (isUrl(root.path) ? root : openRoot(root, knows)));
     return new Roots(await Promise.all(real));
   }
 

@@ -1,9 +1,11 @@
 import { isUrl, joinUrl, parseLocation, type Root } from "@ffleet/job";
 import type { Settings } from "@ffleet/settings";
 import type { Backend, Watch } from "./backend.ts";
+import { RootWatch } from "./health.ts";
+import type { RootMemory } from "./identity/records.ts";
 import { localBackend } from "./local.ts";
 import type { Remote } from "./remote/remote.ts";
-import { Roots } from "./roots.ts";
+import { type KnowsRoot, Roots } from "./roots.ts";
 
 /** The URL that a location stands for, if it is one or its root is. */
 export function urlOf(location: string, roots: Root[]): string | undefined {
@@ -27,8 +29,11 @@ export class Storage {
   readonly #roots: Root[];
   readonly #local: Backend;
 
-  static async open(settings: Settings): Promise<Storage> {
-    const [roots, remote] = await Promise.all([Roots.open(settings.FFLEET_ROOTS), openRemote(settings)]);
+  static async open(settings: Settings, knows?: KnowsRoot): Promise<Storage> {
+    const [roots, remote] = await Promise.all([
+      Roots.open(settings.FFLEET_ROOTS, knows),
+      openRemote(settings),
+    ]);
     return new Storage(settings.FFLEET_ROOTS, localBackend(roots), remote);
   }
 
@@ -37,6 +42,11 @@ export class Storage {
     this.watches = [...local.watches, ...(remote?.watches ?? [])];
     this.#roots = roots;
     this.#local = local;
+  }
+
+  /** Has each root compared with what a lasting fleet knows of it. Call it before the first check. */
+  join(memory: RootMemory): void {
+    for (const watch of this.watches) if (watch instanceof RootWatch) watch.join(memory);
   }
 
   isRemote(location: string): boolean {

@@ -67,11 +67,11 @@ export function addUpCommand(program: Command): void {
     ]);
     const token = given.FFLEET_TOKEN ?? keepSecret(given.FFLEET_DATA, "token");
     const settings = { ...given, FFLEET_ROOTS: await rootsToUse(given), FFLEET_TOKEN: token };
-    const host = await inspectHost(settings);
     const log = await createLog(settings.FFLEET_LOG_LEVEL, output.isJson);
     const registry = await createRegistry();
     const redis = await startOwnRedis(settings, log);
     try {
+      const host = await inspectHost(settings, redisAddress(settings));
       const server = await startServer({ settings, token, log, registry });
       try {
         await rememberRoots(settings.FFLEET_DATA, settings.FFLEET_ROOTS);

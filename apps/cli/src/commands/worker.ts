@@ -22,7 +22,7 @@ export function addWorkerCommand(program: Command): void {
     withWorkerFlags(program.command("worker").description("join a fleet")),
     async ({ settings, output }) => {
       const { createLog, inspectHost } = await import("@ffleet/worker");
-      const host = await inspectHost(settings);
+      const host = await inspectHost(settings, redisAddress(settings));
       return serveJobs(
         host,
         redisAddress(settings),

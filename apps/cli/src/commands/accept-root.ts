@@ -1,0 +1,20 @@
+import { RootRecords, Store } from "@ffleet/queue";
+import { redisAddress } from "@ffleet/settings";
+import { showRoot } from "@ffleet/storage";
+import type { Command } from "commander";
+import { usageError } from "../exit.ts";
+import { act, withFleetFlags } from "../invocation.ts";
+
+export function addAcceptRootCommand(program: Command): void {
+  const command = program
+    .command("accept-root")
+    .description("let a worker use the new disk that it has found at a root")
+    .argument("<code>", "from the worker's message, which `ffleet workers` shows");
+  act(withFleetFlags(command), async ({ args: [code = ""], settings, output }) => {
+    const store = new Store({ address: redisAddress(settings), prefix: settings.FFLEET_PREFIX });
+    const accepted = await new RootRecords(store).accept(code).finally(() => store.close());
+    if (!accepted) throw usageError(`no worker has given the code ${code}; \`ffleet workers\` shows theirs`);
+    const { root, seat } = accepted;
+    output.print({ root, accepted: seat }, `accepted ${seat} as the storage of ${showRoot(root)}`);
+  });
+}

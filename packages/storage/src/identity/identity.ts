@@ -1,0 +1,100 @@
+import { hostname } from "node:os";
+import { messageOf, type Root } from "@ffleet/job";
+import { sha256 } from "../contents.ts";
+import { recognise, recordsThatBind, type Verdict } from "./recognise.ts";
+import {
+  type RootMemory,
+  type RootRecord,
+  type Sighting,
+  type StoredRecord,
+  storedRecord,
+} from "./records.ts";
+import { awaitsMount, holdsAny, sight } from "./sighting.ts";
+
+/** How often a host renews its record, and so how old the files that it names may be. */
+const renewMs = 30_000;
+
+/** The hosts whose files are looked for, besides this one's own. */
+const maxHosts = 4;
+
+const faults = {
+  unmounted: "is not mounted",
+  "other storage": "is not the storage that the fleet knows there; is its disk mounted?",
+};
+
+/** Tells whether a root's folder is still the storage that this host, and the fleet, have worked on. */
+export class RootIdentity {
+  /** Without one, the root is only compared with what this process has seen. */
+  memory: RootMemory | undefined;
+  readonly #root: Root;
+  #recalled: RootRecord[] | undefined;
+  /** Outlasts a Redis that restarts empty. */
+  #own: StoredRecord | undefined;
+  #settled: { folder: string; until: number } | undefined;
+  #written = { text: "", until: 0 };
+
+  constructor(root: Root) {
+    this.#root = root;
+  }
+
+  /** What is wrong with the folder at `path`, in words that follow its name. `folder` changes when it is replaced. */
+  async check(path: string, folder: string): Promise<string | undefined> {
+    if (this.#settled?.folder === folder && performance.now() < this.#settled.until) return undefined;
+    this.#settled = undefined;
+    const here = await sight(path, this.#root.path);
+    try {
+      this.#recalled = await this.#recall();
+    } catch (error) {
+      if (!this.#recalled) return `cannot yet be compared with the fleet's: ${messageOf(error)}`;
+    }
+    const records = recordsThatBind(here, this.#root.name !== undefined, this.#withOwn(this.#recalled, here));
+    const own = records.find(({ seat }) => seat === here.seat);
+    const knownFiles = [own, ...records.slice(0, maxHosts)].flatMap((record) => record?.files ?? []);
+    const verdict = recognise({
+      here,
+      records,
+      holdsKnownFile: await holdsAny(path, knownFiles),
+      awaitsMount: this.memory !== undefined && awaitsMount(path),
+    });
+    if (verdict !== "known") return this.#refuse(verdict, here);
+
+    const hasFiles = here.files.length > 0;
+    const isProven = hasFiles || here.kind !== "folder" || (own?.place === here.place && own.isProven);
+    const record = { ...here, isProven };
+    this.#own = record;
+    await this.#write(record, () => this.memory?.remember(this.#root, here.seat, record));
+    // An empty root is looked at each time, as its first file, here or on another host, may change the verdict.
+    if (hasFiles) this.#settled = { folder, until: performance.now() + renewMs };
+    return undefined;
+  }
+
+  async #recall(): Promise<RootRecord[]> {
+    return ((await this.memory?.recall(this.#root)) ?? []).flatMap(({ record, ageMs }) => {
+      const { data } = storedRecord.safeParse(record);
+      return data ? { ...data, isLive: ageMs < 3 * renewMs } : [];
+    });
+  }
+
+  #withOwn(records: RootRecord[], here: Sighting): RootRecord[] {
+    const isLost = !records.some(({ seat }) => seat === here.seat);
+    return this.#own && isLost ? [...records, { ...this.#own, isLive: false }] : records;
+  }
+
+  async #refuse(verdict: Exclude<Verdict, "known">, here: Sighting): Promise<string> {
+    const { memory } = this;
+    if (!memory) return faults[verdict];
+    const code = sha256(JSON.stringify([this.#root.name, here.seat, here.place, here.created])).slice(0, 8);
+    await this.#write(code, () => memory.propose(this.#root, here.seat, { ...here, isProven: true }, code));
+    return `${faults[verdict]} (if what ${hostname()} has there now is right, run \`ffleet accept-root ${code}\`)`;
+  }
+
+  /** Writes what is new, or is due again. A Redis that is away or full does not make the root sick. */
+  async #write(content: unknown, write: () => Promise<void> | undefined): Promise<void> {
+    const text = JSON.stringify(content);
+    if (text === this.#written.text && performance.now() < this.#written.until) return;
+    await write()?.then(
+      () => (this.#written = { text, until: performance.now() + renewMs }),
+      () => {},
+    );
+  }
+}
