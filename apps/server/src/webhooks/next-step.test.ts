@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { nextStep, parseRetryAfter } from "./next-step.ts";
 
-const refused = (status, retryAfterMs = undefined) => ({ status, retryAfterMs, problem: "refused" });
+const refused = (status, retryAfterMs?) => ({ status, retryAfterMs, problem: "refused" });
 
 test.each([
   ["accepted", { status: 204 }, 1, ["delivered", undefined, 0]],
