@@ -40,6 +40,19 @@ test("a program on PATH that is not ffmpeg is passed over, but a wrong setting i
   await expect(findInstallation({ path: at("none") })).rejects.toThrow("is not on PATH. Install ffmpeg");
 });
 
+test.each([
+  ["4.4.2-0ubuntu0.22.04.1", "58. 76.100"],
+  ["5.0.1", "59. 16.100"],
+  ["N-100000-gabcdef", "58. 64.100"],
+])("ffmpeg %s is too old, so it is refused, or passed over for a newer one", async (version, library) => {
+  const old = `${tool("ffmpeg", version)}echo "libavformat    ${library} / ${library}"\n`;
+  const at = tree({ ...pair("old"), "old/ffmpeg": old, ...pair("new") });
+  await expect(findInstallation({ path: at("old") })).rejects.toThrow(
+    `${version}, and ffleet needs 5.1 or newer`,
+  );
+  expect((await findInstallation({ path: at("old", "new") })).ffmpeg).toBe(at("new/ffmpeg"));
+});
+
 test("a Scoop launcher is seen through", async () => {
   const at = tree({
     ...pair("scoop/shims", "launcher"),

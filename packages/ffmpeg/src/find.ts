@@ -19,18 +19,33 @@ async function ask(file: string, args: string[]): Promise<string> {
   return failed ? "" : stdout;
 }
 
-/** The first candidate that proves itself with `-version`. A setting that is wrong is never passed over. */
+/** A build from git has no version number of its own, so builds are told apart by libavformat's: 59027 is 59.27. */
+function libraryVersion(banner: string): number {
+  const [, major, minor] = /^libavformat +(\d+)\. *(\d+)/m.exec(banner) ?? [];
+  return Number(major) * 1000 + Number(minor);
+}
+
+/** ffmpeg 5.1, which brought `-fps_mode`. */
+const oldestLibrary = 59_027;
+
+/** ffmpeg 7. */
+const firstPipelinedLibrary = 61_000;
+
+/** The first candidate that `-version` proves fit. A setting that is wrong is never passed over. */
 async function findTool(tool: "ffmpeg" | "ffprobe", search: Search) {
   const setting = `${tool.toUpperCase()}_PATH`;
   const named = search[tool];
   const candidates = (await which(named ?? tool, { all: true, nothrow: true, path: search.path })) ?? [];
+  let problem: string | undefined;
   for (const candidate of candidates) {
     const file = await seeThroughLauncher(resolve(candidate));
     const banner = await ask(file, ["-version"]);
     const version = new RegExp(`^${tool} version (\\S+)`).exec(banner)?.[1];
-    if (version) return { file, version, banner };
+    if (!version) problem ??= `${candidate} does not answer -version as ${tool} does`;
+    else if (libraryVersion(banner) < oldestLibrary)
+      problem ??= `${candidate} is version ${version}, and ffleet needs 5.1 or newer`;
+    else return { file, version, banner };
   }
-  const problem = candidates[0] ? `${candidates[0]} does not answer -version as ${tool} does` : undefined;
   throw new FleetError(
     "INVALID_SETTINGS",
     named
@@ -58,8 +73,7 @@ export async function findInstallation(search: Search = {}): Promise<Installatio
     ffmpeg: ffmpeg.file,
     ffprobe: ffprobe.file,
     version: ffmpeg.version,
-    // A build from git has no version number of its own.
-    isPipelined: Number(/^libavformat +(\d+)/m.exec(ffmpeg.banner)?.[1]) >= 61,
+    isPipelined: libraryVersion(ffmpeg.banner) >= firstPipelinedLibrary,
     configuration: new Set(ffmpeg.banner.match(/--enable-\S+/g)),
     encoders,
     decoders,

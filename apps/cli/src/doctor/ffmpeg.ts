@@ -73,7 +73,7 @@ export async function checkFfmpeg(settings: Settings, added: OperatorPreset[]): 
       error(
         "ffmpeg",
         messageOf(cause),
-        "`sudo apt-get install ffmpeg` or `brew install ffmpeg`, or correct FFMPEG_PATH and FFPROBE_PATH",
+        "install ffmpeg 5.1 or newer (`sudo apt-get install ffmpeg` from Debian 12 or Ubuntu 24.04 on, or `brew install ffmpeg`), or correct FFMPEG_PATH and FFPROBE_PATH",
       ),
     ];
   }
