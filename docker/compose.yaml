@@ -41,6 +41,8 @@ services:
     volumes: ["${MEDIA:?set it in docker/.env}:/media"]
     # The worker reads this limit, and takes it as its core budget.
     cpus: ${WORKER_CPUS:-2}
+    # Without a limit, a worker budgets the share of the host's memory that it has of the cores.
+    mem_limit: ${WORKER_MEMORY:-0}
     # Longer than FFLEET_SHUTDOWN_GRACE, so that jobs are handed back before the kill.
     stop_grace_period: 35s
 

@@ -11,12 +11,12 @@ const shipped = (name: string) => fileURLToPath(new URL(`../../docker/${name}`, 
 test("the compose file is valid, limits its workers, and wants its secrets", async (context) => {
   const args = ["--env-file", useRig().write("empty.env", ""), "-f", shipped("compose.yaml"), "config"];
   const compose = (env) => execa(useProgram("docker-compose", context), args, { env, reject: false });
-  const env = { REDIS_PASSWORD: "p", MEDIA: "/srv/media", WORKER_CPUS: "3" };
+  const env = { REDIS_PASSWORD: "p", MEDIA: "/srv/media", WORKER_CPUS: "3", WORKER_MEMORY: "4g" };
   const [whole, lacking] = await Promise.all([
     compose({ ...env, FFLEET_TOKEN: "t" }),
     compose({ ...env, FFLEET_TOKEN: "" }),
   ]);
-  expect(whole).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/cpus: 3/) });
+  expect(whole).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/cpus: 3.*mem_limit: "?4/s) });
   expect(lacking).toMatchObject({ failed: true, stderr: expect.stringContaining("set it in docker/.env") });
 });
 

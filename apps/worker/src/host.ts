@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import { type Confinement, findInstallation, type Installation } from "@ffleet/ffmpeg";
-import { Affinity, cgroupCap, detectCores, detectMemory, openJobCgroup } from "@ffleet/host";
+import { Affinity, cgroupCap, detectCores, detectMemory, memoryLimit, openJobCgroup } from "@ffleet/host";
 import { FleetError, type OperatorPreset, type Root } from "@ffleet/job";
 import { RootRecords, Store } from "@ffleet/queue";
 import type { Budget } from "@ffleet/scheduler";
@@ -17,6 +17,8 @@ export interface Host {
   budget: Budget;
   /** What set the core budget, in words. */
   budgetSource: string;
+  /** The most bytes that one job could ever hold here, whatever the budget is set to. */
+  memoryLimit: number;
   installation: Installation;
   confinement: Confinement;
   affinity: Affinity | undefined;
@@ -61,12 +63,13 @@ export async function inspectHost(settings: Settings, address?: string): Promise
     settings,
     budget: {
       ...cores,
-      memory: settings.FFLEET_MEMORY ?? detectMemory(cgroup && [cgroup.folder]),
+      memory: settings.FFLEET_MEMORY ?? detectMemory(detected, cgroup && [cgroup.folder]),
       preempt: settings.FFLEET_PREEMPT,
       canSuspend: process.platform !== "win32",
       canNarrow: affinity !== undefined,
     },
     budgetSource: source,
+    memoryLimit: memoryLimit(cgroup && [cgroup.folder]),
     installation,
     confinement: { nice: settings.FFLEET_NICE, adopt: cgroup?.adopt },
     affinity,

@@ -5,7 +5,7 @@ import type { ReadSystemFile } from "./system-files.ts";
 type Controller = "cpu" | "memory";
 
 /** A controller belongs to its v1 hierarchy where there is one, and otherwise to the v2 hierarchy. */
-export function hierarchyOf(controller: Controller, read: ReadSystemFile): Mount | undefined {
+function hierarchyOf(controller: Controller, read: ReadSystemFile): Mount | undefined {
   const mounts = readMounts(read);
   return (
     mounts.find(({ type, options }) => type === "cgroup" && options.includes(controller)) ??
@@ -13,8 +13,8 @@ export function hierarchyOf(controller: Controller, read: ReadSystemFile): Mount
   );
 }
 
-/** This process's cgroup folder and all above it: a limit on any of them holds. */
-function ownFolders(controller: Controller, read: ReadSystemFile): string[] {
+/** This process's cgroup folder, last, and all above it: a limit on any of them holds. */
+export function ownFolders(controller: Controller, read: ReadSystemFile): string[] {
   const mount = hierarchyOf(controller, read);
   if (!mount) return [];
   const wanted = mount.type === "cgroup" ? controller : "";
@@ -44,7 +44,7 @@ export function cpuQuota(read: ReadSystemFile): number {
 }
 
 /** The bytes that this process's cgroups, and any further ones, allow. */
-export function memoryLimit(read: ReadSystemFile, furtherFolders: string[] = []): number {
+export function cgroupMemory(read: ReadSystemFile, furtherFolders: string[] = []): number {
   const files = ["memory.max", "memory.high", "memory.limit_in_bytes"];
   const folders = [...ownFolders("memory", read), ...furtherFolders];
   return Math.min(
