@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readSettings } from "@ffleet/settings";
 import { Storage, seal } from "@ffleet/storage";
@@ -37,7 +37,8 @@ async function place(context, isFolder = false) {
     if (isFolder) writeFileSync(join(path, "index.m3u8"), "#EXTM3U\n1.m4s\n");
     writeFileSync(isFolder ? join(path, "1.m4s") : path, text);
     const sealed = await seal(path, { action: "transcode", contentType: "text/plain", warnings: [] });
-    return { finish: (guard = unguarded) => stage.publish(sealed, guard), remove: () => stage.remove() };
+    const finish = (guard = unguarded) => stage.publish(sealed, guard);
+    return { stage, path, finish, remove: () => stage.remove() };
   }
   async function publish(text, more?) {
     const { finish, remove } = await stage(text, more);
@@ -234,4 +235,96 @@ test("a stream is not published when a conflict keeps one of its large segments 
   bucket.fault = (call) => (isComplete(call) && call.key.endsWith(".m4s") ? 409 : undefined);
   await expect(publish(randomBytes(9 * 2 ** 20))).rejects.toMatchObject({ code: "STORAGE_FAILED" });
   expect(await bucket.head("out/é + 1/index.m3u8")).toBeUndefined();
+});
+
+test("a stream's subfolder is not replaced while it holds someone else's object", async (context) => {
+  const { bucket, publish } = await place(context, true);
+  await publish("one");
+  const segment = (await bucket.keys("out/")).find((key) => key.endsWith(".m4s"));
+  await bucket.put(segment.replace("1.m4s", "monday.ts"), "precious");
+  await expect(publish("two", { overwrite: true })).rejects.toThrow(/accounts for .*monday\.ts/);
+});
+
+test("a folder that is opened by a WebVTT file is published, and then skip", async (context) => {
+  const { bucket, stage } = await place(context, true);
+  for (const action of ["transcode", "skip"]) {
+    const staged = await stage("one", { key: "scrub", index: "index.vtt" });
+    rmSync(staged.path, { recursive: true });
+    mkdirSync(staged.path);
+    writeFileSync(join(staged.path, "index.vtt"), "WEBVTT\n\n00:00.000 --> 00:01.000\n1.jpg#xywh=0,0,8,8\n");
+    writeFileSync(join(staged.path, "1.jpg"), "sheet");
+    const sealed = await seal(staged.path, { action: "transcode", contentType: "text/vtt", warnings: [] });
+    expect(await staged.stage.publish(sealed, unguarded).finally(staged.remove)).toMatchObject({ action });
+  }
+  const [sheet] = /^.*(?=#xywh)/m.exec(String(await bucket.get("scrub/index.vtt")));
+  expect(await bucket.keys("scrub/")).toEqual([`scrub/${sheet}`, "scrub/index.vtt"]);
+  expect(await bucket.head(`scrub/${sheet}`)).toMatchObject({ ContentType: "image/jpeg" });
+});
+
+/** Keeps a chunk, shows a stream that then grows, and publishes it. */
+async function publishWhileShown({ stage }, more?) {
+  const staged = await stage("one", more);
+  const chunk = join(staged.path, "../chunk");
+  writeFileSync(chunk, "chunk");
+  await staged.stage.checkpoints.keep(chunk, "video-000.mp4");
+  const playlist = readFileSync(join(staged.path, "index.m3u8"));
+  writeFileSync(join(staged.path, "index.m3u8"), "#EXTM3U\n");
+  await staged.stage.show("output/index.m3u8");
+  writeFileSync(join(staged.path, "index.m3u8"), playlist);
+  await staged.finish().finally(staged.remove);
+  await staged.stage.checkpoints.clear();
+}
+
+test("a versioned bucket keeps no hidden copy of what was never published, and can restore what was", async (context) => {
+  const here = await place(context, true);
+  const { bucket, stage, publish } = here;
+  await bucket.keepVersions();
+  await expect((await stage("dead")).finish(() => Promise.reject(new Error("killed")))).rejects.toThrow(
+    "killed",
+  );
+  await publishWhileShown(here);
+  expect([await bucket.history(), await bucket.litter()]).toEqual([[], []]);
+
+  const published = await bucket.keys("out/");
+  await publish("two", { overwrite: true });
+  expect(new Set(await bucket.history())).toEqual(new Set(published));
+});
+
+test.for([
+  { store: "lists no versions", fault: ({ query }) => (query.has("versions") ? 501 : undefined) },
+  { store: "forbids deleting a version", fault: ({ query }) => (query.has("versionId") ? 403 : undefined) },
+])("a store that $store is cleared by name", async ({ fault }, context) => {
+  const { bucket, publish, read } = await place(context);
+  await bucket.keepVersions();
+  bucket.fault = fault;
+  await publish("one");
+  expect([await read(), await bucket.litter()]).toEqual(["one", []]);
+});
+
+test("no key is written twice in a second, and a store that refuses that is waited for", async (context) => {
+  const here = await place(context, true);
+  const { bucket, publish, read } = here;
+  const [writtenAt, refused] = [new Map(), []];
+  bucket.fault = (call) => {
+    if (!isComplete(call) && (call.method !== "PUT" || isPart(call))) return undefined;
+    if (performance.now() - writtenAt.get(call.key) < 1000) return refused.push(call.key) && 429;
+    writtenAt.set(call.key, performance.now());
+    return undefined;
+  };
+  await publishWhileShown(here);
+  expect(refused).toEqual([]);
+
+  // More refusals than the client itself would wait out.
+  const faults = Array(5).fill(429);
+  bucket.fault = (call) => (isComplete(call) ? faults.shift() : undefined);
+  await publish("two", { overwrite: true });
+  expect([await read(), await bucket.litter()]).toEqual(["two", []]);
+});
+
+test("an object that is copied to another key is the same input", async (context) => {
+  const { bucket, remote, publish } = await place(context);
+  const from = async (text) => ({ sources: [await remote.openSource(await bucket.put("moved.wav", text))] });
+  await publish("one");
+  expect(await publish("one", await from("input"))).toMatchObject({ action: "skip" });
+  await expect(publish("one", await from("inPut"))).rejects.toMatchObject({ code: "OUTPUT_EXISTS" });
 });

@@ -38,6 +38,7 @@ const errorCodes = {
   403: "AccessDenied",
   409: "ConditionalRequestConflict",
   412: "PreconditionFailed",
+  429: "TooManyRequests",
   501: "NotImplemented",
   503: "SlowDown",
 };
@@ -105,6 +106,16 @@ export class Bucket {
     for await (const page of paginateListObjectsV2({ client: this.#s3 }, { Bucket: this.name, Prefix }))
       keys.push(...(page.Contents ?? []).map(({ Key }) => Key));
     return keys;
+  }
+
+  async keepVersions() {
+    await this.#s3.putBucketVersioning({ Bucket: this.name, VersioningConfiguration: { Status: "Enabled" } });
+  }
+
+  /** The keys of the versions that are billed but not shown, and of the markers that hide them. */
+  async history() {
+    const { Versions = [], DeleteMarkers = [] } = await this.#s3.listObjectVersions({ Bucket: this.name });
+    return [...Versions.filter(({ IsLatest }) => !IsLatest), ...DeleteMarkers].map(({ Key }) => Key);
   }
 
   /** Open multipart uploads, and whatever is in a staging folder. */

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { KeptParts } from "../../backend.ts";
 import { download } from "../download.ts";
+import { removeAll } from "./erase.ts";
 import { stagingUrl } from "./layout.ts";
-import { removeAll } from "./staging.ts";
 import { type Sender, sendFile, severalAtOnce } from "./upload.ts";
 
 interface Setting extends Sender {

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   AbortMultipartUploadCommand,
   CompleteMultipartUploadCommand,
@@ -9,6 +10,7 @@ import {
   HeadObjectCommand,
   ListMultipartUploadsCommand,
   ListObjectsV2Command,
+  ListObjectVersionsCommand,
   ListPartsCommand,
   PutObjectCommand,
   type S3Client,
@@ -22,6 +24,9 @@ import { connect } from "./connect.ts";
 /** With the client's backoff, which is a fraction of a second in all, and some seconds for throttling. */
 const tries = 4;
 
+/** R2 and Google's store take one write to a key in this long, and answer others with 429. */
+export const writeGapMs = 1000;
+
 export interface Stored extends Version {
   metadata: Record<string, string>;
 }
@@ -30,6 +35,13 @@ export interface Headers {
   ContentType?: string;
   CacheControl?: string;
   Metadata?: Record<string, string>;
+}
+
+/** One version of an object in a versioned bucket, or a marker of its deletion. */
+interface ObjectVersion {
+  url: string;
+  id: string;
+  isLatest: boolean;
 }
 
 /** A multipart upload. Nothing of it shows until it is completed, and once it is aborted it cannot be. */
@@ -59,10 +71,31 @@ function answerOf<T>(what: string, sent: Promise<T>): Promise<T> {
   return sent.catch((error: unknown) => Promise.reject(refusalOf(what, error)));
 }
 
+/** As `answerOf`, for a change to a key that another may just have changed. The client's own backoff is too short. */
+async function answerToWrite<T>(what: string, send: () => Promise<T>, triesLeft = 3): Promise<T> {
+  return answerOf(what, send()).catch(async (error: unknown) => {
+    if (!hasStatus(error, 429) || triesLeft === 1) throw error;
+    await sleep(writeGapMs);
+    return answerToWrite(what, send, triesLeft - 1);
+  });
+}
+
+/** XML cannot hold every character that a key can, so listings are asked to encode them. */
+function listedKey(key: string, encoding: string | undefined): string {
+  return encoding === "url" ? decodeURIComponent(key.replaceAll("+", " ")) : key;
+}
+
+/** Objects outside a versioned bucket have no id, or this one. */
+function versionId(id: string | undefined): string | undefined {
+  return id === "null" ? undefined : id;
+}
+
 /** The requests that ffleet makes of S3, by `s3://` URL. Each rejects with a `Refusal`. */
 export class S3 implements Origin {
   readonly #client: S3Client;
   readonly #impatient: S3Client;
+  /** The buckets whose store has no versions, as R2, or whose versions these credentials may not list. */
+  readonly #unlisted = new Set<string>();
 
   constructor(settings: Settings) {
     this.#client = connect(settings, tries);
@@ -113,18 +146,48 @@ export class S3 implements Origin {
     }
   }
 
-  async put(url: string, body: Uint8Array, headers: Headers, abortSignal?: AbortSignal): Promise<void> {
-    const command = new PutObjectCommand({ ...address(url), ...checked(body), ...headers });
-    await answerOf(`writing ${url}`, this.#client.send(command, { abortSignal }));
+  /** Returns the new version's id, in a versioned bucket. */
+  async put(url: string, body: Uint8Array, headers: Headers, abortSignal?: AbortSignal) {
+    const input = { ...address(url), ...checked(body), ...headers };
+    const send = () => this.#client.send(new PutObjectCommand(input), { abortSignal });
+    return versionId((await answerToWrite(`writing ${url}`, send)).VersionId);
   }
 
-  putJson(url: string, value: unknown): Promise<void> {
-    return this.put(url, Buffer.from(JSON.stringify(value)), { ContentType: "application/json" });
+  async putJson(url: string, value: unknown): Promise<void> {
+    await this.put(url, Buffer.from(JSON.stringify(value)), { ContentType: "application/json" });
   }
 
-  async delete(url: string): Promise<void> {
-    const sent = this.#client.send(new DeleteObjectCommand(address(url)));
-    await answerOf(`deleting ${url}`, sent).catch(unlessMissing);
+  async delete(url: string, VersionId?: string): Promise<void> {
+    const send = () => this.#client.send(new DeleteObjectCommand({ ...address(url), VersionId }));
+    await answerToWrite(`deleting ${url}`, send).catch(unlessMissing);
+  }
+
+  /** Of the objects whose URLs begin with `prefix`. None, if the bucket has none or does not tell. */
+  async versions(prefix: string): Promise<ObjectVersion[]> {
+    const { Bucket, Key: Prefix } = address(prefix);
+    const versions: ObjectVersion[] = [];
+    let marker = {};
+    while (!this.#unlisted.has(Bucket)) {
+      const command = new ListObjectVersionsCommand({ Bucket, Prefix, EncodingType: "url", ...marker });
+      const page = await answerOf(`listing ${prefix}`, this.#client.send(command)).catch((error: unknown) => {
+        if (!hasStatus(error, 400, 403, 405, 501)) throw error;
+        this.#unlisted.add(Bucket);
+      });
+      if (!page) break;
+      for (const { Key = "", VersionId, IsLatest } of [
+        ...(page.Versions ?? []),
+        ...(page.DeleteMarkers ?? []),
+      ]) {
+        const [id, url] = [versionId(VersionId), `s3://${Bucket}/${listedKey(Key, page.EncodingType)}`];
+        if (id && url.startsWith(prefix)) versions.push({ url, id, isLatest: IsLatest === true });
+      }
+      if (!page.IsTruncated || !page.NextKeyMarker) break;
+      marker = {
+        KeyMarker: listedKey(page.NextKeyMarker, page.EncodingType),
+        VersionIdMarker: page.NextVersionIdMarker,
+      };
+    }
+    return versions;
   }
 
   /** The objects whose URLs begin with `prefix`, each by the rest of its URL. */
@@ -132,13 +195,10 @@ export class S3 implements Origin {
     const { Bucket, Key: Prefix } = address(prefix);
     let ContinuationToken: string | undefined;
     do {
-      // XML cannot hold every character that a key can.
       const command = new ListObjectsV2Command({ Bucket, Prefix, ContinuationToken, EncodingType: "url" });
       const page = await answerOf(`listing ${prefix}`, this.#client.send(command));
-      for (const { Key = "", Size = 0 } of page.Contents ?? []) {
-        const key = page.EncodingType === "url" ? decodeURIComponent(Key.replaceAll("+", " ")) : Key;
-        yield { name: key.slice(Prefix.length), bytes: Size };
-      }
+      for (const { Key = "", Size = 0 } of page.Contents ?? [])
+        yield { name: listedKey(Key, page.EncodingType).slice(Prefix.length), bytes: Size };
       ContinuationToken = page.NextContinuationToken;
     } while (ContinuationToken);
   }
@@ -165,7 +225,9 @@ export class S3 implements Origin {
     const Parts = tags.map((ETag, index) => ({ ETag, PartNumber: index + 1 }));
     const send = (condition = {}) => {
       const input = { ...address(url), UploadId: id, MultipartUpload: { Parts }, ...condition };
-      return answerOf(`writing ${url}`, this.#client.send(new CompleteMultipartUploadCommand(input)));
+      return answerToWrite(`writing ${url}`, () =>
+        this.#client.send(new CompleteMultipartUploadCommand(input)),
+      );
     };
     try {
       await send(over === undefined ? { IfNoneMatch: "*" } : { IfMatch: over }).catch((error: unknown) => {

@@ -7,7 +7,7 @@ import { assertNoStrangers, isKept, isTheInput, renewed, skipped } from "../../r
 import type { Holder } from "../../staging.ts";
 import type { Scratch } from "../scratch.ts";
 import type { S3 } from "./client.ts";
-import { isInEdition, receiptUrl } from "./layout.ts";
+import { headUrl, isInEdition, receiptUrl } from "./layout.ts";
 import { type Published, readPublished } from "./published.ts";
 import { S3Stage } from "./stage.ts";
 
@@ -41,7 +41,11 @@ export class S3Output implements Output {
   async check(): Promise<Found> {
     const { own, other } = await this.inspect();
     const isReceiptDue = own?.renewal !== undefined;
-    return { result: own && skipped(own.receipt), isReceiptDue, removes: other?.urls ?? [] };
+    const { path } = this.intent;
+    const removes = other
+      ? [headUrl(path, this.intent), ...other.files.map((name) => `${path}/${name}`)]
+      : [];
+    return { result: own && skipped(own.receipt), isReceiptDue, removes };
   }
 
   stage(holder: Holder, mover: Mover): Stage {
@@ -66,8 +70,16 @@ export class S3Output implements Output {
     if (!other && files.length === 0) return {};
     if ((await isKept(intent, receipt)) && edition && receipt)
       return { own: { edition, receipt, renewal: await renewed(intent, receipt) } };
-    const read = async (name: string) => (await this.#s3.readText(`${path}/${name}`)) ?? "";
-    assertNoStrangers(location, await unlistedFiles(files, indexOf(intent), read));
+    if (isFolder && !receipt) {
+      const read = async (name: string) => (await this.#s3.readText(`${path}/${name}`)) ?? "";
+      const index = indexOf(intent);
+      const unlisted = await unlistedFiles([index, ...files, ...(other?.files ?? [])], index, read);
+      const made = new Set(other?.made);
+      assertNoStrangers(
+        location,
+        unlisted.filter((name) => !made.has(name)),
+      );
+    }
     return { other };
   }
 

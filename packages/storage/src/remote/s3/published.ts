@@ -1,3 +1,4 @@
+import { indexOf } from "../../intent.ts";
 import { hashInputName, type Receipt } from "../../receipts.ts";
 import { unlessMissing } from "../origin.ts";
 import type { S3 } from "./client.ts";
@@ -8,24 +9,27 @@ export interface Published {
   tag: string;
   edition?: string;
   receipt?: Receipt;
-  /** Of that object, and of its edition's files. */
-  urls: string[];
+  /** Its edition's files, from the output's folder. */
+  files: string[];
+  /** Those that the edition was made with, as far as a receipt tells. */
+  made: string[];
 }
 
 export async function readPublished(s3: S3, output: string, shape: Shape): Promise<Published | undefined> {
   const head = await s3.stat(headUrl(output, shape)).catch(unlessMissing);
   const edition = head?.metadata[editionField];
-  if (!head || !isEdition(edition)) return head && { tag: head.tag, urls: [head.url] };
+  if (!head || !isEdition(edition)) return head && { tag: head.tag, files: [], made: [] };
   const receipt = await s3.readJson<Receipt>(receiptUrl(output, edition));
-  const urls = [head.url];
+  const files = [];
   let { bytes } = head;
   for await (const file of shape.isFolder ? s3.list(`${output}/${edition}/`) : []) {
-    urls.push(`${output}/${edition}/${file.name}`);
+    files.push(`${edition}/${file.name}`);
     bytes += file.bytes;
   }
   // A tool that edits an object may keep its metadata, and a stream may have lost segments.
   const isTrue = receipt?.format === 1 && receipt.result.bytes === bytes;
-  return { tag: head.tag, edition, receipt: isTrue ? receipt : undefined, urls };
+  const made = (receipt?.files ?? [indexOf(shape)]).map((name) => `${edition}/${name}`);
+  return { tag: head.tag, edition, receipt: isTrue ? receipt : undefined, files, made };
 }
 
 /** As `madeFrom` for a local output. */

@@ -15,7 +15,7 @@ import type { S3, Upload } from "./client.ts";
 import { editionField, editionOf, headUrl, receiptUrl, stagingUrl } from "./layout.ts";
 import type { S3Output } from "./output.ts";
 import { readPublished } from "./published.ts";
-import { type Note, removeStaging, settle } from "./staging.ts";
+import { holderOf, type Note, noteName, removeStaging, type Step, settle } from "./staging.ts";
 import { StreamCopy } from "./stream.ts";
 import { type Sender, sendParts } from "./upload.ts";
 
@@ -37,7 +37,9 @@ export class S3Stage implements Stage {
   readonly #url: string;
   readonly #edition: string;
   readonly #index: string;
+  readonly #notes = new Set<string>();
   #note: Note | undefined;
+  #isAsking = false;
   #stream: StreamCopy | undefined;
   #showing: Promise<unknown> | undefined;
 
@@ -53,14 +55,14 @@ export class S3Stage implements Stage {
   }
 
   async fence(): Promise<void> {
-    for (const name of await this.#s3.names(stagingUrl(this.#url)))
+    for (const name of new Set((await this.#s3.names(stagingUrl(this.#url))).map(holderOf)))
       if (isStale(name, this.#setting.holder)) await removeStaging(this.#s3, this.#url, name);
   }
 
   async open(): Promise<string> {
     // The first note also shows whether the job may write here, before it has encoded for hours.
     if (!this.#note) {
-      await this.#write({}).catch((error: unknown) => {
+      await this.#write().catch((error: unknown) => {
         if (!hasStatus(error, 403)) throw error;
         this.#note = undefined;
         const { location } = this.#setting.output.intent;
@@ -93,12 +95,14 @@ export class S3Stage implements Stage {
         ? await this.#sendStream(sealed, signal)
         : { path: sealed.contents.path, result: sealed.result };
 
-      await this.#write({ upload: null });
+      await this.open();
+      this.#isAsking = true;
       const headers = { ContentType: result.contentType, Metadata: { [editionField]: this.#edition } };
       const upload = await this.#s3.begin(headUrl(this.#url, this.#setting.output.intent), headers);
-      await this.#write({ upload: upload.id });
+      this.#isAsking = false;
+      await this.#write("upload", upload.id);
       const tags = await sendParts(this.#setting, upload, path, signal);
-      await this.#writeReceipt(result);
+      await this.#writeReceipt(result, isFolder ? sealed.contents.files : undefined);
       return guard(() => this.#commit(upload, tags, result));
     });
   }
@@ -108,14 +112,22 @@ export class S3Stage implements Stage {
     await this.#stream?.stop();
     await this.#setting.scratch.remove(this.#edition);
     if (!this.#note || keepShown) return;
-    await settle(this.#s3, this.#url, this.name, this.#note);
+    const remains = {
+      holder: this.name,
+      note: this.#note,
+      notes: [...this.#notes],
+      wasAsking: this.#isAsking,
+    };
+    await settle(this.#s3, this.#url, remains);
     this.#note = undefined;
   }
 
-  #write(change: Partial<Note>): Promise<void> {
+  #write(step?: Step, value?: string): Promise<void> {
     const { isFolder, index } = this.#setting.output.intent;
-    this.#note = { ...this.#note, ...change, isFolder, index };
-    return this.#s3.putJson(stagingUrl(this.#url) + this.name, this.#note);
+    const name = noteName(this.name, step);
+    this.#notes.add(name);
+    this.#note = { ...this.#note, ...(step && { [step]: value }), isFolder, index };
+    return this.#s3.putJson(stagingUrl(this.#url) + name, this.#note);
   }
 
   #copyOf(folder: string): StreamCopy {
@@ -147,16 +159,16 @@ export class S3Stage implements Stage {
     return { path, result: { ...result, bytes, sha256 } };
   }
 
-  async #writeReceipt(result: Result): Promise<void> {
+  async #writeReceipt(result: Result, files: string[] | undefined): Promise<void> {
     const receipt = await receiptFor(this.#setting.output.intent, result, 0);
-    await this.#s3.putJson(receiptUrl(this.#url, this.#edition), receipt);
+    await this.#s3.putJson(receiptUrl(this.#url, this.#edition), { ...receipt, files });
   }
 
   async #commit(upload: Upload, tags: string[], result: Result): Promise<Result> {
     const { output } = this.#setting;
     const { own, other } = await output.inspect();
     if (own) return output.renew(own);
-    if (other?.edition) await this.#write({ replaces: other.edition });
+    if (other?.edition) await this.#write("replaces", other.edition);
 
     let failure: unknown = new FleetError(
       "STORAGE_FAILED",

@@ -1,48 +1,86 @@
 import { unlessMissing } from "../origin.ts";
 import type { S3 } from "./client.ts";
+import { erase, removeAll } from "./erase.ts";
 import { editionField, editionOf, headUrl, isEdition, receiptUrl, type Shape, stagingUrl } from "./layout.ts";
-import { severalAtOnce } from "./upload.ts";
 
-/** What a holder writes down before each step that leaves something in the bucket. */
+/**
+ * What a holder writes down before each step that leaves something in the bucket. R2 and Google's store take one
+ * write a second to a key, so each step's note is an object of its own, which repeats the earlier ones.
+ */
 export interface Note extends Shape {
-  /** The id of its upload to the output's name; null while it is asking for one. */
-  upload?: string | null;
+  /** The id of its upload to the output's name. */
+  upload?: string;
   /** The edition that it is about to replace. */
   replaces?: string;
 }
 
-/** Only for prefixes that ffleet made up. */
-export async function removeAll(s3: S3, prefix: string): Promise<void> {
-  const [uploads, names] = await Promise.all([s3.uploads(prefix), s3.names(prefix)]);
-  await severalAtOnce(uploads, (upload) => s3.abort(upload));
-  // A film's stream is thousands of objects, and not every store can delete several in one request.
-  await severalAtOnce(names, (name) => s3.delete(prefix + name), 32);
+export type Step = "upload" | "replaces";
+
+/** The name of a holder's first note, or of that for a later step. */
+export function noteName(holder: string, step?: Step): string {
+  return step ? `${holder}~${step}` : holder;
 }
 
-async function abortUpload(s3: S3, url: string, id: Note["upload"]): Promise<void> {
-  if (id) await s3.abort({ url, id });
-  if (id !== null) return;
-  // The holder never learnt the id, so it sent no part.
+export function holderOf(noteName: string): string {
+  return noteName.replace(/~\w+$/, "");
+}
+
+/** A holder that died while it asked for an upload never learnt the id, and so sent no part. */
+async function abortEmptyUploads(s3: S3, url: string): Promise<void> {
   for (const upload of await s3.uploads(url))
     if (upload.url === url && !(await s3.hasParts(upload))) await s3.abort(upload);
 }
 
+/** What a holder may have left in the bucket. */
+export interface Remains {
+  holder: string;
+  note: Note;
+  /** The names of its notes. */
+  notes: string[];
+  /** It may have begun an upload whose id is not in its note. */
+  wasAsking: boolean;
+}
+
 /** Ends a holder's chance to publish, then removes whichever of its edition and the one before is not published. */
-export async function settle(s3: S3, output: string, name: string, note: Note): Promise<void> {
+export async function settle(
+  s3: S3,
+  output: string,
+  { holder, note, notes, wasAsking }: Remains,
+): Promise<void> {
   const url = headUrl(output, note);
-  await abortUpload(s3, url, note.upload);
+  if (note.upload) await s3.abort({ url, id: note.upload });
+  else if (wasAsking) await abortEmptyUploads(s3, url);
   const published = (await s3.stat(url).catch(unlessMissing))?.metadata[editionField];
-  for (const edition of [editionOf(name), note.replaces]) {
-    if (!isEdition(edition) || edition === published) continue;
-    if (note.isFolder) await removeAll(s3, `${output}/${edition}/`);
-    await s3.delete(receiptUrl(output, edition));
+  const own = editionOf(holder);
+  if (own !== published) {
+    if (note.isFolder) await removeAll(s3, `${output}/${own}/`);
+    await erase(s3, receiptUrl(output, own), [receiptUrl(output, own)]);
   }
-  await s3.delete(stagingUrl(output) + name);
+  if (isEdition(note.replaces) && note.replaces !== published) {
+    if (note.isFolder) await removeAll(s3, `${output}/${note.replaces}/`, { keepHistory: true });
+    await s3.delete(receiptUrl(output, note.replaces));
+  }
+  const folder = stagingUrl(output);
+  const isOwn = (url: string) => holderOf(url) === folder + holder;
+  await erase(
+    s3,
+    folder + holder,
+    notes.map((name) => folder + name),
+    isOwn,
+  );
 }
 
 /** Clears up after a holder that is gone, or removes a folder of checkpoints. */
-export async function removeStaging(s3: S3, output: string, name: string): Promise<void> {
-  if (name.startsWith("chunks-")) return removeAll(s3, `${stagingUrl(output)}${name}/`);
-  const note = await s3.readJson<Note>(stagingUrl(output) + name);
-  if (note) await settle(s3, output, name, note);
+export async function removeStaging(s3: S3, output: string, holder: string): Promise<void> {
+  const folder = stagingUrl(output);
+  if (holder.startsWith("chunks-")) return removeAll(s3, `${folder}${holder}/`);
+  const notes = (await s3.names(folder + holder))
+    .map((rest) => holder + rest)
+    .filter((name) => holderOf(name) === holder);
+  let note: Note | undefined;
+  for (const name of notes) {
+    const found = await s3.readJson<Note>(folder + name);
+    if (found) note = { ...note, ...found };
+  }
+  if (note) await settle(s3, output, { holder, note, notes, wasAsking: true });
 }

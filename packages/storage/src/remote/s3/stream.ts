@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { extensionOf } from "@ffleet/job";
 import { namedIn } from "../../playlists.ts";
-import type { Headers } from "./client.ts";
+import { type Headers, writeGapMs } from "./client.ts";
+import { eraseVersion } from "./erase.ts";
 import { type Sender, sendFile, severalAtOnce } from "./upload.ts";
 
 /** A quarter of the shortest segment. */
@@ -28,7 +29,7 @@ export class StreamCopy {
   readonly #url: string;
   readonly #index: string;
   readonly #sentFiles = new Set<string>();
-  readonly #sentPlaylists = new Map<string, string>();
+  readonly #sentPlaylists = new Map<string, { text: string; at: number; version?: string }>();
   readonly #ended = new AbortController();
   #following: Promise<void> | undefined;
 
@@ -87,15 +88,16 @@ export class StreamCopy {
     const text = await readFile(join(this.#folder, name), "utf8");
     const named = namedIn(name, text);
     for (const inner of named) if (inner.endsWith(".m3u8")) await this.#sendPlaylist(inner, signal);
-    if (this.#sentPlaylists.get(name) === text) return;
+    const sent = this.#sentPlaylists.get(name);
+    if (sent?.text === text) return;
     await this.#sendFiles(named, signal);
     const CacheControl = text.includes("#EXT-X-ENDLIST") ? undefined : "no-cache";
-    await this.#sender.s3.put(
-      this.#url + name,
-      Buffer.from(text),
-      { ...headersFor(name), CacheControl },
-      signal,
-    );
-    this.#sentPlaylists.set(name, text);
+    const [{ s3 }, url] = [this.#sender, this.#url + name];
+    if (sent) await sleep(Math.max(0, sent.at + writeGapMs - performance.now()), undefined, { signal });
+    // It is not broken off, as the store may have taken it all the same.
+    const version = await s3.put(url, Buffer.from(text), { ...headersFor(name), CacheControl });
+    this.#sentPlaylists.set(name, { text, at: performance.now(), version });
+    // A film's playlist is written thousands of times.
+    if (sent?.version) await eraseVersion(s3, url, sent.version);
   }
 }

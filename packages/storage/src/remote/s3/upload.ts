@@ -84,7 +84,7 @@ export async function sendFile(
   if (size <= partBytesFor(size)) {
     return inFlight(mover, async () => {
       const body = await readFile(path);
-      return patiently(() => s3.put(url, body, headers, signal), signal);
+      await patiently(() => s3.put(url, body, headers, signal), signal);
     });
   }
   const upload = await s3.begin(url, headers);
