@@ -488,9 +488,6 @@ importers:
       '@ffleet/job':
         specifier: workspace:*
         version: link:../job
-      '@ffleet/media':
-        specifier: workspace:*
-        version: link:../media
       '@ffleet/sdk':
         specifier: workspace:*
         version: link:../sdk

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, utimesSync } from "node:fs";
 import { basename, relative } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
@@ -162,6 +162,22 @@ test("changed options need --overwrite", async () => {
     actions.push(byOutput(rig, (await rig.cli(run(input, ...more))).records)["out/a.m4a"]);
   }
   expect(actions).toEqual(["transcode", "OUTPUT_EXISTS", "transcode"]);
+});
+
+test("a rerun skips inputs that were touched and moved, --force does not, and --dry-run names what goes", async () => {
+  const rig = useRig();
+  utimesSync(rig.tone("in/a.wav"), 1e9, 1e9);
+  const outcome = async (...args) => (await rig.cli(run(...args))).records[0];
+  await outcome(rig.path("in"));
+  utimesSync(rig.path("in/a.wav"), 2e8, 2e8);
+  renameSync(rig.path("in"), rig.path("moved"));
+  expect(await outcome(rig.path("moved"))).toMatchObject({ result: { action: "skip" } });
+  const removes = [rig.path("out/a.m4a")];
+  expect(await outcome(rig.path("moved"), "--force", "--dry-run")).toMatchObject({
+    action: "transcode",
+    removes,
+  });
+  expect(await outcome(rig.path("moved"), "--force")).toMatchObject({ result: { action: "transcode" } });
 });
 
 test("--dry-run prints the plan and the command, and writes nothing", async () => {

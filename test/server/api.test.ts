@@ -56,6 +56,17 @@ test("the OpenAPI document types each preset's options", () => {
   expect(documented("JobRequestInput").safeParse({ ...request, options: { crf: 20 } }).success).toBe(false);
 });
 
+test("force makes an output again, and is in the OpenAPI document", async () => {
+  const request = rig.quick();
+  const actions = [];
+  for (const more of [{}, {}, { force: true }]) {
+    const { body } = await api.post("/v1/jobs", { ...request, ...more });
+    actions.push((await rig.fleet.job(body.id).wait()).result.action);
+  }
+  expect(actions).toEqual(["transcode", "skip", "transcode"]);
+  expect(documented("JobRequestInput").safeParse({ ...request, force: true }).success).toBe(true);
+});
+
 test("a key returns the unfinished job, keeps its priority unless asked, and conflicts on other work", async () => {
   const { priority: _, ...request } = waiting({ key: "k" });
   const first = await api.post("/v1/jobs", { ...request, priority: "background" });

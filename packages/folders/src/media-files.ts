@@ -52,6 +52,8 @@ export interface MediaFile {
   bytes: number;
   /** In whole milliseconds. */
   modified: number;
+  /** The change time, likewise, which no program can put back. */
+  changed: number;
   /** A downloader's marker lies beside it. */
   isDownloading: boolean;
 }
@@ -99,6 +101,7 @@ export async function findMedia(folder: string, search: Search): Promise<MediaFi
             real,
             bytes: stats?.size ?? 0,
             modified: Math.floor(stats?.mtimeMs ?? 0),
+            changed: Math.floor(stats?.ctimeMs ?? 0),
             isDownloading,
           },
         ]);

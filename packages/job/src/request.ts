@@ -40,7 +40,7 @@ export const jobSpec = z
       .regex(/^[0-9a-f]{16}$/, "expected the id of a job")
       .optional(),
     meta: meta.default({}),
-    overwrite: z.boolean().default(false),
+    overwrite: z.union([z.boolean(), z.literal("own")]).default(false),
     force: z.boolean().default(false),
     timeout: positiveSeconds.optional(),
     attempts: z.int().min(1).max(100).default(3),
@@ -67,8 +67,8 @@ interface RequestFields {
   after?: string;
   /** Your own data, up to 64 KB of JSON. It comes back on the job. */
   meta?: Record<string, unknown>;
-  /** Replace another file at `output`. */
-  overwrite?: boolean;
+  /** Replace another file at `output`; with "own", only one that ffleet made and nobody has changed. */
+  overwrite?: boolean | "own";
   /** Make the output again where the job would be `skip`. Another file there still needs `overwrite`. */
   force?: boolean;
   /** Running time allowed per attempt: `"90s"`, or a number of seconds. Derived from the media unless set. */

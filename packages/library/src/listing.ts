@@ -2,11 +2,12 @@ import { hasCode, hasEnded, validate } from "@ffleet/job";
 import type { Page } from "@ffleet/sdk";
 import * as z from "zod";
 import { foldersAround } from "./catalog/catalog.ts";
+import { hasOutput } from "./catalog/conversion.ts";
 import type { Entry } from "./catalog/entry.ts";
 import type { Context } from "./context.ts";
 import { titleKey } from "./names/title.ts";
 import { viewingOrder } from "./queueing/order.ts";
-import { hasOutput, jobsOf } from "./queueing/reconcile.ts";
+import { jobsOf } from "./queueing/reconcile.ts";
 import { fileGroup } from "./queueing/requests.ts";
 import type { LibraryItem, ListOptions, Series } from "./types.ts";
 

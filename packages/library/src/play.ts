@@ -2,12 +2,13 @@ import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { FleetError, hasCode, hasEnded } from "@ffleet/job";
 import type { Job, JobHandle } from "@ffleet/sdk";
-import { admit } from "./catalog/admit.ts";
+import { admit, foresee } from "./catalog/admit.ts";
 import { foldersAround } from "./catalog/catalog.ts";
-import { type Entry, idOf, isOf } from "./catalog/entry.ts";
+import { hasOutput } from "./catalog/conversion.ts";
+import { type Entry, idOf, isOf, isUntouched } from "./catalog/entry.ts";
 import { Examiner } from "./catalog/examiner.ts";
 import type { Context } from "./context.ts";
-import { hasOutput, jobsOf, progressOf, reconcile, reconcileFiles } from "./queueing/reconcile.ts";
+import { jobsOf, progressOf, reconcile, reconcileFiles } from "./queueing/reconcile.ts";
 import {
   fileGroup,
   fileOf,
@@ -21,6 +22,9 @@ import type { Focus } from "./queueing/tiers.ts";
 import { streamName } from "./serving.ts";
 import type { Playback, PlayOptions } from "./types.ts";
 
+/** A viewer waits for no more than this to be read, to learn whether a touched file still has its MP4. */
+const mostBytes = 256 * 2 ** 20;
+
 /** The entry of a file as it is now. It is probed only if no scan has seen this version. */
 export async function entryToPlay(context: Context, path: string): Promise<Entry> {
   const source = await realpath(path).catch((error: unknown) => {
@@ -29,14 +33,22 @@ export async function entryToPlay(context: Context, path: string): Promise<Entry
       : error;
   });
   const stats = await stat(source);
-  const sighting = { source, bytes: stats.size, modified: Math.floor(stats.mtimeMs) };
+  const sighting = {
+    source,
+    bytes: stats.size,
+    modified: Math.floor(stats.mtimeMs),
+    changed: Math.floor(stats.ctimeMs),
+  };
   const known = await context.catalog.entries.read(idOf(source));
-  let entry = isOf(known, sighting) ? known : undefined;
+  // Where only a large file's change time is new, the next scan looks into it.
+  const isKnown = sighting.bytes > mostBytes ? isOf : isUntouched;
+  let entry = known && isKnown(known, sighting) ? known : undefined;
   if (!entry || entry.isLeftOut) {
     const folders = foldersAround(source, await context.catalog.folders.all());
     entry ??= await new Examiner(context.settings).examine(sighting, folders.at(-1)?.options ?? {});
     const place = folders[0] ? relative(folders[0].path, source) : basename(source);
-    entry = await admit(context, { ...entry, isLeftOut: false, isWanted: true }, { relative: place });
+    const arrival = await foresee(context, { ...entry, isLeftOut: false, isWanted: true }, { mostBytes });
+    entry = await admit(context, arrival, place);
   }
   if (entry.verdict.need === "impossible") throw new FleetError(entry.verdict.code, entry.verdict.reason);
   return entry;

@@ -3,6 +3,7 @@ import { join, relative } from "node:path";
 import { FleetError } from "@ffleet/job";
 import { isInside } from "@ffleet/storage";
 import { foldersAround } from "./catalog/catalog.ts";
+import { hasOutput } from "./catalog/conversion.ts";
 import type { Entry } from "./catalog/entry.ts";
 import type { Context } from "./context.ts";
 import { streamsFolder } from "./queueing/requests.ts";
@@ -32,9 +33,11 @@ export async function listedEntry({ catalog }: Context, id: string): Promise<Ent
 }
 
 export async function playableFile(context: Context, id: string): Promise<string> {
-  const { source, output } = await listedEntry(context, id);
+  const entry = await listedEntry(context, id);
+  const { source, output } = entry;
   const path = output === undefined ? source : join(context.out, output);
-  if (output !== undefined && !isInside(path, context.out)) throw notFound();
+  if (output !== undefined && !(isInside(path, context.out) && (await hasOutput(context, entry))))
+    throw notFound();
   return plainFile(path);
 }
 

@@ -19,7 +19,7 @@ export interface ScanOptions {
   exclude?: string[];
   /** Count only: nothing is written, and the fleet is not asked. */
   dryRun?: boolean;
-  /** Remove the conversions of files that are gone. */
+  /** Remove the conversions of files that are gone, or that no longer need one. */
   prune?: boolean;
   signal?: AbortSignal;
   /** Called as new and changed files are probed. */
@@ -45,6 +45,12 @@ export interface Finding {
   estimatedBytes?: number;
 }
 
+/** Something that the library made, and that goes. */
+export interface Removal {
+  path: string;
+  reason: string;
+}
+
 export interface ScanReport {
   folder: string;
   findings: Finding[];
@@ -55,6 +61,8 @@ export interface ScanReport {
   queued: string[];
   /** How many conversions `prune` removed, or would remove. */
   pruned: number;
+  /** What the scan removed or has queued a replacement for; with `dryRun`, what it would. */
+  removals: Removal[];
 }
 
 export interface ViewerOptions {

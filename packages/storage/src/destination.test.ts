@@ -57,6 +57,7 @@ async function place(isFolder = false) {
     const folder = await makeStaging(path, `job.${++leases}`);
     if (isFolder) mkdirSync(join(folder, "output"));
     writeFileSync(join(folder, "output", isFolder ? "index.m3u8" : ""), text);
+    if (more.extra) writeFileSync(join(folder, "output", more.extra), text);
     const sealed = await seal(join(folder, "output"), {
       action: "transcode",
       contentType: "text/plain",
@@ -99,7 +100,7 @@ test.each([
   ["a new folder", true, undefined],
   ["a folder over another", true, "older"],
 ])("a crash at any step of publishing %s is settled by the next attempt", async (_, isFolder, before) => {
-  const options = { overwrite: before !== undefined, order: 2 };
+  const options = { overwrite: before !== undefined && "own", order: 2 };
   let steps = 0;
   for (let hasCrashed = true; hasCrashed; steps++) {
     const { stage, publish, read } = await place(isFolder);
@@ -133,12 +134,48 @@ test("a receipt holds no path, survives a copy's new time, and does not vouch fo
   await expect(publish("one")).rejects.toMatchObject({ code: "OUTPUT_EXISTS" });
 });
 
-test("overwrite never replaces a folder of other files", async () => {
-  const { path, publish } = await place(true);
-  mkdirSync(path, { recursive: true });
-  writeFileSync(join(path, "wedding.mp4"), "precious");
-  await expect(publish("one", { overwrite: true })).rejects.toMatchObject({ code: "OUTPUT_EXISTS" });
-  expect(readdirSync(path)).toEqual(["wedding.mp4"]);
+test("overwrite replaces a folder only if a receipt or a playlist accounts for each of its files", async () => {
+  const { path, publish, read } = await place(true);
+  const theirs = ["2025/old.ts", "monday.ts", "the definitive cut.mp4"];
+  mkdirSync(join(path, "2025"), { recursive: true });
+  for (const name of theirs) writeFileSync(join(path, name), "precious");
+  await expect(publish("one", { overwrite: true })).rejects.toThrow(
+    theirs.map((name) => `"${name}"`).join(", "),
+  );
+  expect(theirs.filter((name) => existsSync(join(path, name)))).toEqual(theirs);
+
+  writeFileSync(join(path, "out.m3u8"), `#EXTM3U\n#EXT-X-TARGETDURATION:4\n${theirs.join("\n")}`);
+  await publish("one", { overwrite: true });
+  expect([readdirSync(path), read()]).toEqual([["index.m3u8"], "one"]);
+
+  // It adds nothing to the folder's size, or to its latest time.
+  writeFileSync(join(path, "empty.ts"), "");
+  utimesSync(join(path, "empty.ts"), 1, 1);
+  await expect(publish("two", { overwrite: true })).rejects.toThrow(/empty\.ts/);
+});
+
+test("a folder that has lost its index is still accounted for by its receipt", async () => {
+  const { root, path, file, publish } = await place(true);
+  await publish("one", { extra: "1.jpg" });
+  rmSync(file);
+  await publish("three", { overwrite: true });
+  expect([readdirSync(path), readdirSync(join(root, "out/.ffleet/receipts")).length]).toEqual([
+    ["index.m3u8"],
+    1,
+  ]);
+});
+
+test("force replaces this very output, and overwrite's own only what ffleet made", async () => {
+  const { file, publish, read } = await place();
+  await publish("one");
+  expect((await publish("one", { force: true })).action).toBe("transcode");
+  await expect(publish("two", { force: true })).rejects.toMatchObject({ code: "OUTPUT_EXISTS" });
+  await publish("two", { overwrite: "own" });
+  writeFileSync(file, "the user's");
+  await expect(publish("one", { overwrite: "own", force: true })).rejects.toMatchObject({
+    code: "OUTPUT_EXISTS",
+  });
+  expect(read()).toBe("the user's");
 });
 
 test("a new holder fences the old one, but the old one cannot fence the new", async () => {

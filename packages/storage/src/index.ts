@@ -1,10 +1,10 @@
 export type { KeptParts, Output, Stage } from "./backend.ts";
-export { readContents, sha256 } from "./contents.ts";
+export { hashSample, readContents, readSample, sha256 } from "./contents.ts";
 export { Destination, type Sealed, seal } from "./destination.ts";
 export { freeBytes } from "./health.ts";
 export type { RecipeKey } from "./intent.ts";
 export { Marks, type MarksQuestion, type RootReport } from "./marks.ts";
-export { moveOutput, removeOutput } from "./own-outputs.ts";
+export { findOwnOutput, latestOrder, moveOutput, removeOutput } from "./own-outputs.ts";
 export { isInside, resolveLinks } from "./paths.ts";
 export { madeFrom } from "./receipts.ts";
 export { Roots, showRoot } from "./roots.ts";

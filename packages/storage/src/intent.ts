@@ -24,8 +24,8 @@ export interface Intent {
   /** The input, then any other file that goes into the output. */
   sources: [Source, ...Source[]];
   recipe: RecipeKey;
-  /** It may replace something else. */
-  overwrite: boolean;
+  /** It may replace something else; with `own`, only what a receipt accounts for. */
+  overwrite: boolean | "own";
   /** It replaces this very output too. */
   force?: boolean;
   /** When the job was added, in microseconds. */

@@ -1,17 +1,72 @@
-import { mkdir, rm } from "node:fs/promises";
+import type { Stats } from "node:fs";
+import { mkdir, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { readContents } from "./contents.ts";
+import { hashFile, readContents } from "./contents.ts";
 import { moveIfFree } from "./move.ts";
-import { findReceipt, hashInputName, removeReceipt, writeReceipt } from "./receipts.ts";
+import {
+  findReceipt,
+  hashInputName,
+  latestReceipt,
+  type Receipt,
+  removeReceipt,
+  writeReceipt,
+} from "./receipts.ts";
 import { makeStaging, removeStaging, stagingName } from "./staging.ts";
 
 // For whoever keeps a folder of outputs tidy. Whatever has no receipt is someone else's, and is left as it is.
 
-export async function removeOutput(path: string): Promise<void> {
+/** An output that a receipt accounts for. */
+export interface OwnOutput {
+  /** Rises whenever a job replaces the output, or finds with `overwrite` that it need not. */
+  order: number;
+  /** Whether a file has the contents of its input. Undefined if the receipt cannot tell. */
+  isFrom(file: { source: string; bytes: number }, signal?: AbortSignal): Promise<boolean | undefined>;
+  /** Has a receipt of 0.1.0 keep the contents of the file at `path`, which the caller knows as its input by `stats`. */
+  noteInput(path: string, stats: Stats, signal?: AbortSignal): Promise<void>;
+}
+
+async function rewriteReceipt(output: string, receipt: Receipt): Promise<void> {
+  const scratch = stagingName({ work: hashInputName(output), lease: 0, isTransient: true });
+  await writeReceipt(output, receipt, await makeStaging(output, scratch));
+  await removeStaging(output, scratch);
+}
+
+export async function findOwnOutput(output: string): Promise<OwnOutput | undefined> {
+  const contents = await readContents(output);
+  const receipt = contents && (await findReceipt(contents));
+  if (!receipt) return undefined;
+  const [input] = receipt.inputs ?? [];
+  return {
+    order: receipt.order,
+    async isFrom({ source, bytes }, signal) {
+      if (input && input.bytes !== bytes) return false;
+      return input?.digest === undefined
+        ? undefined
+        : input.digest === (await hashFile(source, bytes, signal));
+    },
+    async noteInput(path, { size: bytes, ctimeMs }, signal) {
+      if (input) return;
+      const digest = await hashFile(path, bytes, signal);
+      const isAsBefore =
+        (await stat(path)).ctimeMs === ctimeMs &&
+        (await latestOrder(output, contents.bytes)) === receipt.order;
+      if (isAsBefore) await rewriteReceipt(output, { ...receipt, inputs: [{ bytes, stamps: [], digest }] });
+    },
+  };
+}
+
+/** As `OwnOutput.order` for an output of this size, which is not read. */
+export async function latestOrder(output: string, bytes: number): Promise<number | undefined> {
+  return (await latestReceipt(output, bytes))?.order;
+}
+
+/** Returns whether there was an output to remove. */
+export async function removeOutput(path: string): Promise<boolean> {
   const contents = await readContents(path);
-  if (!contents || !(await findReceipt(contents))) return;
+  if (!contents || !(await findReceipt(contents))) return false;
   await rm(path, { recursive: true, force: true });
   await removeReceipt(path, contents.bytes);
+  return true;
 }
 
 /** Gives an output and its receipt a free name, after its input was renamed to `input`. */
@@ -20,9 +75,7 @@ export async function moveOutput(from: string, to: string, input: string): Promi
   const receipt = contents && (await findReceipt(contents));
   if (!contents || !receipt) return;
   await mkdir(dirname(to), { recursive: true });
-  const scratch = stagingName({ work: hashInputName(to), lease: 0, isTransient: true });
-  await writeReceipt(to, { ...receipt, inputName: hashInputName(input) }, await makeStaging(to, scratch));
-  await removeStaging(to, scratch);
+  await rewriteReceipt(to, { ...receipt, inputName: hashInputName(input) });
   if (!(await moveIfFree(contents, to))) return;
   await rm(from, { force: true });
   await removeReceipt(from, contents.bytes);

@@ -52,6 +52,11 @@ async function readReceipt(path: string): Promise<Receipt | undefined> {
   }
 }
 
+/** The last receipt that was written for an output of this size, whether or not it is true of what is there. */
+export function latestReceipt(output: string, bytes: number): Promise<Receipt | undefined> {
+  return readReceipt(receiptPath(output, bytes));
+}
+
 /** What a receipt keeps of an output, to know it again without reading it. */
 export function appearanceOf({ isFolder, files, modified }: Contents): Pick<Receipt, "modified" | "files"> {
   return isFolder ? { modified, files } : { modified };
@@ -59,7 +64,7 @@ export function appearanceOf({ isFolder, files, modified }: Contents): Pick<Rece
 
 /** The receipt that vouches for these very contents, if there is one. */
 export async function findReceipt(contents: Contents): Promise<Receipt | undefined> {
-  const latest = await readReceipt(receiptPath(contents.path, contents.bytes));
+  const latest = await latestReceipt(contents.path, contents.bytes);
   if (!latest) return undefined;
   const { previous, ...receipt } = latest;
   const candidates: Receipt[] = previous ? [receipt, previous] : [receipt];

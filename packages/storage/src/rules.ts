@@ -61,6 +61,7 @@ export async function isKept(intent: Intent, receipt: Receipt | undefined): Prom
       "exists and was not made from this input with these options; overwrite replaces it",
     );
   }
+  if (!receipt && overwrite === "own") throw outputExists(location, "exists and is not as ffleet made it");
   if (receipt && receipt.order > order)
     throw new FleetError("SUPERSEDED", `a job added later has already written ${location}`);
   return false;
@@ -88,7 +89,7 @@ export async function renewed(
   seen: Partial<Receipt> = {},
 ): Promise<Receipt | undefined> {
   const { sources, recipe, overwrite, order } = intent;
-  const inputs = sources.map((source, index) => {
+  const inputs = sources.map(async (source, index) => {
     const record = receipt.inputs?.[index];
     return record ? restamp(record, source) : recordInput(source, receipt.result.bytes);
   });

@@ -122,12 +122,13 @@ const scan: Run = async (library, invocation, signal) => {
   const options = { ...(await scanOptions(invocation, signal)), dryRun: flags.dryRun, prune: flags.prune };
   const report = await library.scan(await pathOf(args[0] ?? "", invocation), options);
   if (!flags.dryRun) return printReport(invocation, report);
-  const { folder, findings, counts, estimatedBytes, pruned } = report;
+  const { folder, findings, counts, estimatedBytes, pruned, removals } = report;
   for (const finding of findings) {
     const { status, path, reason } = finding;
     output.print(finding, `${status.padEnd(9)}  ${path}${reason ? `: ${reason}` : ""}`);
   }
-  output.print({ folder, counts, estimatedBytes, pruned }, summary(report));
+  const lines = removals.map(({ path, reason }) => `would remove ${path}: ${reason}`);
+  output.print({ folder, counts, estimatedBytes, pruned, removals }, [...lines, summary(report)]);
 };
 
 const watch: Run = async (library, invocation, signal) => {
@@ -188,7 +189,7 @@ export function addLibraryCommands(program: Command): void {
   );
   withLibrary(
     scanning("scan", "queue what a browser cannot play as it is")
-      .option("--dry-run", "print counts and the disk space needed, and write nothing")
+      .option("--dry-run", "print counts, the disk space needed and what would be removed, and write nothing")
       .option("--prune", "remove the conversions of files that are gone"),
     scan,
   );

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { isInside } from "@ffleet/storage";
 import type { Focus } from "../queueing/tiers.ts";
 import type { ConversionOptions } from "../types.ts";
-import type { Entry } from "./entry.ts";
+import { type Entry, nameOf } from "./entry.ts";
 import { OutputNames } from "./output-names.ts";
 import { Shelf } from "./shelf.ts";
 
@@ -30,7 +30,7 @@ export class Catalog {
 
   /** Only an entry with an output holds anything that a probe cannot find out again. */
   save(entry: Entry): Promise<void> {
-    return this.entries.write(entry.id, entry, { fsync: entry.output !== undefined });
+    return this.entries.write(entry.id, entry, { fsync: nameOf(entry) !== undefined });
   }
 }
 

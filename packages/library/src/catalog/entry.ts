@@ -9,6 +9,8 @@ export interface Sighting {
   source: string;
   bytes: number;
   modified: number;
+  /** Its change time, which shows an edit that kept the modification time. The entries of 0.1.0 lack it. */
+  changed?: number;
 }
 
 /** What a probe says must be done before a browser can play a file. */
@@ -26,8 +28,14 @@ export interface Entry extends Sighting {
   fingerprint: string;
   options: ConversionOptions;
   verdict: Verdict;
-  /** From the output folder. Whatever is there was made from this version. */
+  /** Names its jobs and its stream. It outlasts a change of the file's times. The entries of 0.1.0 lack it. */
+  version?: string;
+  /** From the output folder. Whatever is there was made from this version, unless it is what `replaces` tells of. */
   output?: string;
+  /** The `order` of the receipt of an earlier version's MP4, which stays at `output` until the new one is verified. */
+  replaces?: number;
+  /** In place of `output`, the MP4 of an earlier version, where this one needs none or cannot be read. */
+  spare?: string;
   /** The last scan did not find it, or left it out. */
   isLeftOut?: boolean;
   /** Someone asked to play it, which overrules a scan's reasons to leave it out. */
@@ -38,11 +46,30 @@ export function idOf(source: string): string {
   return sha256(source).slice(0, 20);
 }
 
-/** Changes whenever the file does. */
-export function versionOf({ id, bytes, modified }: Entry): string {
-  return `${id}-${sha256(`${bytes} ${modified}`).slice(0, 8)}`;
+export function newVersion({ bytes, modified, changed }: Sighting): string {
+  return sha256([bytes, modified, ...(changed === undefined ? [] : [changed])].join(" ")).slice(0, 8);
 }
 
-export function isOf(entry: Entry | undefined, { bytes, modified }: Sighting): entry is Entry {
+export function versionOf(entry: Entry): string {
+  return entry.version ?? newVersion({ ...entry, changed: undefined });
+}
+
+/** The name in the output folder that an entry holds. */
+export function nameOf({ output, spare }: Entry): string | undefined {
+  return output ?? spare;
+}
+
+export function needsOutput({ verdict }: Entry): boolean {
+  return verdict.need === "remux" || verdict.need === "transcode";
+}
+
+/** Whether the file has the size and the modification time that it had. */
+export function isOf(entry: Entry | undefined, { bytes, modified }: Omit<Sighting, "source">): boolean {
   return entry?.bytes === bytes && entry.modified === modified;
+}
+
+/** Whether nothing has happened to the file, as far as both tell. */
+export function isUntouched(entry: Entry, sighting: Sighting): boolean {
+  const { changed = sighting.changed } = entry;
+  return isOf(entry, sighting) && changed === (sighting.changed ?? changed);
 }

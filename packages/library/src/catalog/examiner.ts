@@ -1,14 +1,11 @@
-import { createHash } from "node:crypto";
 import { constants, open } from "node:fs/promises";
 import type { Installation } from "@ffleet/ffmpeg";
 import { FleetError } from "@ffleet/job";
 import type { Settings } from "@ffleet/settings";
+import { hashSample, readSample } from "@ffleet/storage";
 import { parseName } from "../names/parse.ts";
 import type { ConversionOptions } from "../types.ts";
-import { type Entry, idOf, type Sighting, type Verdict } from "./entry.ts";
-
-const blockBytes = 16_384;
-const places = [0, 0.25, 0.5, 0.75, 1];
+import { type Entry, idOf, newVersion, type Sighting, type Verdict } from "./entry.ts";
 
 async function sampleBlocks(path: string) {
   // Without O_NONBLOCK, a named pipe would never open.
@@ -16,17 +13,11 @@ async function sampleBlocks(path: string) {
   try {
     const stats = await file.stat();
     if (!stats.isFile()) throw new FleetError("INPUT_UNREADABLE", `${path} is not a file`);
-    const hash = createHash("sha256");
-    let hasZeros = false;
-    for (const place of places) {
-      const position = Math.floor(Math.max(0, stats.size - blockBytes) * place);
-      const { buffer } = await file.read(Buffer.alloc(blockBytes), 0, blockBytes, position);
-      hash.update(buffer);
-      hasZeros ||= buffer.every((byte) => byte === 0);
-    }
+    const blocks = await readSample(file, stats.size);
+    const hasZeros = blocks.some((block) => block.every((byte) => byte === 0));
     // A torrent client gives a file its whole size at once, and fills the holes as pieces come.
     const hasHoles = hasZeros && stats.blocks * 512 < stats.size * 0.9;
-    return { fingerprint: hash.digest("hex").slice(0, 32), hasHoles, inode: `${stats.dev} ${stats.ino}` };
+    return { fingerprint: hashSample(blocks), hasHoles, inode: `${stats.dev} ${stats.ino}` };
   } finally {
     await file.close();
   }
@@ -51,7 +42,15 @@ export class Examiner {
     const verdict = this.#verdicts.get(key) ?? this.#judge(sighting, options);
     this.#verdicts.set(key, verdict);
     const { path: _, ...name } = parseName(source);
-    return { id: idOf(source), source, bytes, modified, name, fingerprint, options, verdict: await verdict };
+    return {
+      id: idOf(source),
+      ...sighting,
+      version: newVersion(sighting),
+      name,
+      fingerprint,
+      options,
+      verdict: await verdict,
+    };
   }
 
   async #judge(sighting: Sighting, options: ConversionOptions): Promise<Verdict> {

@@ -1,7 +1,7 @@
-import { join } from "node:path";
 import { hasEnded } from "@ffleet/job";
 import type { Job } from "@ffleet/sdk";
 import pMap from "p-map";
+import { hasOutput } from "../catalog/conversion.ts";
 import type { Entry } from "../catalog/entry.ts";
 import { type Context, statIfThere } from "../context.ts";
 import { currentViewers } from "../viewers.ts";
@@ -11,10 +11,6 @@ import { fileGroup, fileOf, keyOf, streamPath } from "./requests.ts";
 import { tierOf } from "./tiers.ts";
 
 const concurrency = 16;
-
-export async function hasOutput({ out }: Context, { output }: Entry): Promise<boolean> {
-  return output !== undefined && (await statIfThere(join(out, output))) !== undefined;
-}
 
 /** `jobs` must have been read first: a job publishes before it ends, so no finished step is then missed. */
 export async function progressOf(context: Context, entry: Entry, jobs: Job[]): Promise<Progress> {

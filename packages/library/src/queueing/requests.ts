@@ -11,8 +11,12 @@ export const streamsFolder = ".streams";
 /** Above every picture, which gives one rung at the picture's own size. */
 const ownHeight = 16_384;
 
+export function streamFolderOf(entry: Entry): string {
+  return `${entry.id}-${versionOf(entry)}`;
+}
+
 export function streamPath({ out }: Context, entry: Entry): string {
-  return join(out, streamsFolder, versionOf(entry));
+  return join(out, streamsFolder, streamFolderOf(entry));
 }
 
 export function fileGroup({ group }: Context, id: string): string {
@@ -25,7 +29,7 @@ export function seriesGroup({ group }: Context, series: string): string {
 
 /** With it, no two processes queue one step twice. */
 export function keyOf({ group }: Context, entry: Entry, step: Step): string {
-  return [group, versionOf(entry), sha256(entry.output ?? "").slice(0, 8), step].join("/");
+  return [group, streamFolderOf(entry), sha256(entry.output ?? "").slice(0, 8), step].join("/");
 }
 
 /** The id of the file that one of the library's jobs is for. */
@@ -55,6 +59,7 @@ export function requestFor(
   return {
     ...recipeFor(context, roots, entry, step),
     input: roots.locationOf(entry.source),
+    overwrite: entry.replaces === undefined || step === "stream" ? false : "own",
     priority,
     key: keyOf(context, entry, step),
     groups: [context.group, fileGroup(context, entry.id), ...(series ? [seriesGroup(context, series)] : [])],

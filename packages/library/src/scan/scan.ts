@@ -5,16 +5,18 @@ import { FleetError, resolveRecipe } from "@ffleet/job";
 import type { ErrorCode, Job } from "@ffleet/sdk";
 import { isInside } from "@ffleet/storage";
 import pMap, { pMapSkip } from "p-map";
-import { forget } from "../catalog/admit.ts";
 import type { Folder } from "../catalog/catalog.ts";
+import { noteReplaced } from "../catalog/conversion.ts";
 import { type Entry, idOf } from "../catalog/entry.ts";
 import { type Context, statIfThere } from "../context.ts";
 import type { Progress } from "../queueing/next-steps.ts";
 import { progressOf, reconcile } from "../queueing/reconcile.ts";
 import { keyOf } from "../queueing/requests.ts";
-import { tendStreams } from "../streams.ts";
-import type { Finding, ScanOptions, ScanReport } from "../types.ts";
+import { sortStreams, tendStreams } from "../streams.ts";
+import type { Finding, Removal, ScanOptions, ScanReport } from "../types.ts";
+import { prune } from "./prune.ts";
 import { type Listing, type Survey, survey } from "./survey.ts";
+import { upgradeReceipts } from "./upgrade.ts";
 
 const concurrency = 16;
 
@@ -57,6 +59,13 @@ function findingOf({ out }: Context, { entry, hasOutput, jobs }: Progress): Find
   return { path, status: verdict.need, output, estimatedBytes: verdict.estimatedBytes };
 }
 
+function replacement({ out }: Context, { entry: { output, replaces }, hasOutput }: Progress): Removal[] {
+  if (hasOutput || output === undefined || replaces === undefined) return [];
+  return [
+    { path: join(out, output), reason: "its source has changed; it stays until the new MP4 is verified" },
+  ];
+}
+
 async function retryMishaps(context: Context, entries: Entry[], jobs: Job[]): Promise<Job[]> {
   const latest = new Map(jobs.map((job) => [job.key, job]));
   const ids = entries.flatMap((entry) => {
@@ -68,8 +77,8 @@ async function retryMishaps(context: Context, entries: Entry[], jobs: Job[]): Pr
 }
 
 /** The folder's entries that are missing or were skipped. One that another process added meanwhile is neither. */
-async function findAbsent({ catalog }: Context, folder: Folder, { entries, skipped }: Survey) {
-  const found = new Set(entries.map(({ id }) => id));
+async function findAbsent({ catalog }: Context, folder: Folder, { entries, skipped, moved }: Survey) {
+  const found = new Set([...entries.map(({ id }) => id), ...moved]);
   const passedOver = new Set(skipped.map(({ path }) => path));
   const others = (await catalog.entries.all()).filter(
     ({ id, source }) => !found.has(id) && isInside(source, folder.path),
@@ -95,6 +104,7 @@ async function queue(context: Context, found: Entry[], absent: Entry[]) {
   };
   await pMap(absent, (entry) => mark(entry, true), { concurrency });
   const entries = await pMap(found, (entry) => mark(entry, false), { concurrency });
+  await pMap(entries, (entry) => noteReplaced(context, entry), { concurrency });
   const jobs = await retryMishaps(context, entries, await context.fleet.jobs({ group: context.group }));
   const ids = new Set(entries.map(({ id }) => id));
   const { progress, added } = await reconcile(context, jobs, ids, entries);
@@ -116,8 +126,9 @@ export async function scanListing(
   const { entries, skipped } = surveyed;
   const { missing, absent } = await findAbsent(context, folder, surveyed);
   // A folder without any media is most likely a mount that is away.
-  const gone = options.prune && files.length > 0 ? missing : [];
-  if (!options.dryRun) for (const entry of gone) await forget(context, entry);
+  const gone = files.length > 0 ? missing : [];
+  const pruned = options.prune ? await prune(context, { gone, found: entries }, options.dryRun) : [];
+  const { spent } = await sortStreams(context, entries);
 
   const { progress, added } = options.dryRun
     ? { progress: await pMap(entries, (entry) => progressOf(context, entry, []), { concurrency }), added: [] }
@@ -129,8 +140,25 @@ export async function scanListing(
   const counts = { playable: 0, converted: 0, remux: 0, transcode: 0, skipped: 0, failed: 0 };
   for (const { status } of findings) counts[status] += 1;
   const estimatedBytes = findings.reduce((total, finding) => total + (finding.estimatedBytes ?? 0), 0);
-  const pruned = gone.filter(({ output }) => output !== undefined).length;
-  return { folder: folder.path, findings, counts, estimatedBytes, queued: added, pruned };
+  const removals = [
+    ...progress.flatMap((one) => replacement(context, one)),
+    ...surveyed.displaced.map((path) => ({
+      path,
+      reason: "the file that took its source's name has an MP4 of its own",
+    })),
+    ...pruned,
+    ...spent.map((path) => ({ path, reason: "nobody can still be watching this stream" })),
+  ];
+  if (!options.dryRun) await upgradeReceipts(context, entries, options.signal);
+  return {
+    folder: folder.path,
+    findings,
+    counts,
+    estimatedBytes,
+    queued: added,
+    pruned: pruned.length,
+    removals,
+  };
 }
 
 export async function scan(

@@ -4,12 +4,12 @@ import { isDeepStrictEqual } from "node:util";
 import { isVideoName, type MediaFile } from "@ffleet/folders";
 import { hasCode, messageOf } from "@ffleet/job";
 import pMap from "p-map";
-import { admit } from "../catalog/admit.ts";
+import { admit, foresee } from "../catalog/admit.ts";
 import { type Folder, foldersAround } from "../catalog/catalog.ts";
-import { type Entry, idOf, isOf, type Sighting } from "../catalog/entry.ts";
+import { hasOutput } from "../catalog/conversion.ts";
+import { type Entry, idOf, isOf, isUntouched, type Sighting } from "../catalog/entry.ts";
 import { Examiner } from "../catalog/examiner.ts";
 import { type Context, statIfThere } from "../context.ts";
-import { hasOutput } from "../queueing/reconcile.ts";
 import type { ScanOptions } from "../types.ts";
 import { excluder, isInWorkFolder, isSample } from "./left-out.ts";
 
@@ -32,6 +32,10 @@ export interface Listing {
 export interface Survey {
   entries: Entry[];
   skipped: { path: string; reason: string }[];
+  /** The ids of the entries whose files were found under other names. */
+  moved: Set<string>;
+  /** The MP4s that made way for theirs. */
+  displaced: string[];
 }
 
 async function stillGrowing(sightings: Sighting[]): Promise<Set<Sighting>> {
@@ -45,14 +49,21 @@ async function stillGrowing(sightings: Sighting[]): Promise<Set<Sighting>> {
   return growing;
 }
 
-/** Finds the entry that a file had before it was renamed or moved. Each is given out once. */
-function renameFinder(known: Entry[]) {
-  const mark = ({ bytes, modified, fingerprint }: Entry) => [bytes, modified, fingerprint].join();
+/**
+ * Finds the entry that one of the `unknown` files may have had before it was renamed or moved. Each is given out once,
+ * and where a file has its very time, only to such a one.
+ */
+function renameFinder(known: Entry[], unknown: Sighting[]) {
+  const times = new Set(unknown.map(({ bytes, modified }) => [bytes, modified].join()));
+  const mark = ({ bytes, fingerprint }: Entry, modified?: number) => [bytes, fingerprint, modified].join();
   const byMark = new Map<string, Entry[]>();
-  for (const entry of known) byMark.set(mark(entry), [...(byMark.get(mark(entry)) ?? []).slice(-8), entry]);
+  for (const entry of known) {
+    const key = mark(entry, times.has([entry.bytes, entry.modified].join()) ? entry.modified : undefined);
+    byMark.set(key, [...(byMark.get(key) ?? []).slice(-8), entry]);
+  }
   const taken = new Set<Entry>();
   return async (entry: Entry) => {
-    for (const other of byMark.get(mark(entry)) ?? []) {
+    for (const other of [mark(entry, entry.modified), mark(entry)].flatMap((key) => byMark.get(key) ?? [])) {
       if ((await statIfThere(other.source)) || taken.has(other)) continue;
       taken.add(other);
       return other;
@@ -72,13 +83,18 @@ export async function survey(
   const folders = [folder, ...(await context.catalog.folders.all())];
   const byId = new Map(known.map((entry) => [entry.id, entry]));
   const isExcluded = excluder(scan.exclude ?? []);
-  const { entries, skipped }: Survey = { entries: [], skipped: [] };
+  const { entries, skipped, moved, displaced }: Survey = {
+    entries: [],
+    skipped: [],
+    moved: new Set(),
+    displaced: [],
+  };
 
   function whyNotNow(file: MediaFile, entry: Entry | undefined, sighting: Sighting): string | undefined {
     if (isExcluded(file.relative) && !entry?.isWanted) return "it is excluded";
     if (foldersAround(file.real, folders).length === 0)
       return `it is a link to ${file.real}, outside the library`;
-    if (isOf(entry, sighting) && entry.isWanted) return undefined;
+    if (isOf(entry, sighting) && entry?.isWanted) return undefined;
     const isGrowing = growing?.has(file) && !isOf(entry, sighting);
     return isGrowing || file.isDownloading || isInWorkFolder(file.relative) ? unfinished : undefined;
   }
@@ -93,27 +109,30 @@ export async function survey(
   const unknown: Sighting[] = [];
   const seen = new Set<string>();
   for (const file of files.filter(({ relative }) => isVideoName(relative))) {
-    const sighting = { source: file.real, bytes: file.bytes, modified: file.modified };
+    const sighting = { source: file.real, bytes: file.bytes, modified: file.modified, changed: file.changed };
     const entry = byId.get(idOf(file.real));
     const reason = whyNotNow(file, entry, sighting);
     if (reason) skipped.push({ path: join(folder.path, file.relative), reason });
     if (reason || seen.has(file.real)) continue;
     seen.add(file.real);
     const fitsOptions = entry?.output === undefined || isDeepStrictEqual(entry.options, folder.options);
-    if (isOf(entry, sighting) && (fitsOptions || (await hasOutput(context, entry)))) accept(entry);
+    if (entry && isUntouched(entry, sighting) && (fitsOptions || (await hasOutput(context, entry))))
+      accept(entry);
     else unknown.push(sighting);
   }
 
   const changing = growing ? undefined : await stillGrowing(unknown);
   const examiner = new Examiner(context.settings);
-  const findFormer = renameFinder(known);
+  const findFormer = renameFinder(known, unknown);
   async function examine(sighting: Sighting): Promise<void> {
     if (changing?.has(sighting)) throw new Error(unfinished);
     const entry = await examiner.examine(sighting, folder.options);
-    const former = await findFormer(entry);
-    if (scan.dryRun) return accept({ ...entry, output: former?.output });
+    const arrival = await foresee(context, entry, { gone: await findFormer(entry), signal: scan.signal });
+    if (arrival.former) moved.add(arrival.former.id);
+    if (arrival.displaced) displaced.push(arrival.displaced);
+    if (scan.dryRun) return accept(arrival.entry);
     const [outermost = folder] = foldersAround(entry.source, folders);
-    accept(await admit(context, entry, { relative: relative(outermost.path, entry.source), former }));
+    accept(await admit(context, arrival, relative(outermost.path, entry.source)));
   }
 
   let done = 0;
@@ -130,5 +149,5 @@ export async function survey(
     scan.onProgress?.(++done, unknown.length);
   };
   await pMap(unknown, tryToExamine, { concurrency: probesAtOnce, signal: scan.signal });
-  return { entries, skipped };
+  return { entries, skipped, moved, displaced };
 }
