@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import { FleetError, hasCode } from "@ffleet/job";
-import { answerSurveys, LeaseLost, Leaser, listenForWakes, Store } from "@ffleet/queue";
+import { answerSurveys, LeaseLost, Leaser, listenForWakes, RootRecords, Store } from "@ffleet/queue";
 import { type Log, Loop } from "@ffleet/service";
 import { Marks, showRoot } from "@ffleet/storage";
 import QuickLRU from "quick-lru";
@@ -55,6 +55,7 @@ export class Worker extends EventEmitter<WorkerEvents> {
     super();
     const { FFLEET_PREFIX: prefix, FFLEET_LEASE: lease } = host.settings;
     const store = new Store({ address, prefix });
+    if (!isTransient) host.storage.join(new RootRecords(store));
     this.#context = {
       host,
       store,
