@@ -1,4 +1,5 @@
-import { mkdir } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, rename } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import type { Job } from "@ffleet/job";
 import type { Fleet } from "@ffleet/sdk";
@@ -37,9 +38,13 @@ async function makeSamples(settings: Settings, folder: string): Promise<void> {
   });
   await mkdir(folder, { recursive: true });
   await Promise.all(
-    Object.entries(samples).map(([name, args]) =>
-      new Runner(installation).ffmpeg(["-v", "error", "-y", ...args, name], { cwd: folder }),
-    ),
+    Object.entries(samples).map(async ([name, args]) => {
+      // It is from an earlier demo, or the user's own.
+      if (existsSync(join(folder, name))) return;
+      const draft = `.ffleet-${name}`;
+      await new Runner(installation).ffmpeg(["-v", "error", "-y", ...args, draft], { cwd: folder });
+      await rename(join(folder, draft), join(folder, name));
+    }),
   );
 }
 
@@ -67,7 +72,8 @@ async function showPreemption(
   const job = (name: string, made: string) => ({
     input: join(folder, "clips", name),
     output: join(folder, "out", made),
-    overwrite: true,
+    overwrite: "own" as const,
+    force: true,
   });
   const { ids } = await enqueue(fleet, [
     { ...job("holiday.avi", "holiday.mp4"), preset: "web", priority: "background" },
