@@ -145,7 +145,8 @@ test("a store that fails mid-upload leads to a retry and no partial object", asy
   const running = await worker();
   // The second attempt is held where it begins, at its look for what the first one left.
   let looks = 0;
-  const second = holdAt(bucket, ({ query }) => query.get("prefix")?.includes("staging") && ++looks === 2);
+  const isLook = ({ query }) => !query.has("versions") && query.get("prefix")?.includes("staging");
+  const second = holdAt(bucket, (call) => isLook(call) && ++looks === 2);
   const hold = bucket.fault;
   bucket.fault = (call) => (looks === 1 && call.query.get("partNumber") === "2" ? 500 : hold(call));
   const job = await rig.fleet.add(request);
@@ -204,7 +205,8 @@ test("the upload and the scratch of a killed worker are swept, even if the job n
   await hold.reached;
   await first.kill();
   hold.release("drop");
-  expect(await litter()).toHaveLength(3);
+  // The upload, its two notes and the scratch folder.
+  expect(await litter()).toHaveLength(4);
   const cancelling = job.cancel();
 
   await worker({ ...env, FFLEET_SCRATCH: join(rig.folder, "scratch0") });

@@ -11,6 +11,7 @@ import { Https } from "./https.ts";
 import type { Origin } from "./origin.ts";
 import { Relay } from "./relay.ts";
 import { S3 } from "./s3/client.ts";
+import { eraseObject } from "./s3/erase.ts";
 import { S3Output } from "./s3/output.ts";
 import { madeFrom } from "./s3/published.ts";
 import { removeStaging } from "./s3/staging.ts";
@@ -78,7 +79,7 @@ export class Remote implements Backend {
       find: (name) => this.#s3.stat(joinUrl(root, name)),
       put: (name) =>
         this.#s3.put(joinUrl(root, name), new Uint8Array(), {}).then(() => freeBytes(this.#scratch.disk)),
-      remove: (name) => this.#s3.delete(joinUrl(root, name)),
+      remove: (name) => eraseObject(this.#s3, joinUrl(root, name)),
     };
   }
 

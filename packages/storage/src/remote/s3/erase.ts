@@ -42,6 +42,10 @@ export async function erase(
   await severalAtOnce([...byName], (url) => s3.delete(url), deletesAtOnce);
 }
 
+export function eraseObject(s3: S3, url: string): Promise<void> {
+  return erase(s3, url, [url], (other) => other === url);
+}
+
 /** Only for prefixes that ffleet made up. With `keepHistory`, a versioned bucket can still restore what was there. */
 export async function removeAll(s3: S3, prefix: string, { keepHistory = false } = {}): Promise<void> {
   const [uploads, names] = await Promise.all([s3.uploads(prefix), s3.names(prefix)]);

@@ -1,6 +1,6 @@
 import { unlessMissing } from "../origin.ts";
 import type { S3 } from "./client.ts";
-import { erase, removeAll } from "./erase.ts";
+import { erase, eraseObject, removeAll } from "./erase.ts";
 import { editionField, editionOf, headUrl, isEdition, receiptUrl, type Shape, stagingUrl } from "./layout.ts";
 
 /**
@@ -54,7 +54,7 @@ export async function settle(
   const own = editionOf(holder);
   if (own !== published) {
     if (note.isFolder) await removeAll(s3, `${output}/${own}/`);
-    await erase(s3, receiptUrl(output, own), [receiptUrl(output, own)]);
+    await eraseObject(s3, receiptUrl(output, own));
   }
   if (isEdition(note.replaces) && note.replaces !== published) {
     if (note.isFolder) await removeAll(s3, `${output}/${note.replaces}/`, { keepHistory: true });
