@@ -16,6 +16,8 @@ export interface Installation {
 
 export interface RunOptions {
   cwd?: string;
+  /** The bytes that the tool needs, where it runs outside an encode and that is more than a probe's usual. */
+  memory?: number;
   onProgress?: (progress: Progress) => void;
   /** Sees every line, whereas a `Run` keeps only the last ones. */
   onStderr?: (line: string) => void;

@@ -1,4 +1,4 @@
-export { pictureBlock } from "./audio/cover.ts";
+export { isCopyablePicture, pictureBlock } from "./audio/cover.ts";
 export { planAudio } from "./audio/plan-audio.ts";
 export * from "./audio/twin-channels.ts";
 export { hasFramesOf, isWeb, maySplit, planParts } from "./chunks/cuts.ts";
@@ -24,15 +24,18 @@ export { parsePlaylist, subtitlePlaylist, withValidTarget } from "./hls/playlist
 export * from "./loudness/level.ts";
 export { MeterLog, type Reading } from "./loudness/meter.ts";
 export { planOperator } from "./operator/plan-operator.ts";
+export { oversizedFrame, probedPixels, probingMemory } from "./picture/memory.ts";
+export { stripPicture } from "./picture/strip.ts";
 export { checkAbilities } from "./plan/abilities.ts";
-export { clipsCost } from "./plan/cost.ts";
+export { clipsCost, withCoverArt } from "./plan/cost.ts";
 export { Ledger } from "./plan/ledger.ts";
 export type * from "./plan/plan.ts";
 export { windowOf, withRange } from "./plan/range.ts";
 export { type Context, mainVideo } from "./plan/streams.ts";
+export { checkNotEmpty, Occupancy, type Span, spanToCheck, spotChecks } from "./probe/emptiness.ts";
 export * from "./probe/facts.ts";
 export { inputArguments, isRelayed, pictureContainer } from "./probe/guard.ts";
-export { checkLimits } from "./probe/limits.ts";
+export { checkLimits, checkSizeLimit } from "./probe/limits.ts";
 export { asChain, isChainedOgg, lastPagesOf } from "./probe/ogg.ts";
 export {
   hasHoles,

@@ -1,8 +1,14 @@
 import { FleetError } from "@ffleet/job";
+import { pictureConversion, pictureDecoding } from "../picture/memory.ts";
 import type { Cover, Source } from "../plan/plan.ts";
 import type { Context } from "../plan/streams.ts";
-import { isStill, pictureStreams, type VideoStream, videoStreams } from "../probe/facts.ts";
+import { isStill, pictureStreams, type Stream, type VideoStream, videoStreams } from "../probe/facts.ts";
 import { type AudioFormat, formats } from "./formats.ts";
+
+/** A JPEG or a PNG, which every format takes as it is. */
+export function isCopyablePicture(stream: Stream): stream is VideoStream {
+  return stream.codec === "mjpeg" || stream.codec === "png";
+}
 
 function givenPicture({ facts }: Source): VideoStream {
   const [stream] = isStill(facts) || facts.container === "gif" ? videoStreams(facts) : pictureStreams(facts);
@@ -22,10 +28,19 @@ export function planCover(context: Context, format: AudioFormat, given?: Source)
     ? givenPicture(given)
     : (own.find(({ tags }) => tags.comment === "Cover (front)") ?? own[0]);
   if (!stream) return undefined;
-  const isCopied = stream.codec === "mjpeg" || stream.codec === "png";
+  const isCopied = isCopyablePicture(stream);
   if (given) for (const picture of own) ledger.note(picture, "replaced by the job's cover");
-  else ledger.note(stream, isCopied ? "copied as the cover" : "encoded to JPEG as the cover");
+  else
+    ledger.note(
+      stream,
+      isCopied ? "copied as the cover, without its metadata" : "encoded to JPEG as the cover",
+    );
   return { source: given ?? source, stream, isCopied, as };
+}
+
+/** The bytes that reading a cover takes, and making a JPEG of it if need be. */
+export function coverMemory({ stream, isCopied }: Cover): number {
+  return isCopied ? pictureDecoding(stream) : pictureConversion(stream, stream, []);
 }
 
 /** A cover as the value of a METADATA_BLOCK_PICTURE tag, before base64: FLAC's picture block. */

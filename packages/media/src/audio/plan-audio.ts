@@ -1,13 +1,13 @@
 import type { ResolvedOptions } from "@ffleet/job";
 import { loudnessTarget } from "../loudness/level.ts";
 import { chapterComments, mp4ChapterArguments } from "../plan/chapters.ts";
-import { audioCost } from "../plan/cost.ts";
+import { audioCost, withMemory } from "../plan/cost.ts";
 import type { AudioPlan, AudioTrack, Source } from "../plan/plan.ts";
 import { chaptersIn, statedSeconds } from "../plan/range.ts";
 import { type Context, delayOf, requireAudio } from "../plan/streams.ts";
 import { levelTags, tagArguments, tagRemovals } from "../plan/tags.ts";
 import { type AudioStream, videoStreams } from "../probe/facts.ts";
-import { planCover } from "./cover.ts";
+import { coverMemory, planCover } from "./cover.ts";
 import { formats } from "./formats.ts";
 import { startingAtZero } from "./start.ts";
 import { planAudioTrack } from "./track.ts";
@@ -64,7 +64,7 @@ export function planAudio(context: Context, options: Options, givenCover?: Sourc
   });
 
   const mediaSeconds = statedSeconds(stream, source.facts, range);
-  const cost = audioCost([track], mediaSeconds);
+  const cost = withMemory(audioCost([track], mediaSeconds), cover ? coverMemory(cover) : 0);
   const loudness = "loudness" in options ? loudnessTarget(options, track) : undefined;
   const { summary, warnings } = ledger.close();
   if (loudness) {

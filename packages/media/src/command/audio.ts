@@ -3,9 +3,9 @@ import type { AudioPlan, Cover, LoudnessTarget } from "../plan/plan.ts";
 import { tagArguments } from "../plan/tags.ts";
 import { inputArguments } from "../probe/guard.ts";
 import { cutArguments, openSource, quietLog, threadArguments } from "./input.ts";
-import { audioArguments, coverArguments } from "./tracks.ts";
+import { audioArguments, encoderArguments } from "./tracks.ts";
 
-/** Files in the staging folder by which a cover becomes a tag. Such a tag is too long for a command line. */
+/** Files in the staging folder that hold a cover, once stripped of its metadata. As a tag it is too long for a command line. */
 export const coverFiles = { picture: "cover.bin", tag: "cover.txt" };
 
 function coverParts(cover: Cover | undefined): { input: string[]; output: string[] } {
@@ -16,10 +16,10 @@ function coverParts(cover: Cover | undefined): { input: string[]; output: string
   const noStreamTags = ["-map_metadata:s", "-1"];
   if (!cover) return { input: [], output: noStreamTags };
   const role = ["-disposition:v:0", "attached_pic", "-metadata:s:v:0", "comment=Cover (front)"];
+  const demuxer = cover.stream.codec === "png" ? "png_pipe" : "jpeg_pipe";
   return {
-    // Opened apart even when it is the input's own, because a seek would pass over it.
-    input: ["-threads", "1", ...openSource(cover.source)],
-    output: [...noStreamTags, ...coverArguments(cover, 1), ...role],
+    input: ["-threads", "1", ...inputArguments(coverFiles.picture, demuxer)],
+    output: [...noStreamTags, "-map", "1:0", "-c:v:0", "copy", ...role],
   };
 }
 
@@ -41,10 +41,12 @@ export function audioCommand(plan: AudioPlan, level: string[] = []): string[] {
   ].flat();
 }
 
-export function extractCoverCommand(cover: Cover): string[] {
+export function extractCoverCommand({ source, stream, isCopied }: Omit<Cover, "as">): string[] {
+  const jpeg = { name: "mjpeg", options: { q: 2, pix_fmt: "yuvj420p", threads: 1 } };
   return [
-    [...quietLog, ...threadArguments(1), ...openSource(cover.source)],
-    [...coverArguments(cover, 0), "-frames:v", "1", "-f", "image2pipe", coverFiles.picture],
+    ["-y", ...quietLog, ...threadArguments(1), ...openSource(source)],
+    ["-map", `0:${stream.index}`, ...encoderArguments(isCopied ? undefined : jpeg, "v:0")],
+    ["-frames:v", "1", "-f", "image2pipe", coverFiles.picture],
   ].flat();
 }
 

@@ -1,4 +1,4 @@
-import type { AudioTrack, Cover, Encoder, Size, VideoTrack } from "../plan/plan.ts";
+import type { AudioTrack, Encoder, Size, VideoTrack } from "../plan/plan.ts";
 import { tagArguments } from "../plan/tags.ts";
 import type { Stream } from "../probe/facts.ts";
 import { tagOf } from "../probe/parse.ts";
@@ -72,14 +72,4 @@ export function labelArguments(streams: Stream[], type: "a" | "s"): string[] {
     const title = tagOf(tags, "title");
     return tagArguments({ language, title, handler_name: title }, `:s:${type}:${n}`);
   });
-}
-
-export function coverArguments({ stream, isCopied }: Cover, input: number): string[] {
-  const jpeg = { name: "mjpeg", options: { q: 2, pix_fmt: "yuvj420p", threads: 1 } };
-  return [
-    ["-map", `${input}:${stream.index}`],
-    // -frames:v would end the whole output, audio and all, at the first frame.
-    filterArguments(isCopied ? [] : ["trim=end_frame=1"], "v:0"),
-    encoderArguments(isCopied ? undefined : jpeg, "v:0"),
-  ].flat();
 }

@@ -3,7 +3,7 @@ import { audioCost, videoCost } from "../plan/cost.ts";
 import type { Cost, OperatorPlan } from "../plan/plan.ts";
 import { type Context, mainVideo } from "../plan/streams.ts";
 import { tagRemovals } from "../plan/tags.ts";
-import { videoStreams } from "../probe/facts.ts";
+import { isStill, pictureStreams, videoStreams } from "../probe/facts.ts";
 import { contentTypeOf } from "./content-types.ts";
 
 /** The values given to the flags that match. */
@@ -57,7 +57,10 @@ export function planOperator(context: Context, preset: OperatorPreset): Operator
     throw new Unsupported(`this host's ffmpeg lacks the ${missing} encoder`, [`encoder ${missing}`]);
 
   const contentType = contentTypeOf(extension);
-  const muxing = [...tagRemovals(source.facts.tags, ledger), ...args];
+  const hasPictures = isStill(source.facts) || pictureStreams(source.facts).length > 0;
+  // Pictures are stripped in the finished file, which would make Matroska's checksums false.
+  const checksums = hasPictures && /^mk[av]$/.test(extension) ? ["-write_crc32", "0"] : [];
+  const muxing = [...tagRemovals(source.facts.tags, ledger), ...checksums, ...args];
   const copiesAll = valuesOf(args, /^-(c|codec)$/).length > 0 && encoders.every((name) => name === "copy");
   return {
     kind: "operator",
@@ -69,6 +72,7 @@ export function planOperator(context: Context, preset: OperatorPreset): Operator
     source,
     audio: [],
     subtitles: [],
+    hasPictures,
     keepsLength: !mayShorten(args),
     output: { name: `output.${extension}`, contentType, muxing },
   };

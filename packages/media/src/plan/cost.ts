@@ -1,5 +1,6 @@
 import { type EncoderCost, videoEncoderNamed } from "@ffleet/job";
-import type { VideoStream } from "../probe/facts.ts";
+import { pictureDecoding } from "../picture/memory.ts";
+import { type MediaFacts, pictureStreams, type VideoStream } from "../probe/facts.ts";
 import type { AudioTrack, Cost, Plan, Rendition, VideoTrack } from "./plan.ts";
 
 const megabyte = 2 ** 20;
@@ -28,6 +29,19 @@ export function audioCost(tracks: AudioTrack[], seconds = 0): Cost {
   const channels = tracks.reduce((total, track) => total + (track.encoder ? track.channels : 0), 0);
   const base = Math.round(processBytes + (tracks.length + 1) * seconds * indexBytesPerStreamSecond);
   return { maxCores: 1, memory: { base, perThread: 0 }, cpuPerSecond: 0.02 + 0.04 * channels };
+}
+
+export function withMemory(cost: Cost, bytes: number): Cost {
+  return { ...cost, memory: { ...cost.memory, base: cost.memory.base + bytes } };
+}
+
+/** Raises a cost to that of opening its source, for which ffmpeg decodes all cover art, used or not. */
+export function withCoverArt(cost: Cost, facts: MediaFacts): Cost {
+  const opening = pictureStreams(facts).reduce(
+    (total, picture) => total + pictureDecoding(picture),
+    processBytes,
+  );
+  return withMemory(cost, Math.max(0, opening - cost.memory.base));
 }
 
 /** Each clip of a batch has its own decoder, filters and encoder, all open at once. */

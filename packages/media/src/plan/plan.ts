@@ -189,6 +189,8 @@ export interface OperatorPlan extends Plan {
   kind: "operator";
   /** Nothing in its arguments would make the output shorter than the input. */
   keepsLength: boolean;
+  /** Its source is a still picture, or has cover art. */
+  hasPictures: boolean;
 }
 
 export interface TapPlan extends Plan {

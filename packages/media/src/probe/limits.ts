@@ -1,8 +1,14 @@
 import { FleetError } from "@ffleet/job";
+import type { Size } from "../plan/plan.ts";
 import type { MediaFacts } from "./facts.ts";
 
 /** Well above real use. Beyond them a file is more likely forged or broken, and would hold a core for days. */
 const limits = { hours: 48, pixelsASide: 16_384, streams: 256, channels: 64 };
+
+function excessSize({ width, height }: Size): string | undefined {
+  if (Math.max(width, height) <= limits.pixelsASide) return undefined;
+  return `is ${width}x${height}; the limit is ${limits.pixelsASide} pixels a side`;
+}
 
 function excess({ seconds = 0, streams }: MediaFacts): string | undefined {
   if (seconds > limits.hours * 3600) {
@@ -15,14 +21,20 @@ function excess({ seconds = 0, streams }: MediaFacts): string | undefined {
     }
     if (stream.kind !== "video") continue;
     const width = Math.round(stream.width * Math.max(1, stream.pixelShape));
-    if (Math.max(width, stream.height) > limits.pixelsASide) {
-      return `is ${width}x${stream.height}; the limit is ${limits.pixelsASide} pixels a side`;
-    }
+    const problem = excessSize({ width, height: stream.height });
+    if (problem) return problem;
   }
   return undefined;
 }
 
-export function checkLimits(facts: MediaFacts): void {
-  const problem = excess(facts);
+function refuse(problem: string | undefined): void {
   if (problem) throw new FleetError("INPUT_UNREADABLE", `the input ${problem}`);
+}
+
+export function checkLimits(facts: MediaFacts): void {
+  refuse(excess(facts));
+}
+
+export function checkSizeLimit(size: Size): void {
+  refuse(excessSize(size));
 }

@@ -1,5 +1,6 @@
 import { FleetError, type ResolvedOptions } from "@ffleet/job";
-import { audioCost, videoCost } from "../plan/cost.ts";
+import { pictureConversion } from "../picture/memory.ts";
+import { audioCost, videoCost, withMemory } from "../plan/cost.ts";
 import type { ThumbnailPlan, VideoTrack } from "../plan/plan.ts";
 import { showSeconds, statedSeconds } from "../plan/range.ts";
 import { type Context, delayOf, requireVideo } from "../plan/streams.ts";
@@ -48,6 +49,11 @@ export function planThumbnail(context: Context, options: ResolvedOptions<"thumbn
     filters: [],
     renditions: [{ ...size, filters, encoder: { name: "mjpeg", options: { q: 3 } } }],
   };
+  const cost = videoCost(video, "veryfast", audioCost([]));
+  // One picture needs none of the frames that a video's decoder keeps.
+  const { memory } = isStill(source.facts)
+    ? withMemory(audioCost([]), pictureConversion(stream, size, filters))
+    : cost;
   const unlessBlack = times.length > 1 ? ", or another if that is black" : "";
   ledger.note(stream, `the frame at ${showSeconds(times[0])}${unlessBlack}, at ${size.width}x${size.height}`);
   return {
@@ -55,7 +61,7 @@ export function planThumbnail(context: Context, options: ResolvedOptions<"thumbn
     action: "transcode",
     mediaSeconds: undefined,
     ...ledger.close(),
-    cost: { ...videoCost(video, "veryfast", audioCost([])), maxCores: 1 },
+    cost: { ...cost, memory, maxCores: 1 },
     source,
     video,
     audio: [],

@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import { FleetError, type OperatorPreset, Unsupported } from "@ffleet/job";
 import { type OperatorPlan, operatorCommand, planOperator } from "@ffleet/media";
 import { encodeInOnePass } from "../encode/pass.ts";
+import { stripPictures } from "../encode/strip-pictures.ts";
 import { describeOutput } from "../verify/describe.ts";
-import { verifyOperator } from "../verify/operator.ts";
+import { readIfMedia, verifyOperator } from "../verify/operator.ts";
 import type { Preset } from "./preset.ts";
 
 /** No plan can foresee what an operator's arguments need, so ffmpeg's refusal has to tell. */
@@ -21,8 +23,15 @@ function explainFailure(error: unknown): never {
 export const operator: Preset<OperatorPreset, OperatorPlan> = {
   plan: planOperator,
   command: operatorCommand,
-  encode: (tools, plan, options) =>
-    encodeInOnePass(tools, plan, operatorCommand(plan, options.threads), options).catch(explainFailure),
+  async encode(tools, plan, options) {
+    const args = operatorCommand(plan, options.threads);
+    const encoded = await encodeInOnePass(tools, plan, args, options).catch(explainFailure);
+    const { path } = encoded;
+    // The arguments may have copied a photo, with the place where it was taken.
+    const facts = plan.hasPictures && existsSync(path) ? await readIfMedia(tools, plan, path) : undefined;
+    if (facts) await stripPictures(tools, { path, facts }, options.folder);
+    return encoded;
+  },
   verify: async (tools, plan, encoded) =>
     describeOutput(plan, encoded, await verifyOperator(tools, plan, encoded), plan.warnings),
 };

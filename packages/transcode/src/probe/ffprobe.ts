@@ -1,13 +1,19 @@
 import type { Tools } from "@ffleet/ffmpeg";
+import { hasCode } from "@ffleet/job";
 import {
+  checkSizeLimit,
   FrameIndex,
   frameListArguments,
   inputArguments,
   type MediaFacts,
+  oversizedFrame,
   PacketTally,
   packetListArguments,
   parseFacts,
+  probedPixels,
+  probingMemory,
   reportArguments,
+  type Size,
   type Source,
 } from "@ffleet/media";
 
@@ -22,12 +28,23 @@ interface Question {
 export async function readFacts(tools: Tools, path: string, question: Question = {}): Promise<MediaFacts> {
   const { container, interval, stream } = question;
   const selection = stream === undefined ? [] : ["-select_streams", String(stream)];
+  const args = [...reportArguments(interval), ...selection, ...inputArguments(path, container)];
   let isLengthGuessed = false;
-  const { stdout } = await tools.ffprobe(
-    [...reportArguments(interval), ...selection, ...inputArguments(path, container)],
+  const oversized: Size[] = [];
+  function onStderr(line: string): void {
     // Such a guess can be twenty times too long, and only the log admits to it.
-    { onStderr: (line) => (isLengthGuessed ||= line.includes("Estimating duration from bitrate")) },
-  );
+    isLengthGuessed ||= line.includes("Estimating duration from bitrate");
+    const size = oversizedFrame(line);
+    if (size) oversized.push(size);
+  }
+  const small = await tools
+    .ffprobe(["-max_pixels", String(probedPixels), ...args], { onStderr })
+    .catch((error: unknown) => {
+      if (oversized.length === 0 || !hasCode(error, "FFMPEG_FAILED")) throw error;
+    });
+  for (const size of oversized) checkSizeLimit(size);
+  const memory = Math.max(0, ...oversized.map(probingMemory));
+  const { stdout } = small && memory === 0 ? small : await tools.ffprobe(args, { onStderr, memory });
   return parseFacts(stdout, isLengthGuessed);
 }
 

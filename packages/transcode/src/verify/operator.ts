@@ -13,7 +13,7 @@ import { tallyPackets } from "../probe/ffprobe.ts";
 import { probe } from "../probe/probe.ts";
 
 /** An operator may write what ffprobe does not read back, such as subtitles or raw samples. */
-async function readIfMedia(tools: Tools, { output }: OperatorPlan, path: string) {
+export async function readIfMedia(tools: Tools, { output }: OperatorPlan, path: string) {
   try {
     return await probe(tools, path);
   } catch (error) {

@@ -1,0 +1,77 @@
+import { FleetError } from "@ffleet/job";
+import type { Plan } from "../plan/plan.ts";
+import { statedSeconds, windowOf } from "../plan/range.ts";
+import { delayOf } from "../plan/streams.ts";
+import { jumpingContainers } from "./packets.ts";
+
+// One wrong timestamp can make a clip last two days. An output with a steady rate would fill all that time.
+
+/** Time counts as empty in steps of this length that hold no packet of any stream. */
+const stepSeconds = 10;
+
+/** An input is refused only beyond both. A slide show or an idle screen recording stays within them. */
+const limits = { emptySeconds: 3600, emptyShare: 0.9 };
+
+/** These have no timestamps, so they cannot leave time empty. */
+const untimedContainers = ["wav", "w64", "aiff", "caf", "flac", "mp3", "aac", "ac3", "eac3", "dts"];
+
+/** A stretch of a file, on its container's clock. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+/** The length of the longest track that a plan writes without gaps. Video at a variable rate, or a copy, keeps them. */
+function filledSeconds(plan: Plan): number {
+  const { source, range, video, audio, action, mediaSeconds = 0 } = plan;
+  if (video?.steady || ("keepsLength" in plan && plan.keepsLength && action === "transcode"))
+    return mediaSeconds;
+  const lengths = audio
+    .filter(({ encoder }) => encoder)
+    .map(
+      ({ stream }) =>
+        (statedSeconds(stream, source.facts, range) ?? 0) + (range ? 0 : delayOf(stream, source.facts)),
+    );
+  return Math.max(0, ...lengths);
+}
+
+/** The part of its source that a plan would fill in, if so much of that could be empty as to refuse it. */
+export function spanToCheck(plan: Plan): Span | undefined {
+  const { facts } = plan.source;
+  if ([...untimedContainers, ...jumpingContainers].includes(facts.container)) return undefined;
+  const from = Math.max(facts.start, windowOf(facts, plan.range).from);
+  const seconds = filledSeconds(plan);
+  return seconds > limits.emptySeconds ? { from, to: from + seconds } : undefined;
+}
+
+/** Two moments of a span. A file that has packets at both is not read any further. */
+export function spotChecks({ from, to }: Span): Span[] {
+  return [1 / 3, 2 / 3].map((part) => from + part * (to - from)).map((at) => ({ from: at, to: at + 1 }));
+}
+
+/** Notes which steps of time hold a packet, from the lines of `packetListArguments`. */
+export class Occupancy {
+  readonly #steps = new Set<number>();
+
+  add(line: string): void {
+    const [, pts, dts] = line.split(",");
+    const time = [pts, dts].map(Number).find(Number.isFinite);
+    if (time !== undefined) this.#steps.add(Math.floor(time / stepSeconds));
+  }
+
+  secondsIn({ from, to }: Span): number {
+    const isInside = (step: number) => (step + 1) * stepSeconds > from && step * stepSeconds < to;
+    return [...this.#steps].filter(isInside).length * stepSeconds;
+  }
+}
+
+export function checkNotEmpty(span: Span, occupancy: Occupancy): void {
+  const seconds = span.to - span.from;
+  const held = occupancy.secondsIn(span);
+  if (seconds - held <= Math.max(limits.emptySeconds, seconds * limits.emptyShare)) return;
+  throw new FleetError(
+    "INPUT_UNREADABLE",
+    `the input lasts ${(seconds / 3600).toFixed(1)} hours, but has picture or sound in at most ${held} s of them, ` +
+      "so a timestamp is probably wrong; `start` and `duration` convert the part that is there",
+  );
+}
