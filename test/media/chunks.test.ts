@@ -1,11 +1,12 @@
-import { copyFile, readFile, truncate } from "node:fs/promises";
-import { CannotSplit, encodePart, partFileName, split, verify } from "@ffleet/transcode";
+import { copyFile, readdir, readFile, truncate } from "node:fs/promises";
+import { join } from "node:path";
+import { CannotSplit, cutDecode, partsOfTask, shareDecodes, verify } from "@ffleet/transcode";
 import { describe, expect, test, vi } from "vitest";
 import { chapterFile, firstHalf, picture, tone, withMatrix, x264 } from "./support/fixtures.ts";
 import { inspect } from "./support/inspect.ts";
-import { encodeParts, planParts, transcodeInParts } from "./support/parts.ts";
+import { encodeParts, planDecode, transcodeInParts, transcodeTogether } from "./support/parts.ts";
 import { openPlayer } from "./support/player.ts";
-import { alter, ffmpeg, installation, make, newFolder, transcode, write } from "./support/workshop.ts";
+import { alter, ffmpeg, installation, make, transcode, write } from "./support/workshop.ts";
 
 /** Each frame shows its number, as eight bars that are black or white. */
 const numbered = (rate = "25", seconds = 3) =>
@@ -74,6 +75,7 @@ const sources: Record<string, (name: string) => Promise<string>> = {
       openGop,
       "-fps_mode passthrough -c:a mp2 -output_ts_offset 1000",
     ),
+  "late-sound.ts": (name) => make(name, numbered(), "-itsoffset 0.4", sound, bFrames, "-c:a mp2"),
   "late-sound.mkv": (name) =>
     make(name, numbered(), "-itsoffset 0.25", sound, x264, "-c:a pcm_s16le -output_ts_offset 10"),
   "edit-list.mp4": async (name) =>
@@ -105,7 +107,7 @@ describe("a joined file has the source's frames, and is what a whole encode woul
     const options = { codec, crf: 20, chunkSeconds: 1 };
     const joined = await transcodeInParts(input, options);
     const whole = await transcode(input, "web", options);
-    expect(joined.parts.filter(({ kind }) => kind === "video")).toHaveLength(3);
+    expect(joined.chunks).toHaveLength(3);
     expect(joined.warnings).toEqual([]);
 
     const turned = name === "rotated.mp4";
@@ -114,6 +116,81 @@ describe("a joined file has the source's frames, and is what a whole encode woul
     expect(fromFirst(made.frames)).toEqual(fromFirst(source.frames));
     expect(made).toEqual(await contents(whole.path, { turned }));
     expect(await description(joined.path)).toEqual(await description(whole.path, nearly));
+  });
+});
+
+describe("a ladder that is joined from chunks is what a whole encode would be", () => {
+  const ladder = { heights: [64, 32], crf: 20, chunkSeconds: 1.5 };
+
+  test.for([
+    ["29.97.mkv", "h264"],
+    ["gaps.mp4", "hevc"],
+    ["late-start.ts", "h264"],
+  ] as const)("%s to %s", async ([name, codec]) => {
+    const input = (await sources[name]?.(name)) ?? "";
+    const options = { ...ladder, codec };
+    const [joined, whole] = [
+      await transcodeInParts(input, options, "hls"),
+      await transcode(input, "hls", options),
+    ];
+    expect(joined.chunks).toHaveLength(2);
+    expect(joined.warnings).toEqual([]);
+    const files = await readdir(whole.path);
+    expect(await readdir(joined.path)).toEqual(files);
+    const turned = name === "rotated.mp4";
+    const master = (folder: string) => contents(join(folder, "index.m3u8"), { turned });
+    expect(await master(joined.path)).toEqual(await master(whole.path));
+    for (const file of files.filter((file) => /\d.*m3u8$/.test(file))) {
+      const text = (folder: string) => readFile(join(folder, file), "utf8");
+      expect(await text(joined.path)).toBe(await text(whole.path));
+    }
+  });
+});
+
+describe("a range that is joined from chunks has the frames and sound of a whole encode", () => {
+  test.for([
+    ["b-frames.mp4", "web"],
+    ["late-start.ts", "web"],
+    ["29.97.mkv", "hls"],
+  ] as const)("%s to %s", async ([name, preset]) => {
+    const input = (await sources[name]?.(name)) ?? "";
+    const options = { crf: 20, chunkSeconds: 1, start: 0.52, duration: 2.4 };
+    const [joined, whole] = [
+      await transcodeInParts(input, options, preset),
+      await transcode(input, preset, options),
+    ];
+    expect(joined.chunks.length).toBeGreaterThan(1);
+    const read = ({ path }) =>
+      contents(preset === "hls" ? join(path, "index.m3u8") : path, { turned: name === "rotated.mp4" });
+    const [made, wanted] = [await read(joined), await read(whole)];
+    expect(made.frames).toEqual(wanted.frames);
+    expect(made.sound.map(({ pts }) => pts)).toEqual(wanted.sound.map(({ pts }) => pts));
+  });
+});
+
+describe("outputs share a decode", () => {
+  const ladder = ["hls", { heights: [64, 32], crf: 20, chunkSeconds: 1.5 }] as const;
+  const pictures = (parts: string[]) => parts.filter((path) => path.includes("video-000"));
+
+  test("an MP4 takes the rung that has its settings, and one with others is encoded beside the ladder", async () => {
+    const input = (await sources["b-frames.mp4"]?.("shared.mp4")) ?? "";
+    const [, small, other] = await transcodeTogether(
+      input,
+      ladder,
+      ["web", { crf: 20, maxHeight: 32 }],
+      ["web", { crf: 25 }],
+    );
+    expect(pictures(small.parts)).toHaveLength(3);
+    expect([small.height, other.height]).toEqual([32, 64]);
+    const source = await contents(input);
+    for (const { path } of [small, other]) expect(await contents(path)).toEqual(source);
+  });
+
+  test("an MP4 keeps frames at uneven times, which a ladder's rung does not", async () => {
+    const input = (await sources["gaps.mp4"]?.("shared-gaps.mp4")) ?? "";
+    const [, mp4] = await transcodeTogether(input, ladder, ["web", { crf: 20 }]);
+    expect(pictures(mp4.parts)).toHaveLength(3);
+    expect((await contents(mp4.path)).frames).toEqual((await contents(input)).frames);
   });
 });
 
@@ -150,23 +227,19 @@ test("tracks, chapters and tags are those of a whole encode, and Chromium seeks 
 
 test("long chunks of unequal length join", async () => {
   const input = await make("long.mp4", "-f lavfi -i testsrc2=s=32x32:r=50:d=62", x264, "-g 1600");
-  const { parts, durationSeconds } = await transcodeInParts(input, { copy: "never" });
-  expect(parts).toMatchObject([{ frames: 1600 }, { frames: 1500, seek: 32 }]);
+  const { chunks, durationSeconds } = await transcodeInParts(input, { copy: "never" });
+  expect(chunks).toMatchObject([{ frames: 1600 }, { frames: 1500, seek: 32 }]);
   expect(durationSeconds).toBe(62);
 });
 
 describe("a video is encoded whole", () => {
-  test("without a process, if it is short, copied, cut to a range or told so", async () => {
+  test("without a process, if it is short, copied or told so", async () => {
     const input = await make("short.mp4", picture(2, "32x32"), x264);
-    for (const options of [
-      { crf: 20 },
-      { chunkSeconds: 1 },
-      { chunkSeconds: 0.5, start: 0.1 },
-      { crf: 20, chunkSeconds: 0 },
-    ]) {
-      const { tools, plan } = await planParts(input, options);
+    for (const options of [{ crf: 20 }, { chunkSeconds: 1 }, { crf: 20, chunkSeconds: 0 }]) {
+      const { tools, plans } = await planDecode(input, ["web", options]);
       const ffprobe = vi.spyOn(tools, "ffprobe");
-      expect(await split(tools, plan)).toBeUndefined();
+      const [sharers] = shareDecodes(plans);
+      expect(sharers && (await cutDecode(tools, sharers, { most: 100 }))).toBeUndefined();
       expect(ffprobe).not.toHaveBeenCalled();
     }
   });
@@ -176,7 +249,7 @@ describe("a video is encoded whole", () => {
     const once = await make("once.ts", picture(2, "32x32"), bFrames);
     const twice = await alter(once, "twice.ts", (bytes) => Buffer.concat([bytes, bytes]));
     for (const input of [untimed, twice]) {
-      expect((await planParts(input, { crf: 20, chunkSeconds: 0.5 })).parts).toBeUndefined();
+      expect((await planDecode(input, ["web", { crf: 20, chunkSeconds: 0.5 }])).decode).toBeUndefined();
     }
   });
 
@@ -186,9 +259,7 @@ describe("a video is encoded whole", () => {
       const last = bytes.lastIndexOf("IHDR");
       return bytes.fill(0, last - 12, last);
     });
-    const { tools, plan, parts = [] } = await planParts(input, { chunkSeconds: 1 });
-    const chunk = parts[1] ?? expect.unreachable();
-    await expect(encodePart(tools, plan, chunk, { folder: await newFolder(), threads: 1 })).rejects.toEqual(
+    await expect(encodeParts(input, ["web", { chunkSeconds: 1 }])).rejects.toEqual(
       new CannotSplit("chunk 1 has 24 frames, not 25"),
     );
   });
@@ -219,21 +290,28 @@ test("an input that is cut short is named so, though its size is not stated", as
 test("parts that do not belong together are refused", async () => {
   const input = await make("pair.mp4", picture(2, "32x32"), x264);
   const options = { crf: 20, chunkSeconds: 1 };
-  const { tools, plan, parts, paths, join } = await encodeParts(input, options);
-  const other = await encodeParts(input, { ...options, speed: "ultrafast" });
-  const [part = expect.unreachable()] = parts;
+  const {
+    tools,
+    plans: [plan],
+    decode,
+    paths,
+    join: joinAll,
+  } = await encodeParts(input, ["web", options]);
+  const other = await encodeParts(input, ["web", { ...options, speed: "ultrafast" }]);
+  const task = { chunk: decode.chunks[0], hasSound: false };
   const [, last = ""] = paths;
   const names = [
-    partFileName(installation, plan, part),
-    partFileName(installation, other.plan, part),
-    partFileName({ ...installation, version: "0.1" }, plan, part),
-  ];
+    partsOfTask(installation, decode, task),
+    partsOfTask(installation, other.decode, task),
+    partsOfTask({ ...installation, version: "0.1" }, decode, task),
+  ].map(([part]) => part?.name);
   expect(new Set(names).size).toBe(3);
 
-  await expect(verify(tools, plan, { ...(await join()), frames: 51 })).rejects.toThrow("50 frames, not 51");
-  await expect(join([part])).rejects.toEqual(new CannotSplit("a part is missing"));
+  await expect(verify(tools, plan, { ...(await joinAll()), frames: 51 })).rejects.toThrow(
+    "50 frames, not 51",
+  );
   await copyFile(other.paths[1] ?? "", last);
-  await expect(join()).rejects.toEqual(new CannotSplit("the chunks differ in their codec parameters"));
+  await expect(joinAll()).rejects.toEqual(new CannotSplit("the chunks differ in their codec parameters"));
   await truncate(last, 100);
-  await expect(join()).rejects.toThrow(CannotSplit);
+  await expect(joinAll()).rejects.toThrow(CannotSplit);
 });

@@ -1,19 +1,25 @@
 export {
   type Cost,
+  type Cuts,
   clipsCost,
+  cutsSchema,
+  type Decode,
   type MediaFacts,
   type Part,
   type Plan,
-  partCost,
-  partSchema,
+  type Sharers,
+  shareDecodes,
+  type Task,
+  taskCommand,
+  tasksOf,
 } from "@ffleet/media";
 export { encode, encodeArguments, verify } from "./carry-out.ts";
-export { CannotSplit } from "./chunks/cannot-split.ts";
-export { encodePart } from "./chunks/encode-part.ts";
-export { joinParts } from "./chunks/join-parts.ts";
-export { partFileName } from "./chunks/part-file.ts";
-export { split } from "./chunks/split.ts";
 export { encodeClips, hasClips, prepareClip, verifyClip } from "./clips/clips.ts";
 export type { Encoded, EncodeOptions } from "./encode/pass.ts";
-export { type Conversion, makePlan, prepare } from "./prepare.ts";
+export { type Conversion, examine, makePlan, planOutput, prepare } from "./prepare.ts";
 export { probe } from "./probe/probe.ts";
+export { CannotSplit } from "./tasks/cannot-split.ts";
+export { cutDecode } from "./tasks/cut.ts";
+export { encodeTask, taskCost } from "./tasks/encode-task.ts";
+export { joinOutput } from "./tasks/join.ts";
+export { type NamedPart, partsOfTask } from "./tasks/part-file.ts";

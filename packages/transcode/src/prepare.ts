@@ -26,13 +26,25 @@ export function makePlan({ source, recipe, files }: Known, abilities: Abilities)
   return plan;
 }
 
-/** Probes an input and plans its output. Nothing is written. */
-export async function prepare(tools: Tools, { input: path, recipe }: Conversion): Promise<Plan> {
-  const preset = presetNamed(recipe.preset);
-  const probed = { path, facts: await probe(tools, path) };
-  const facts = (await preset.sample?.(tools, probed, recipe.options).catch(explainRefusal)) ?? probed.facts;
-  const files = await preset.read?.(tools, recipe.options);
-  const plan = makePlan({ source: { path, facts }, recipe, files }, tools.installation);
-  const changed = await withFormatChanges(tools, plan).catch(explainRefusal);
-  return changed ? makePlan({ source: { path, facts: changed }, recipe, files }, tools.installation) : plan;
+/** Learns all that these recipes need to know of an input, reading it once for them all. Nothing is written. */
+export async function examine(tools: Tools, path: string, recipes: Recipe[]): Promise<Source> {
+  let facts = await probe(tools, path);
+  for (const { preset, options } of recipes) {
+    facts =
+      (await presetNamed(preset).sample?.(tools, { path, facts }, options).catch(explainRefusal)) ?? facts;
+  }
+  return { path, facts };
+}
+
+/** Plans one output of an input that has been examined. The plan's source has whatever more was learnt on the way. */
+export async function planOutput(tools: Tools, source: Source, recipe: Recipe): Promise<Plan> {
+  const files = await presetNamed(recipe.preset).read?.(tools, recipe.options);
+  const plan = makePlan({ source, recipe, files }, tools.installation);
+  const facts = await withFormatChanges(tools, plan).catch(explainRefusal);
+  return facts ? makePlan({ source: { ...source, facts }, recipe, files }, tools.installation) : plan;
+}
+
+/** Probes an input and plans its one output. */
+export async function prepare(tools: Tools, { input, recipe }: Conversion): Promise<Plan> {
+  return planOutput(tools, await examine(tools, input, [recipe]), recipe);
 }

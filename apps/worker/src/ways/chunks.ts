@@ -1,39 +1,50 @@
+import { join } from "node:path";
 import { FleetError } from "@ffleet/job";
 import type { JobLease } from "@ffleet/queue";
 import { assertUnchanged } from "@ffleet/storage";
 import {
   CannotSplit,
+  cutDecode,
+  type Decode,
   type Encoded,
-  encodePart,
-  joinParts,
-  type Part,
+  encodeTask,
+  joinOutput,
   type Plan,
-  partCost,
-  partFileName,
+  partsOfTask,
   prepare,
-  split,
+  shareDecodes,
+  type Task,
+  taskCost,
+  tasksOf,
 } from "@ffleet/transcode";
 import type { Attempt, Ending } from "../job/attempt.ts";
 import type { Located } from "../job/locate.ts";
 import type { Workspace } from "../job/workspace.ts";
 
-/** Audio is encoded in a small fraction of the time that its picture takes. */
-function weightOf({ kind, seconds }: Part): number {
-  return kind === "audio" ? seconds / 20 : seconds;
+/** One task of a decode. */
+export interface Part {
+  decode: Decode;
+  task: Task;
+}
+
+function weightOf({ decode, task }: Part): number {
+  const { cost, mediaSeconds } = taskCost(decode, task);
+  return cost.cpuPerSecond * mediaSeconds;
 }
 
 function weightOfAll(parts: Part[]): number {
   return parts.reduce((sum, part) => sum + weightOf(part), 0);
 }
 
-async function missingParts(
+export async function missingParts(
   { context }: Attempt,
   workspace: Workspace,
-  plan: Plan,
   parts: Part[],
 ): Promise<Part[]> {
   const kept = await workspace.checkpoints.list();
-  return parts.filter((part) => !kept.includes(partFileName(context.host.installation, plan, part)));
+  return parts.filter(({ decode, task }) =>
+    partsOfTask(context.host.installation, decode, task).some(({ name }) => !kept.includes(name)),
+  );
 }
 
 async function makeWhole({ lease, context }: Attempt<JobLease>, why: string): Promise<void> {
@@ -62,8 +73,11 @@ export async function planJob(
   const isWhole =
     lease.activity.isPlain ||
     (isFresh && lease.priority === "urgent" && (await workspace.checkpoints.list()).length === 0);
-  const parts = isWhole ? undefined : (known?.parts ?? (await split(slot.tools, plan)));
-  if (parts) context.plans.set(destination.origin, { plan, parts });
+  const [plans] = isWhole ? [] : shareDecodes([plan]);
+  const cuts = plans && (await cutDecode(slot.tools, plans, { most: 350 }));
+  const decode = cuts && { plans, ...cuts };
+  const parts = decode && tasksOf(decode).map((task) => ({ decode, task }));
+  if (parts) context.plans.set(destination.origin, { plan });
   return { plan, parts };
 }
 
@@ -74,19 +88,18 @@ export async function planJob(
 export async function splitJob(
   attempt: Attempt<JobLease>,
   { destination: { origin }, workspace }: Located & { workspace: Workspace },
-  plan: Plan,
   parts: Part[],
 ): Promise<Ending | undefined> {
   const { lease, context } = attempt;
   await workspace.noteCheckpoints();
-  const missing = await missingParts(attempt, workspace, plan, parts);
+  const missing = await missingParts(attempt, workspace, parts);
   if (missing.length === 0 || lease.priority === "urgent" || lease.returned?.origin === origin)
     return undefined;
   const orders = missing.map((part) => ({
     index: parts.indexOf(part),
     weight: weightOf(part),
     origin,
-    piece: part,
+    piece: { chunks: part.decode.chunks, isSteady: part.decode.isSteady },
   }));
   const total = weightOfAll(parts);
   workspace.keepCheckpoints();
@@ -104,48 +117,35 @@ export async function splitJob(
 export async function makeCheckpoint(
   attempt: Attempt,
   workspace: Workspace,
-  plan: Plan,
-  part: Part,
+  { decode, task }: Part,
   span?: [number, number],
 ): Promise<void> {
   const { slot, context } = attempt;
-  const cost = { ...partCost(plan, part), isBrief: true };
-  const stretch = {
-    cost,
-    span,
-    mediaSeconds: part.seconds,
-    what: `${part.seconds.toFixed(1)} s of ${part.kind}`,
-  };
-  const path = await attempt.encode(stretch, workspace, (options) =>
-    encodePart(slot.tools, plan, part, options),
+  const { cost, mediaSeconds } = taskCost(decode, task);
+  const what = `${mediaSeconds.toFixed(1)} s of ${task.chunk ? "video" : "audio"}`;
+  const files = partsOfTask(context.host.installation, decode, task);
+  await attempt.encode({ cost: { ...cost, isBrief: true }, span, mediaSeconds, what }, workspace, (options) =>
+    encodeTask(slot.tools, decode, task, files, options),
   );
   await Promise.all(workspace.sources.map(assertUnchanged));
-  await workspace.checkpoints.keep(path, partFileName(context.host.installation, plan, part));
+  for (const { name } of files) await workspace.checkpoints.keep(join(await workspace.open(), name), name);
 }
 
 /**
  * Makes what is still missing in this slot: an urgent job's parts, and chunks from another version of the encoder,
  * which have other names. It works from the end, as parts from before a promotion may be running at the start.
  */
-async function makeMissing(
-  attempt: Attempt<JobLease>,
-  workspace: Workspace,
-  plan: Plan,
-  parts: Part[],
-): Promise<void> {
+async function makeMissing(attempt: Attempt<JobLease>, workspace: Workspace, parts: Part[]): Promise<void> {
   const doneWithout = (missing: Part[]) => 1 - weightOfAll(missing) / weightOfAll(parts);
   for (let round = 0; round <= parts.length; round++) {
-    const missing = await missingParts(attempt, workspace, plan, parts);
+    const missing = await missingParts(attempt, workspace, parts);
     const part = missing.at(-1);
     if (!part) return;
     if (round === 0) {
       attempt.lease.report({ progress: doneWithout(missing) * 99 });
       await attempt.lease.unsplit();
     }
-    await makeCheckpoint(attempt, workspace, plan, part, [
-      doneWithout(missing),
-      doneWithout(missing.slice(0, -1)),
-    ]);
+    await makeCheckpoint(attempt, workspace, part, [doneWithout(missing), doneWithout(missing.slice(0, -1))]);
   }
   throw new FleetError("STORAGE_FAILED", "finished chunks keep disappearing");
 }
@@ -158,13 +158,15 @@ export async function joinChunks(
   parts: Part[],
 ): Promise<Encoded | undefined> {
   try {
-    await makeMissing(attempt, workspace, plan, parts);
+    await makeMissing(attempt, workspace, parts);
+    const decode = parts[0]?.decode;
+    if (!decode) return undefined;
     const partsFolder = await workspace.checkpoints.folder(await workspace.open());
     const cost = { ...plan.cost, maxCores: 1, memory: { base: 200 * 2 ** 20, perThread: 0 } };
     return await attempt.encode(
       { cost, mediaSeconds: plan.mediaSeconds, what: "join" },
       workspace,
-      (options) => joinParts(attempt.slot.tools, plan, parts, { ...options, partsFolder }),
+      (options) => joinOutput(attempt.slot.tools, decode, plan, { ...options, partsFolder }),
     );
   } catch (error) {
     if (!(error instanceof CannotSplit)) throw error;

@@ -21,7 +21,7 @@ export async function makeJob(attempt: Attempt<JobLease>): Promise<Ending> {
   await workspace.assertWritable();
 
   const { plan, parts } = await planJob(attempt, place);
-  const handOver = parts && (await splitJob(attempt, place, plan, parts));
+  const handOver = parts && (await splitJob(attempt, place, parts));
   if (handOver) return handOver;
 
   const joined = parts && (await joinChunks(attempt, workspace, plan, parts));

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { FleetError, validate } from "@ffleet/job";
 import type { PartLease } from "@ffleet/queue";
-import { CannotSplit, partFileName, partSchema, prepare } from "@ffleet/transcode";
+import { CannotSplit, cutsSchema, prepare, shareDecodes, taskCost, tasksOf } from "@ffleet/transcode";
 import type { Attempt, Ending } from "../job/attempt.ts";
-import { makeCheckpoint } from "./chunks.ts";
+import { makeCheckpoint, missingParts } from "./chunks.ts";
 
 const twinPollMs = 100;
 
@@ -18,7 +18,7 @@ async function outwaitTwin({ lease, slot }: Attempt<PartLease>): Promise<void> {
 /** A chunk's way, or that of a split job's audio. */
 export async function makePart(attempt: Attempt<PartLease>): Promise<Ending> {
   const { lease, slot, context } = attempt;
-  const part = validate(partSchema, lease.part.piece, { code: "UNSUPPORTED" });
+  const cuts = validate(cutsSchema, lease.part.piece, { code: "UNSUPPORTED" });
   await outwaitTwin(attempt);
   const { order, destination, workspace } = await attempt.locate();
   workspace.keepCheckpoints();
@@ -28,12 +28,16 @@ export async function makePart(attempt: Attempt<PartLease>): Promise<Ending> {
 
   const known = context.plans.get(destination.origin) ?? { plan: await prepare(slot.tools, order) };
   context.plans.set(destination.origin, known);
-  const name = partFileName(context.host.installation, known.plan, part);
-  if ((await workspace.checkpoints.list()).includes(name)) return () => lease.finish();
+  const [plans] = shareDecodes([known.plan]);
+  const decode = plans && { plans, ...cuts };
+  const task = decode && tasksOf(decode)[lease.part.index];
+  if (!task) return () => lease.giveUp({});
+  const part = { decode, task };
+  if ((await missingParts(attempt, workspace, [part])).length === 0) return () => lease.finish();
   attempt.assertAttemptLeft();
   await workspace.assertWritable();
   try {
-    await makeCheckpoint(attempt, workspace, known.plan, part);
+    await makeCheckpoint(attempt, workspace, part);
     // The job may have ended meanwhile, and its note with it.
     await workspace.noteCheckpoints();
   } catch (error) {
@@ -43,7 +47,11 @@ export async function makePart(attempt: Attempt<PartLease>): Promise<Ending> {
   return async () => {
     await lease.finish();
     context.log.info(
-      { part: lease.part.index, kind: part.kind, ...attempt.stats(part.seconds) },
+      {
+        part: lease.part.index,
+        kind: task.chunk ? "video" : "audio",
+        ...attempt.stats(taskCost(decode, task).mediaSeconds),
+      },
       "chunk encoded",
     );
   };

@@ -25,6 +25,10 @@ export const videoOptions = z.strictObject({
     .optional()
     .describe("The language of the default audio track, such as en"),
   ...range,
+  chunkSeconds: z
+    .union([z.literal("auto"), z.number().min(0)], { error: 'expected "auto" or a number of seconds' })
+    .default("auto")
+    .describe("The length of the chunks that workers share; 0 encodes the video whole"),
 });
 
 export function checkCrf({ codec, crf = 1 }: z.output<typeof videoOptions>, context: z.RefinementCtx): void {

@@ -17,10 +17,6 @@ function checkPictureFrom(
 
 const options = videoOptions
   .extend({
-    chunkSeconds: z
-      .union([z.literal("auto"), z.number().min(0)], { error: 'expected "auto" or a number of seconds' })
-      .default("auto")
-      .describe("The length of the chunks that workers share; 0 encodes the video whole"),
     pictureFrom: location.optional().describe("An hls output of this input, whose picture is copied"),
   })
   .superRefine(checkCrf)

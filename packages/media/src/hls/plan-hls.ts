@@ -134,6 +134,8 @@ export function planHls(context: Context, options: Options): HlsPlan {
     range,
     ...tracks,
     isProgressive: options.progressive,
+    // A viewer is waiting for the first segments, which a join would give only at the end.
+    chunkSeconds: options.progressive ? undefined : options.chunkSeconds,
     output: {
       name: `${hlsFolder}/%v.m3u8`,
       contentType: "application/vnd.apple.mpegurl",

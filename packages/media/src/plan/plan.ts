@@ -1,4 +1,4 @@
-import type { Recipe, ResolvedOptions, Warning } from "@ffleet/job";
+import type { Recipe, Warning } from "@ffleet/job";
 import type { AudioStream, MediaFacts, Stream, VideoStream } from "../probe/facts.ts";
 
 /** What this host's ffmpeg can do. */
@@ -138,6 +138,8 @@ export interface Plan {
   /** The default track comes first. */
   audio: AudioTrack[];
   subtitles: Stream[];
+  /** Set where its preset can join it from chunks, should its video be encoded. */
+  chunkSeconds?: number | "auto";
   /** What it takes from a decode of the source, which it can then share with other outputs. */
   tap?: FrameTap | SoundTap;
   output: {
@@ -169,7 +171,7 @@ export interface WebPlan extends Plan {
   /** Where the video is copied from, if not from the source. */
   picture?: StreamPicture;
   video: VideoTrack;
-  chunkSeconds: ResolvedOptions<"web">["chunkSeconds"];
+  chunkSeconds: number | "auto";
 }
 
 export interface HlsPlan extends Plan {

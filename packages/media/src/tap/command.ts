@@ -1,4 +1,5 @@
-import { openSource, quietLog, threadArguments, time } from "../command/input.ts";
+import { openSource, quietLog, threadArguments } from "../command/input.ts";
+import { shiftArguments } from "../command/shift.ts";
 import type { FrameTap, SoundTap, TapPlan } from "../plan/plan.ts";
 import { pickingFilters } from "./frames.ts";
 
@@ -28,7 +29,7 @@ export function tapCommand({ source, tap }: TapPlan, threads: number): string[] 
   return [
     [...quietLog, ...threadArguments(threads)],
     // Left alone, ffmpeg would start the clock of some containers at the first stream in use.
-    ["-copyts", "-itsoffset", time(-source.facts.start), ...openSource(source)],
+    ["-copyts", ...shiftArguments(source, source.facts.start), ...openSource(source)],
     tap.kind === "frames" ? frameArguments(tap) : soundArguments(tap),
     ["-threads", "1", tapFile],
   ].flat();

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   type HlsPlan,
-  hlsCommand,
   hlsFolder,
   masterName,
   masterPlaylist,
@@ -54,14 +53,20 @@ async function finishPlaylists(plan: HlsPlan, staging: string): Promise<void> {
   await writePlaylist(staging, masterName, masterPlaylist(plan, written));
 }
 
-export async function encodeHls(passes: Passes, plan: HlsPlan, options: EncodeOptions): Promise<Encoded> {
+/** Runs a command that writes the renditions, and adds the playlists that ffmpeg does not write. */
+export async function encodeHls(
+  passes: Passes,
+  plan: HlsPlan,
+  command: string[],
+  options: EncodeOptions,
+): Promise<Encoded> {
   const { folder: staging, onPreview } = options;
   const path = join(staging, hlsFolder);
   await mkdir(path);
   const announce = () => onPreview?.(`${hlsFolder}/${masterName}`);
 
   const ended = new AbortController();
-  const encoding = passes.run(hlsCommand(plan, options.threads), 1).finally(() => ended.abort());
+  const encoding = passes.run(command, 1).finally(() => ended.abort());
   const preview = (async () => {
     const isShown = plan.isProgressive && (await awaitPreview(plan, staging, ended.signal));
     if (isShown) announce();

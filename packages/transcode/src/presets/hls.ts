@@ -1,5 +1,5 @@
 import type { ResolvedOptions } from "@ffleet/job";
-import { type HlsPlan, hlsCommand, planHls, withRange } from "@ffleet/media";
+import { type HlsPlan, hlsCommand, joinHlsCommand, planHls, withRange } from "@ffleet/media";
 import { Passes } from "../encode/pass.ts";
 import { encodeHls } from "../hls/encode-hls.ts";
 import { readLadder } from "../hls/read-ladder.ts";
@@ -12,7 +12,10 @@ export const hls: Preset<ResolvedOptions<"hls">, HlsPlan> = {
   sample: sampleForHls,
   plan: (context, options) => planHls(withRange(context, options), options),
   command: hlsCommand,
-  encode: (tools, plan, options) => encodeHls(new Passes(tools, plan, options), plan, options),
+  encode: (tools, plan, options) =>
+    encodeHls(new Passes(tools, plan, options), plan, hlsCommand(plan, options.threads), options),
+  join: (tools, plan, { decode, files }, options) =>
+    encodeHls(new Passes(tools, plan, options), plan, joinHlsCommand(decode, plan, files), options),
   async verify(tools, plan, encoded) {
     const read = () => readLadder(tools, plan, encoded.path);
     const { output, warnings } = await verifyTracks(tools, plan, encoded, { read });

@@ -1,7 +1,13 @@
 import type { Tools } from "@ffleet/ffmpeg";
 import type { OutputFacts } from "@ffleet/job";
-import type { Context, MediaFacts, Plan, Source } from "@ffleet/media";
+import type { Context, Decode, JoinFiles, MediaFacts, Plan, Source } from "@ffleet/media";
 import type { Encoded, EncodeOptions } from "../encode/pass.ts";
+
+/** An output's encoded parts, and the decode that made them. */
+export interface Joining {
+  decode: Decode;
+  files: JoinFiles;
+}
 
 /**
  * The half of a preset that workers need; its options are in `@ffleet/job`. In the options that it is given, each
@@ -25,6 +31,8 @@ export interface Preset<Options = unknown, P extends Plan = Plan, Files = unknow
   command(plan: P, threads: number): string[];
   /** Makes the output by itself, from the source. */
   encode(tools: Tools, plan: P, options: EncodeOptions): Promise<Encoded>;
+  /** Copies encoded parts into the output. For a preset whose plans have `chunkSeconds`. */
+  join?(tools: Tools, plan: P, parts: Joining, options: EncodeOptions): Promise<Encoded>;
   /** Makes the output of what a decode has written for its plan's tap. */
   finish?(tools: Tools, plan: P, tapped: Encoded, options: EncodeOptions): Promise<Encoded>;
   /** Throws INPUT_TRUNCATED or VERIFY_FAILED unless the output is right. */

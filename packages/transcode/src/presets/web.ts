@@ -12,6 +12,7 @@ import {
 import { type Encoded, encodeInOnePass } from "../encode/pass.ts";
 import { joinSegments, readStreamPicture } from "../hls/stream-picture.ts";
 import { sampleFirstFrames } from "../probe/sample-video.ts";
+import { joinMp4 } from "../tasks/join-mp4.ts";
 import { describeOutput } from "../verify/describe.ts";
 import { verifyTracks } from "../verify/tracks.ts";
 import type { Preset } from "./preset.ts";
@@ -38,5 +39,6 @@ export const web: Preset<ResolvedOptions<"web">, WebPlan, { picture?: StreamPict
     if (plan.picture) await joinSegments(plan.picture, options.folder);
     return encodeInOnePass(tools, plan, webCommand(plan, options.threads), options);
   },
+  join: joinMp4,
   verify,
 };

@@ -14,17 +14,17 @@ async function changesFormat(tools: Tools, path: string, index: number): Promise
   return formats.size > 1;
 }
 
-/** The facts of a plan's source, if they show that a stream that it would copy changes its format midway. */
+/** The facts of a plan's source, with whether each stream that it would copy changes its format midway. Undefined if known. */
 export async function withFormatChanges(tools: Tools, plan: Plan): Promise<MediaFacts | undefined> {
   const { path, facts } = plan.source;
-  const changing = new Set<number>();
+  const changing = new Map<number, boolean>();
   for (const { stream, encoder } of plan.audio) {
-    if (encoder || !isFramedAac(stream, facts)) continue;
-    if (await changesFormat(tools, path, stream.index)) changing.add(stream.index);
+    if (encoder || !isFramedAac(stream, facts) || stream.changesFormat !== undefined) continue;
+    changing.set(stream.index, await changesFormat(tools, path, stream.index));
   }
   if (changing.size === 0) return undefined;
   const streams = facts.streams.map((stream) =>
-    changing.has(stream.index) ? { ...stream, changesFormat: true } : stream,
+    changing.has(stream.index) ? { ...stream, changesFormat: changing.get(stream.index) } : stream,
   );
   return { ...facts, streams };
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { WebPlan } from "../plan/plan.ts";
-import { hasFramesOf, planParts } from "./cuts.ts";
+import { hasFramesOf, planCuts } from "./cuts.ts";
 import { FrameIndex } from "./frame-index.ts";
 
 /** 25 frames a second, 40 ticks each. */
@@ -15,13 +15,13 @@ function indexOf(frames: number, keyframeEvery: number, timeOf = (n: number) => 
 const planOf = (chunkSeconds: number | "auto") =>
   ({
     chunkSeconds,
-    source: { facts: { container: "mov" } },
-    video: { stream: { timeBase: "1/1000", frameRate: 25 }, filters: [] },
+    source: { facts: { container: "mov", start: 0 } },
+    video: { stream: { timeBase: "1/1000", frameRate: 25 }, renditions: [{ encoder: {} }] },
     audio: [],
   }) as unknown as WebPlan;
 
 const chunksOf = (chunkSeconds: number | "auto", index: FrameIndex) =>
-  planParts(planOf(chunkSeconds), index)?.filter((part) => part.kind === "video") ?? [];
+  planCuts([planOf(chunkSeconds)], index, { most: 350 })?.chunks ?? [];
 
 test.for([
   ["auto", 59, 0],
@@ -29,7 +29,7 @@ test.for([
   ["auto", 240, 8],
   ["auto", 7200, 100],
   [0.5, 4, 8],
-  [0.001, 600, 500],
+  [0.001, 600, 350],
 ] as const)("chunkSeconds=%s cuts %i s into %i", ([chunkSeconds, seconds, count]) => {
   expect(chunksOf(chunkSeconds, indexOf(seconds * 25, 50))).toHaveLength(count);
 });

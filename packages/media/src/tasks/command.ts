@@ -1,0 +1,58 @@
+import { fullLog, openSource, runUpFor, threadArguments, time } from "../command/input.ts";
+import { shiftArguments } from "../command/shift.ts";
+import { encoderArguments, shareThreads } from "../command/tracks.ts";
+import { withThreads } from "../video/encoders.ts";
+import { areaOf, type Decode, originOf } from "./decode.ts";
+import { sharedGraph } from "./graph.ts";
+import type { Part } from "./parts.ts";
+import type { Task } from "./task.ts";
+
+/** Decoders of sound need the frames before the first that is kept. */
+const soundRunUp = 1;
+
+function taskInput({ plans }: Decode, { chunk }: Task): string[] {
+  const [{ source, range }] = plans;
+  const shift = ["-copyts", ...shiftArguments(source, originOf(plans))];
+  if (chunk?.seek !== undefined) {
+    return [
+      ...shift,
+      "-noaccurate_seek",
+      "-seek_timestamp",
+      "1",
+      "-ss",
+      time(chunk.seek),
+      ...openSource(source),
+    ];
+  }
+  const start = chunk ? 0 : (range?.start ?? 0);
+  const seek = start - runUpFor(source, start) - soundRunUp;
+  return [...shift, ...(seek > 0 ? ["-noaccurate_seek"] : []), ...openSource(source, seek)];
+}
+
+/** Decodes a task's share of the source once, and writes these of its parts, each under its name. */
+export function taskCommand(
+  decode: Decode,
+  task: Task,
+  parts: (Part & { name: string })[],
+  threads: number,
+): string[] {
+  const chains = parts.flatMap(({ filters }, n) => (filters ? { filters, label: `part${n}` } : []));
+  const graph = sharedGraph(`0:${decode.plans[0].video.stream.index}`, chains);
+  const encoded = parts
+    .flatMap((part) => (part.encoder && part.size ? { part, ...part.size } : []))
+    .sort((a, b) => areaOf(b) - areaOf(a));
+  const shares = shareThreads(encoded, threads);
+  const outputs = parts.flatMap((part, n) => {
+    const share = shares[encoded.findIndex((picture) => picture.part === part)] ?? 1;
+    return [
+      part.filters ? ["-map", `[part${n}]`] : [],
+      part.encoder ? encoderArguments(withThreads(part.encoder, share), "v:0") : [],
+      [...part.writing, part.name],
+    ];
+  });
+  return [
+    [...fullLog, ...threadArguments(task.chunk ? threads : 1), ...taskInput(decode, task)],
+    graph ? ["-filter_complex", graph] : [],
+    ...outputs,
+  ].flat();
+}

@@ -1,0 +1,109 @@
+import { audioCost } from "../plan/cost.ts";
+import type { Cost, Plan, Size, VideoTrack } from "../plan/plan.ts";
+import { hasPalette } from "../probe/facts.ts";
+import { type Cuts, type Task, tickOf } from "./task.ts";
+
+/** A plan whose picture can be encoded in parts, and joined. */
+export type VideoPlan = Plan & { video: VideoTrack };
+
+/** Outputs that one decode of the source serves. The first has the largest picture. */
+export type Sharers = [VideoPlan, ...Plan[]];
+
+export interface Decode extends Cuts {
+  plans: Sharers;
+}
+
+/** They time every frame, and a seek in them lands where it can be foreseen. */
+const cuttableContainers = ["mov", "matroska", "mpegts", "flv", "avi", "mxf"];
+
+export function isCuttable(plan: Plan): plan is VideoPlan {
+  const { video, source, chunkSeconds } = plan;
+  if (chunkSeconds === undefined || !video?.renditions[0].encoder) return false;
+  return (
+    cuttableContainers.includes(source.facts.container) &&
+    !hasPalette(video.stream) &&
+    // ffmpeg's options take times in whole microseconds.
+    tickOf(video.stream.timeBase) >= 1e-6
+  );
+}
+
+export const areaOf = ({ width, height }: Size) => width * height;
+
+const topArea = ({ renditions: [top] }: VideoTrack) => areaOf(top);
+
+function canShare(lead: VideoPlan, plan: Plan): boolean {
+  if (JSON.stringify(lead.range) !== JSON.stringify(plan.range)) return false;
+  if (plan.tap?.kind === "sound") return true;
+  const video = plan.tap?.video ?? (isCuttable(plan) ? plan.video : undefined);
+  return video?.stream.index === lead.video.stream.index && topArea(video) <= topArea(lead.video);
+}
+
+/** Groups the outputs that can share a decode. The others are left out. */
+export function shareDecodes(plans: Plan[]): Sharers[] {
+  const groups: Sharers[] = [];
+  // At one size a ladder leads, as the others can then take its rungs.
+  const byLead = (a: VideoPlan, b: VideoPlan) =>
+    topArea(b.video) - topArea(a.video) || b.video.renditions.length - a.video.renditions.length;
+  for (const plan of [...plans.filter(isCuttable).sort(byLead), ...plans.filter(({ tap }) => tap)]) {
+    const group = groups.find(([lead]) => canShare(lead, plan));
+    if (group) group.push(plan);
+    else if (isCuttable(plan)) groups.push([plan]);
+  }
+  return groups;
+}
+
+/** The steady rate of a decode's ladders. It follows from the source, so they all have the same. */
+export function gridOf(plans: Plan[]): VideoTrack["steady"] {
+  return plans.find(({ video }) => video?.steady)?.video?.steady;
+}
+
+/**
+ * The time on the source's clock that becomes 0 in the outputs, as ffmpeg chooses it when encoding whole. Commands keep
+ * their inputs' own times (-copyts) and shift them by this. Left alone, ffmpeg would choose a shift by which streams
+ * each reads and where its seek landed.
+ */
+export function originOf([{ source, range, video, audio, subtitles }]: Sharers): number {
+  const { container, start } = source.facts;
+  if (container !== "mpegts" || range?.start) return start + (range?.start ?? 0);
+  const kept = [video.stream, ...audio.map(({ stream }) => stream), ...subtitles];
+  return Math.min(...kept.map((stream) => stream.start ?? start));
+}
+
+/** From a time in ticks of the source's video to seconds on the outputs' clock. */
+export function clockOf(plans: Sharers): (ticks: number) => number {
+  const tick = tickOf(plans[0].video.stream.timeBase);
+  const origin = Math.round(originOf(plans) / tick);
+  return (ticks) => (ticks - origin) * tick;
+}
+
+/** The sound has a task of its own, so that it is encoded in one piece, unless one task reads the whole source anyway. */
+export function tasksOf({ plans, chunks }: Decode): Task[] {
+  const hasSound = plans.some(
+    ({ audio, tap }) => tap?.kind === "sound" || audio.some(({ encoder }) => encoder),
+  );
+  const isOne = chunks.length === 1 && !plans[0].range?.start;
+  const pictures = chunks.map((chunk) => ({ chunk, hasSound: hasSound && isOne }));
+  return hasSound && !isOne ? [...pictures, { hasSound }] : pictures;
+}
+
+/** The length of the media that a task reads. */
+export function secondsOfTask({ plans: [lead] }: Decode, { chunk }: Task): number {
+  return chunk?.seconds ?? lead.mediaSeconds ?? 0;
+}
+
+/** `encoding` are the plans whose pictures the task encodes. Each counts a decode, so the sum errs on the safe side. */
+export function costOf(decode: Decode, task: Task, encoding: VideoPlan[]): Cost {
+  const tracks = decode.plans.flatMap(({ audio }) => audio);
+  const sound = audioCost(task.hasSound ? tracks : [], secondsOfTask(decode, task));
+  if (!task.chunk) return sound;
+  const sum = (of: (plan: VideoPlan) => number) => encoding.reduce((total, plan) => total + of(plan), 0);
+  return {
+    maxCores: Math.max(...encoding.map(({ cost }) => cost.maxCores)),
+    memory: {
+      base: sum(({ cost }) => cost.memory.base),
+      perThread: sum(({ cost }) => cost.memory.perThread),
+    },
+    cpuPerSecond:
+      sound.cpuPerSecond + sum(({ cost, audio }) => cost.cpuPerSecond - audioCost(audio).cpuPerSecond),
+  };
+}

@@ -1,0 +1,18 @@
+export { taskCommand } from "./command.ts";
+export { type CutLimits, frameTotal, hasFramesOf, needsIndex, planCuts } from "./cuts.ts";
+export {
+  costOf,
+  type Decode,
+  isCuttable,
+  type Sharers,
+  secondsOfTask,
+  shareDecodes,
+  tasksOf,
+  type VideoPlan,
+} from "./decode.ts";
+export { FrameIndex, frameListArguments } from "./frame-index.ts";
+export { chunkList, hasOwnTimes, type JoinFiles, joinHlsCommand, joinWebCommand } from "./join.ts";
+export { readPartTrack, readSeal, sealBox } from "./part-file.ts";
+export { type Part, partsFor } from "./parts.ts";
+export { encodingPlans, picturesOf } from "./pictures.ts";
+export { type Cuts, cutsSchema, type Task } from "./task.ts";

@@ -1,0 +1,54 @@
+import * as z from "zod";
+import { type Box, contentOf, findBoxes, sampleTables } from "../probe/boxes.ts";
+import type { ReadAt } from "../probe/promised-size.ts";
+import type { Damage } from "../verify/damage.ts";
+
+// A part ends with a seal: the damage that was met in making it, as an MP4 box that readers skip. The seal's last
+// four bytes are its length, so that it is found after raw frames too.
+
+/** How many packets an MP4's one track holds, and all that a decoder is told of them. */
+export interface PartTrack {
+  packets: number;
+  format: string;
+}
+
+const sealType = "skip";
+const seal = z.object({ errors: z.int(), lostPackets: z.record(z.string(), z.int()) });
+
+export function sealBox(damage: Damage): Uint8Array {
+  const box = Buffer.from(`size${sealType}${JSON.stringify(damage)}size`);
+  box.writeUInt32BE(box.length);
+  box.writeUInt32BE(box.length, box.length - 4);
+  return box;
+}
+
+/** Undefined unless the part is sealed. `bytes` is the length of what comes before the seal. */
+export async function readSeal(
+  read: ReadAt,
+  size: number,
+): Promise<{ damage: Damage; bytes: number } | undefined> {
+  const length = size < 12 ? 0 : Buffer.from(await read(size - 4, 4)).readUInt32BE();
+  if (length < 12 || length > Math.min(size, 2 ** 16)) return undefined;
+  const box = Buffer.from(await read(size - length, length));
+  if (box.toString("latin1", 4, 8) !== sealType) return undefined;
+  return { damage: seal.parse(JSON.parse(box.toString("utf8", 8, length - 4))), bytes: size - length };
+}
+
+async function readTrack(read: ReadAt, table: Box): Promise<PartTrack> {
+  const [sizes] = await findBoxes(read, table, ["stsz"]);
+  const [description] = await findBoxes(read, table, ["stsd"]);
+  if (!sizes || !description) return { packets: 0, format: "" };
+  const entry = await contentOf(read, description);
+  // ffmpeg ends the description with the track's own bitrate.
+  const bitrate = entry.lastIndexOf("btrt");
+  return {
+    packets: (await contentOf(read, sizes, 12)).readUInt32BE(8),
+    format: entry.toString("hex", 0, bitrate < 0 ? undefined : bitrate),
+  };
+}
+
+/** Reads a part's headers, which spares a process for each. */
+export async function readPartTrack(read: ReadAt, size: number): Promise<PartTrack> {
+  const [table] = await findBoxes(read, { from: 0, to: size }, sampleTables);
+  return table ? readTrack(read, table) : { packets: 0, format: "" };
+}

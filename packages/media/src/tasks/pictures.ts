@@ -1,0 +1,50 @@
+import { videoEncoderNamed } from "@ffleet/job";
+import type { Encoder, Rendition, VideoTrack } from "../plan/plan.ts";
+import { isSameSize } from "../video/geometry.ts";
+import { type Decode, isCuttable, type VideoPlan } from "./decode.ts";
+
+/** One encoded stream of a decode. */
+export interface Picture {
+  plan: VideoPlan;
+  rendition: Rendition;
+}
+
+/** An encoder's settings, without those that only place its keyframes and order its frames. */
+function qualityOf(encoder: Encoder | undefined): string {
+  const known = videoEncoderNamed(encoder?.name ?? "");
+  const { g: _, [known?.parametersOption ?? ""]: parameters = "", ...options } = encoder?.options ?? {};
+  const structural = [known?.fixedKeyframes, known?.noBFrames].join(":").split(":");
+  const rest = String(parameters)
+    .split(":")
+    .filter((item) => item && !structural.includes(item));
+  return JSON.stringify([encoder?.name, Object.entries(options).sort(([a], [b]) => (a < b ? -1 : 1)), rest]);
+}
+
+function agrees(video: VideoTrack, { plan, rendition }: Picture): boolean {
+  const [own] = video.renditions;
+  const ladder = plan.video;
+  return (
+    ladder.steady !== undefined &&
+    !ladder.padding &&
+    isSameSize(own, rendition) &&
+    qualityOf(own.encoder) === qualityOf(rendition.encoder) &&
+    String(video.overlay) === String(ladder.overlay)
+  );
+}
+
+const ownPictures = (plan: VideoPlan) => plan.video.renditions.map((rendition) => ({ plan, rendition }));
+
+/** An output's pictures, largest first. An MP4 takes a ladder's rung where their settings agree. */
+export function picturesOf({ plans, isSteady }: Decode, plan: VideoPlan): Picture[] {
+  if (plan.video.steady || !isSteady) return ownPictures(plan);
+  const rung = plans
+    .filter(isCuttable)
+    .flatMap(ownPictures)
+    .find((picture) => agrees(plan.video, picture));
+  return rung ? [rung] : ownPictures(plan);
+}
+
+/** The plans that have pictures of their own to encode. */
+export function encodingPlans(decode: Decode): VideoPlan[] {
+  return decode.plans.filter(isCuttable).filter((plan) => picturesOf(decode, plan)[0]?.plan === plan);
+}

@@ -1,0 +1,48 @@
+import { appendFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Tools } from "@ffleet/ffmpeg";
+import {
+  type Cost,
+  costOf,
+  type Damage,
+  type Decode,
+  encodingPlans,
+  noteDamage,
+  sealBox,
+  secondsOfTask,
+  type Task,
+  taskCommand,
+} from "@ffleet/media";
+import { type EncodeOptions, Passes } from "../encode/pass.ts";
+import { presetNamed } from "../presets/registry.ts";
+import { inspectPart, type NamedPart } from "./part-file.ts";
+
+export function taskCost(decode: Decode, task: Task): { cost: Cost; mediaSeconds: number } {
+  return { cost: costOf(decode, task, encodingPlans(decode)), mediaSeconds: secondsOfTask(decode, task) };
+}
+
+/** Writes these parts of a task into a folder, under their names. Throws CannotSplit if their frames are not all there. */
+export async function encodeTask(
+  tools: Tools,
+  decode: Decode,
+  task: Task,
+  parts: NamedPart[],
+  options: EncodeOptions,
+): Promise<void> {
+  for (const plan of task.chunk ? encodingPlans(decode) : []) {
+    await presetNamed(plan.kind).stage?.(tools, plan, options.folder);
+  }
+  const damage: Damage = { errors: 0, lostPackets: {} };
+  // What a decoder says on its way from a seek to the first frame is no damage, or is the previous chunk's.
+  let isInside = !task.chunk?.position && !decode.plans[0].range?.start;
+  const passes = new Passes(tools, taskCost(decode, task), options);
+  await passes.run(taskCommand(decode, task, parts, options.threads), 1, (line) => {
+    isInside ||= line.includes("[info] Output #");
+    if (isInside) noteDamage(damage, line);
+  });
+  for (const part of parts) {
+    const path = join(options.folder, part.name);
+    await inspectPart(part, task, path);
+    await appendFile(path, sealBox(damage));
+  }
+}
