@@ -45,6 +45,7 @@ export { reportArguments } from "./probe/report.ts";
 export { tapCommand, tapFile } from "./tap/command.ts";
 export { tapFrames } from "./tap/frames.ts";
 export * from "./tasks/index.ts";
+export { decodeText } from "./text/decode.ts";
 export { isBlack, litShare } from "./thumbnail/black.ts";
 export { planThumbnail } from "./thumbnail/plan-thumbnail.ts";
 export { type Damage, noteDamage, totalDamage } from "./verify/damage.ts";
