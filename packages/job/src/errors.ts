@@ -16,6 +16,7 @@ const finalCodes = [
   "OUTSIDE_ROOTS",
   "INPUT_UNREADABLE",
   "INPUT_TRUNCATED",
+  "INPUT_OVER_LIMIT",
   "NO_USABLE_STREAM",
   "OUTPUT_EXISTS",
 ] as const;

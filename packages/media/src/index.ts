@@ -42,6 +42,8 @@ export {
 export { parseFacts } from "./probe/parse.ts";
 export { promisedSize, type ReadAt } from "./probe/promised-size.ts";
 export { reportArguments } from "./probe/report.ts";
+export * from "./storyboard/index.ts";
+export { checkTapped, reachesStatedEnd } from "./tap/check.ts";
 export { tapCommand, tapFile } from "./tap/command.ts";
 export { tapFrames } from "./tap/frames.ts";
 export * from "./tasks/index.ts";
@@ -60,3 +62,4 @@ export { checkOperatorLengths, isFullLength } from "./verify/operator.ts";
 export { checkStreams, lostSubtitles, sampleInterval } from "./verify/streams.ts";
 export { planWeb } from "./video/plan-web.ts";
 export { chooseRung, joinedPictureName, unusablePicture } from "./video/stream-picture.ts";
+export * from "./waveform/index.ts";

@@ -32,6 +32,8 @@ const needs: Record<BuiltInPreset, Need[]> = {
   web: video,
   hls: video,
   thumbnail: [{ encoders: ["mjpeg"] }, ...picture],
+  storyboard: [{ encoders: ["mjpeg"], filters: ["fps", "tile"] }, ...picture],
+  waveform: [{ encoders: ["pcm_s8"], filters: ["aresample"] }],
 };
 
 const fix =

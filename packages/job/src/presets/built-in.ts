@@ -2,10 +2,12 @@ import type * as z from "zod";
 import { audio } from "./audio.ts";
 import { hls } from "./hls.ts";
 import { podcast } from "./podcast.ts";
+import { storyboard } from "./storyboard.ts";
 import { thumbnail } from "./thumbnail.ts";
+import { waveform } from "./waveform.ts";
 import { web } from "./web.ts";
 
-export const builtInPresets = { audio, podcast, web, hls, thumbnail };
+export const builtInPresets = { audio, podcast, web, hls, thumbnail, storyboard, waveform };
 
 export type BuiltInPreset = keyof typeof builtInPresets;
 

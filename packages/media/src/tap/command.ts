@@ -1,36 +1,49 @@
-import { openSource, quietLog, threadArguments } from "../command/input.ts";
-import { shiftArguments } from "../command/shift.ts";
+import { openSource, quietLog, threadArguments, time } from "../command/input.ts";
 import type { FrameTap, SoundTap, TapPlan } from "../plan/plan.ts";
-import { pickingFilters } from "./frames.ts";
+import { delayOf } from "../plan/streams.ts";
+import { type AudioStream, audioStreams, type VideoStream, videoStreams } from "../probe/facts.ts";
+import { jumpingContainers } from "../probe/packets.ts";
 
 export const tapFile = "tap.raw";
 
-function frameArguments(tap: FrameTap): string[] {
-  const { stream, deinterlacing = [], filters } = tap.video;
-  const chain = [...deinterlacing, ...pickingFilters(tap, 0, tap.count), ...filters];
-  return [
-    "-map",
-    `0:${stream.index}`,
-    "-filter:v",
-    chain.join(","),
-    "-fps_mode",
-    "passthrough",
-    "-f",
-    "rawvideo",
-  ];
+export function tappedStream(tap: FrameTap | SoundTap): VideoStream | AudioStream {
+  return tap.kind === "frames" ? tap.video.stream : tap.stream;
 }
 
-function soundArguments({ stream, filters, format }: SoundTap): string[] {
-  return ["-map", `0:${stream.index}`, "-filter:a", filters.join(",") || "anull", ...format];
+/**
+ * Where the picture changes its size, ffmpeg builds its filters anew. So they know nothing of the start or the count,
+ * and it is the constant-rate mode that fills the time before a late first frame.
+ */
+function frameArguments({ video, interval, count }: FrameTap): string[] {
+  const { deinterlacing = [], filters } = video;
+  const picking = [`tpad=stop_mode=clone:stop_duration=${time(interval)}`, `fps=fps=1/${interval}:round=up`];
+  const chain = [...deinterlacing, ...picking, ...filters].join(",");
+  return ["-filter:v", chain, "-fps_mode", "cfr", "-frames:v", String(count), "-f", "rawvideo"];
+}
+
+function soundArguments({ filters, format }: SoundTap): string[] {
+  return ["-filter:a", filters.join(",") || "anull", ...format];
+}
+
+/**
+ * ffmpeg starts the clock of some containers at the first stream in use, so the earliest is put to use. Under -copyts
+ * it would not, but then it would leave their jumps open too.
+ */
+function clockArguments({ source: { facts }, tap }: TapPlan): string[] {
+  const first = [...videoStreams(facts), ...audioStreams(facts)].find(
+    (stream) => delayOf(stream, facts) === 0,
+  );
+  const isLate = jumpingContainers.includes(facts.container) && delayOf(tappedStream(tap), facts) > 0;
+  return first && isLate ? ["-map", `0:${first.index}`, "-c", "copy", "-f", "null", "-"] : [];
 }
 
 /** Decodes the source for one tap alone. */
-export function tapCommand({ source, tap }: TapPlan, threads: number): string[] {
+export function tapCommand(plan: TapPlan, threads: number): string[] {
+  const { source, tap } = plan;
   return [
-    [...quietLog, ...threadArguments(threads)],
-    // Left alone, ffmpeg would start the clock of some containers at the first stream in use.
-    ["-copyts", ...shiftArguments(source, source.facts.start), ...openSource(source)],
+    [...quietLog, ...threadArguments(threads), ...openSource(source)],
+    ["-map", `0:${tappedStream(tap).index}`],
     tap.kind === "frames" ? frameArguments(tap) : soundArguments(tap),
-    ["-threads", "1", tapFile],
+    ["-threads", "1", tapFile, ...clockArguments(plan)],
   ].flat();
 }

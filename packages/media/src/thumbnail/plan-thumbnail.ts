@@ -5,8 +5,9 @@ import type { ThumbnailPlan, VideoTrack } from "../plan/plan.ts";
 import { showSeconds, statedSeconds } from "../plan/range.ts";
 import { type Context, delayOf, requireVideo } from "../plan/streams.ts";
 import { isStill, type MediaFacts, type VideoStream } from "../probe/facts.ts";
-import { deinterlacing, matrixTag, pictureFilters } from "../video/filters.ts";
+import { deinterlacing, pictureFilters } from "../video/filters.ts";
 import { fitSize } from "../video/geometry.ts";
+import { jpegFilters } from "./jpeg.ts";
 
 /** Where in a video to look. Its very start is tried last, being most often a fade or a logo. */
 const laterParts = [0.25, 0.5, 0.75, 0.9, 0.99, 0];
@@ -30,18 +31,7 @@ export function planThumbnail(context: Context, options: ResolvedOptions<"thumbn
   const stream = requireVideo(context);
   const times = timesToTry(stream, source.facts, options.at);
   const size = fitSize(stream, options.maxHeight);
-  const filters = [
-    ...pictureFilters(stream, size, context.abilities),
-    matrixTag(stream),
-    // A JPEG is always read as BT.601 in full range, whatever the video was.
-    // ffmpeg 7.0 changes the matrix only by way of RGB.
-    "scale=flags=accurate_rnd+full_chroma_int",
-    "format=gbrp",
-    "scale=out_color_matrix=bt601:out_range=pc",
-    "format=yuvj420p",
-    // Leaves no EXIF data, with its place and its orientation, for the encoder to write.
-    "sidedata=mode=delete",
-  ];
+  const filters = [...pictureFilters(stream, size, context.abilities), ...jpegFilters(stream)];
   const video: VideoTrack = {
     stream,
     codec: "mjpeg",

@@ -3,7 +3,9 @@ import { audio, podcast } from "./audio.ts";
 import { hls } from "./hls.ts";
 import { operator } from "./operator.ts";
 import type { Preset } from "./preset.ts";
+import { storyboard } from "./storyboard.ts";
 import { thumbnail } from "./thumbnail.ts";
+import { waveform } from "./waveform.ts";
 import { web } from "./web.ts";
 
 const presets: { [R in Recipe as R["preset"]]: Preset<R["options"]> } = {
@@ -12,6 +14,8 @@ const presets: { [R in Recipe as R["preset"]]: Preset<R["options"]> } = {
   web,
   hls,
   thumbnail,
+  storyboard,
+  waveform,
   operator,
 };
 

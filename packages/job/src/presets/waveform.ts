@@ -1,0 +1,14 @@
+import * as z from "zod";
+import { definePreset } from "./definition.ts";
+
+const options = z.strictObject({
+  points: z.int().min(1).max(1_000_000).default(2000).describe("The most pairs of a minimum and a maximum"),
+});
+
+export const waveform = definePreset({
+  description: "The sound's peaks as audiowaveform's JSON, which peaks.js and wavesurfer.js draw",
+  options,
+  makes: () => ({ extension: "json" }),
+  encoders: () => ["pcm_s8"],
+  facts: ["durationSeconds"],
+});

@@ -1,0 +1,2 @@
+export * from "./peaks.ts";
+export * from "./plan-waveform.ts";
