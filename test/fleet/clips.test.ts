@@ -29,21 +29,19 @@ const outcomes = async (rig) =>
 test("tiny clips share one ffmpeg and need no ffprobe, and each is the file that it would be alone", async () => {
   const rig = await useFleet();
   const runs = watchTools(rig);
-  const requests = clips(rig, 26).map((request, n) => ({
+  const requests = clips(rig, 27).map((request, n) => ({
     ...request,
     options: { tags: { title: `clip ${n}` } },
   }));
   await rig.fleet.addMany(requests);
   await rig.worker();
-  expect(await outcomes(rig)).toEqual(Array(26).fill("succeeded 1"));
+  expect(await outcomes(rig)).toEqual(Array(27).fill("succeeded 1"));
   expect(runs()[0]).toHaveLength(1 + 25);
   expect(runs().filter(([tool]) => tool === "ffprobe")).toEqual([]);
 
-  // Under another extension it is probed and verified the ordinary way.
-  const input = rig.write("probed.wave", readFileSync(requests[7].input));
+  // An urgent job is probed and verified the ordinary way.
   const alone = await rig.fleet.add({
     ...requests[7],
-    input,
     output: rig.path("alone.m4a"),
     priority: "urgent",
   });

@@ -39,9 +39,9 @@ const gamuts: Record<string, string | undefined> = {
 function withZimg({ transfer, matrix, primaries, range }: Colour): string[] {
   return [
     `setparams=color_trc=${transfer}:colorspace=${matrix}:color_primaries=${primaries}:range=${range}`,
-    "zscale=t=linear:npl=203",
+    // In one step, as each pass over frames of floats is dear.
+    "zscale=t=linear:npl=203:p=bt709",
     "format=gbrpf32le",
-    "zscale=p=bt709",
     `tonemap=mobius:param=${knee}:peak=${peak.toFixed(2)}:desat=0`,
     "zscale=t=bt709:m=bt709:r=tv",
   ];
