@@ -1,7 +1,8 @@
 import type { Tools } from "@ffleet/ffmpeg";
 import type { Recipe } from "@ffleet/job";
-import { type Abilities, checkAbilities, Ledger, type Plan, type Source } from "@ffleet/media";
+import { type Abilities, checkAbilities, Ledger, type Plan, type Source, withCoverArt } from "@ffleet/media";
 import { presetNamed } from "./presets/registry.ts";
+import { refuseEmptyHours } from "./probe/emptiness.ts";
 import { explainRefusal, probe } from "./probe/probe.ts";
 import { withFormatChanges } from "./probe/sample-audio.ts";
 
@@ -23,7 +24,7 @@ export function makePlan({ source, recipe, files }: Known, abilities: Abilities)
   const preset = presetNamed(recipe.preset);
   const plan = preset.plan({ source, abilities, ledger: new Ledger(source.facts) }, recipe.options, files);
   checkAbilities(plan, abilities, preset.filters);
-  return plan;
+  return { ...plan, cost: withCoverArt(plan.cost, source.facts) };
 }
 
 /** Learns all that these recipes need to know of an input, reading it once for them all. Nothing is written. */
@@ -40,6 +41,7 @@ export async function examine(tools: Tools, path: string, recipes: Recipe[]): Pr
 export async function planOutput(tools: Tools, source: Source, recipe: Recipe): Promise<Plan> {
   const files = await presetNamed(recipe.preset).read?.(tools, recipe.options);
   const plan = makePlan({ source, recipe, files }, tools.installation);
+  await refuseEmptyHours(tools, plan).catch(explainRefusal);
   const facts = await withFormatChanges(tools, plan).catch(explainRefusal);
   return facts ? makePlan({ source: { ...source, facts }, recipe, files }, tools.installation) : plan;
 }

@@ -6,14 +6,14 @@ import type { VideoStream } from "../probe/facts.ts";
 /** That of 16-bit RGBA, the widest in ordinary use. */
 const widestPixel = 8;
 
-/** From the size that is asked for to a JPEG: planar RGB, the encoder's frames and its output. */
-const jpegEncoding = 11;
+/** The JPEG encoder's frames and its output. */
+const jpegEncoding = 6;
 
 const pixelsOf = ({ width, height }: Size) => width * height;
 
 function decodedPixel({ pixelFormat }: VideoStream): number {
   const isDeep = /(9|1\d|32|48|64)[lb]e$/.test(pixelFormat);
-  if (/^(gray|pal8|mono)/.test(pixelFormat)) return isDeep ? 2 : 1;
+  if (/^(gray|pal8)/.test(pixelFormat)) return isDeep ? 2 : 1;
   const hasFourth = /^(yuva|gbrap)|rgb[a0]|bgr[a0]|[a0]rgb|[a0]bgr/.test(pixelFormat);
   const samples = /^yuvj?42[02]/.test(pixelFormat) ? 2 : hasFourth ? 4 : 3;
   return isDeep ? 2 * samples : samples;
@@ -31,8 +31,9 @@ export function pictureDecoding(stream: VideoStream): number {
 export function pictureConversion(stream: VideoStream, size: Size, filters: string[]): number {
   const isTurned = stream.rotation !== 0 || stream.isMirrored;
   const isFlattened = filters.some((filter) => filter.startsWith("premultiply"));
+  const viaRgb = filters.includes("format=gbrp") ? 5 : 0;
   const copies = (isTurned ? decodedPixel(stream) : 0) + (isFlattened ? 8 : 0);
-  return pictureDecoding(stream) + pixelsOf(stream) * copies + pixelsOf(size) * jpegEncoding;
+  return pictureDecoding(stream) + pixelsOf(stream) * copies + pixelsOf(size) * (viaRgb + jpegEncoding);
 }
 
 /** A probe decodes frames before any memory is reserved, so it stops at those larger than 8K video's. */
