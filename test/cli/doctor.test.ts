@@ -38,7 +38,7 @@ test("workers that share storage under other paths are told from those that only
   await worker("c", `media=${local},extra=${rig.root}`);
   const { exitCode, lines } = await doctor(rig);
   expect(lines).toMatch("error storage: media:// on c is other storage than on a");
-  expect(lines).toMatch("error storage: extra:// is no root of a, b");
+  expect(lines).not.toMatch("storage: extra://");
   expect(exitCode).toBe(2);
   expect([...readdirSync(rig.root), ...readdirSync(local)]).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { isUrl, type Root } from "@ffleet/job";
 import { type Store, survey } from "@ffleet/queue";
 import type { Settings } from "@ffleet/settings";
-import { isInside, Marks, type MarksQuestion, openRemote, type RootReport, showRoot } from "@ffleet/storage";
+import { Marks, type MarksQuestion, openRemote, type RootReport, showRoot } from "@ffleet/storage";
 import bytes from "bytes";
 import { error, type Finding, ok, warning } from "./finding.ts";
 
@@ -34,25 +34,16 @@ function checkRoot(report: RootReport, where: string, minFree: number): Finding 
     : ok("root", `${root} is writable, with ${free}`);
 }
 
-/** Whether every worker has the root, and finds there the mark that another left. */
-function checkShared(root: Root, reports: Reports): Finding {
+/** Whether the workers that have a root find there the mark that one of them left. */
+function checkShared(root: Root, reports: Reports): Finding | undefined {
   const label = root.name ? `${root.name}://` : root.path;
   const isSame = (other: Root) => (root.name ? other.name === root.name : other.path === root.path);
-  const covers = (other: Root) => isSame(other) || (!root.name && isInside(root.path, other.path));
-  const lacking = [...reports].filter(([, roots]) => !roots.some(covers)).map(([worker]) => worker);
-  if (lacking.length > 0) {
-    const problem = `${label} is no root of ${lacking.join(", ")}, where its jobs would fail with OUTSIDE_ROOTS`;
-    return error(
-      "storage",
-      problem,
-      "give every worker the same roots; with name=/path, the paths may differ",
-    );
-  }
   const views = [...reports].flatMap(([worker, roots]) =>
     roots.filter(isSame).map((view) => ({ ...view, worker })),
   );
+  if (views.length < 2) return undefined;
   if (views.every(({ isReadOnly, path }) => isReadOnly && path === root.path))
-    return ok("storage", `${label} is the same web server on every worker`);
+    return ok("storage", `${label} is the same web server on every worker that has it`);
   const marker = views.find(({ mark }) => mark);
   if (!marker?.mark)
     return warning(
@@ -106,6 +97,6 @@ export async function checkWorkersRoots(
         ),
       ),
     ...[...reports].flatMap(([worker, list]) => list.map((report) => checkRoot(report, worker, minFree))),
-    ...(reports.size > 1 ? [...roots.values()].map((root) => checkShared(root, reports)) : []),
+    ...[...roots.values()].flatMap((root) => checkShared(root, reports) ?? []),
   ];
 }
