@@ -1,4 +1,3 @@
-import { crc32 } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stripPicture } from "./strip.ts";
@@ -8,7 +7,7 @@ const hex = (text) => Buffer.from(text.replaceAll(" ", ""), "hex");
 const word = (value) => hex(value.toString(16).padStart(8, "0"));
 const segment = (marker, ...data) =>
   bytes([0xff, marker], word(bytes(...data).length + 2).subarray(2), ...data);
-const chunk = (type, data = "") => bytes(word(data.length), type, data, word(crc32(bytes(type, data))));
+const chunk = (type, data = "", crc = 0) => bytes(word(data.length), type, data, word(crc));
 
 /** Little-endian, with an orientation and a pointer to a position. */
 const exif = (orientation) =>
@@ -62,7 +61,7 @@ test.each([
     png(chunk("iCCP", "p3"), chunk("IDAT", "pixels")),
   ],
   ["a PNG's EXIF", png(chunk("eXIf", exif(1))), png()],
-  ["a PNG's EXIF that turns it", png(chunk("eXIf", exif(6))), png(chunk("eXIf", turned))],
+  ["a PNG's EXIF that turns it", png(chunk("eXIf", exif(6))), png(chunk("eXIf", turned, 0xd6674b69))],
 ])("%s", (_, picture, stripped) => {
   expect(stripPicture(picture)).toEqual(stripped);
   expect(stripPicture(stripped)).toEqual(stripped);

@@ -1,5 +1,3 @@
-import { crc32 } from "node:zlib";
-
 // A photo says where, when and by whom it was taken, in several formats. So only what shows it right is kept.
 
 const pngSignature = Buffer.from("89504e470d0a1a0a", "hex");
@@ -35,6 +33,16 @@ function onlyOrientation(exif: Buffer): Buffer | undefined {
     ["4d4d002a00000008", "0001", `0112000300000001000${orientation}0000`, "00000000"].join(""),
     "hex",
   );
+}
+
+/** PNG's checksum. This package imports none of Node's modules, and only 30 bytes ever need one. */
+function crc32(bytes: Buffer): number {
+  let crc = ~0;
+  for (const byte of bytes) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+  }
+  return ~crc >>> 0;
 }
 
 function pngChunk(type: string, data: Buffer): Buffer {
