@@ -86,6 +86,8 @@ describe("a clip whose end lies hours after the rest", async () => {
   const operators = [{ name: "avi", extension: "avi", args: ["-c:v", "mpeg4"], maxCores: 1 }];
 
   test.for([
+    ["hls", video],
+    ["hls", mp4],
     ["avi", mp4],
     ["audio", sound],
     ["podcast", sound],

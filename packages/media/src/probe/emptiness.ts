@@ -21,11 +21,13 @@ export interface Span {
   to: number;
 }
 
-/** The length of the longest track that a plan writes without gaps. Video at a variable rate, or a copy, keeps them. */
+/** The length of the longest track that a plan writes without gaps. The video of an MP4 keeps them, at no cost. */
 function filledSeconds(plan: Plan): number {
-  const { source, range, video, audio, action, mediaSeconds = 0 } = plan;
-  if (video?.steady || ("keepsLength" in plan && plan.keepsLength && action === "transcode"))
-    return mediaSeconds;
+  const { source, range, audio, action, mediaSeconds = 0 } = plan;
+  const isSegmented = "isProgressive" in plan;
+  // An operator's arguments are not understood, and by default ffmpeg repeats frames to fill a gap.
+  const mayRepeatFrames = "keepsLength" in plan && plan.keepsLength && action === "transcode";
+  if (isSegmented || mayRepeatFrames) return mediaSeconds;
   const lengths = audio
     .filter(({ encoder }) => encoder)
     .map(
