@@ -11,6 +11,7 @@ export * from "./presets/built-in.ts";
 export * from "./presets/inputs.ts";
 export * from "./presets/operator.ts";
 export * from "./presets/recipe.ts";
+export type { SubtitleFile } from "./presets/subtitles.ts";
 export * from "./priority.ts";
 export * from "./request.ts";
 export * from "./url.ts";

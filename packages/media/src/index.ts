@@ -43,6 +43,7 @@ export { parseFacts } from "./probe/parse.ts";
 export { promisedSize, type ReadAt } from "./probe/promised-size.ts";
 export { reportArguments } from "./probe/report.ts";
 export * from "./storyboard/index.ts";
+export * from "./subtitles/index.ts";
 export { checkTapped, reachesStatedEnd } from "./tap/check.ts";
 export { tapCommand, tapFile } from "./tap/command.ts";
 export { tapFrames } from "./tap/frames.ts";
@@ -60,6 +61,8 @@ export {
 } from "./verify/lengths.ts";
 export { checkOperatorLengths, isFullLength } from "./verify/operator.ts";
 export { checkStreams, lostSubtitles, sampleInterval } from "./verify/streams.ts";
-export { planWeb } from "./video/plan-web.ts";
+export { planWeb, type WebFiles } from "./video/plan-web.ts";
 export { chooseRung, joinedPictureName, unusablePicture } from "./video/stream-picture.ts";
+export type { VideoFiles } from "./video/tracks.ts";
+export type { ReadWatermark } from "./watermark/watermark.ts";
 export * from "./waveform/index.ts";

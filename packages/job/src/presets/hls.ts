@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { definePreset } from "./definition.ts";
-import { checkCrf, height, pictureAndSoundEncoders, videoOptions } from "./video.ts";
+import { checkCrf, height, pictureAndSoundEncoders, videoInputs, videoOptions } from "./video.ts";
 
 const options = videoOptions
   .extend({
@@ -17,6 +17,7 @@ const options = videoOptions
 export const hls = definePreset({
   description: "A folder of fMP4 segments and playlists",
   options,
+  inputs: videoInputs,
   makes: () => ({ index: "index.m3u8" }),
   encoders: pictureAndSoundEncoders,
   facts: ["durationSeconds", "width", "height"],

@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { audioEncoders, speeds, type VideoCodec, videoCodecs, videoEncoders } from "../encoders.ts";
 import { range } from "./range.ts";
+import { language, subtitles } from "./subtitles.ts";
+import { watermark } from "./watermark.ts";
 
 /** The short side of the picture, so that portrait video keeps its size. */
 export const height = z.int().min(16).max(16_384);
@@ -19,17 +21,17 @@ export const videoOptions = z.strictObject({
   speed: z.enum(speeds).default("veryfast").describe("Slower speeds make smaller files"),
   maxHeight,
   copy: z.enum(["auto", "never"]).default("auto").describe("Whether streams that already fit are copied"),
-  audioLanguage: z
-    .string()
-    .regex(/^[a-z]{2,3}(-[a-z\d]{2,8})*$/i, 'expected a language code such as "en" or "deu"')
-    .optional()
-    .describe("The language of the default audio track, such as en"),
+  audioLanguage: language.optional().describe("The language of the default audio track, such as en"),
+  subtitles: subtitles.optional(),
+  watermark: watermark.optional(),
   ...range,
   chunkSeconds: z
     .union([z.literal("auto"), z.number().min(0)], { error: 'expected "auto" or a number of seconds' })
     .default("auto")
     .describe("The length of the chunks that workers share; 0 encodes the video whole"),
 });
+
+export const videoInputs = { "subtitles.*.file": "file", "watermark.image": "file" } as const;
 
 export function checkCrf({ codec, crf = 1 }: z.output<typeof videoOptions>, context: z.RefinementCtx): void {
   const { highest } = videoEncoders[codec].crf;

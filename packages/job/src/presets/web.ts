@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { location } from "../location.ts";
 import { definePreset } from "./definition.ts";
-import { checkCrf, pictureAndSoundEncoders, videoOptions } from "./video.ts";
+import { checkCrf, pictureAndSoundEncoders, videoInputs, videoOptions } from "./video.ts";
 
 /** What shapes or cuts a picture cannot apply to one that is taken as it is. */
 function checkPictureFrom(
@@ -9,9 +9,10 @@ function checkPictureFrom(
   context: z.RefinementCtx,
 ): void {
   if (options.pictureFrom === undefined) return;
-  const { crf, start, duration, copy } = options;
-  if ([crf, start, duration].every((value) => value === undefined) && copy === "auto") return;
-  const message = "expected no crf, start, duration or copy=never beside it, as the picture is copied whole";
+  const { crf, start, duration, watermark, copy } = options;
+  if ([crf, start, duration, watermark].every((value) => value === undefined) && copy === "auto") return;
+  const message =
+    "expected no crf, start, duration, watermark or copy=never beside it, as the picture is copied whole";
   context.addIssue({ code: "custom", path: ["pictureFrom"], message, params: { hideInput: true } });
 }
 
@@ -25,7 +26,7 @@ const options = videoOptions
 export const web = definePreset({
   description: "MP4 that plays in every browser",
   options,
-  inputs: { pictureFrom: "folder" },
+  inputs: { ...videoInputs, pictureFrom: "folder" },
   makes: () => ({ extension: "mp4" }),
   encoders: pictureAndSoundEncoders,
   facts: ["durationSeconds", "width", "height"],

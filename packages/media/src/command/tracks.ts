@@ -1,7 +1,7 @@
 import type { AudioTrack, Encoder, Size, VideoTrack } from "../plan/plan.ts";
 import { tagArguments } from "../plan/tags.ts";
-import type { Stream } from "../probe/facts.ts";
 import { tagOf } from "../probe/parse.ts";
+import type { Labelled } from "../subtitles/cue.ts";
 import { trackFilters } from "../video/chain.ts";
 import { withThreads } from "../video/encoders.ts";
 
@@ -67,7 +67,7 @@ export function audioArguments(tracks: AudioTrack[], input: number): string[] {
 }
 
 /** A track's language and name. MP4 players show the handler's name as the track's. */
-export function labelArguments(streams: Stream[], type: "a" | "s"): string[] {
+export function labelArguments(streams: Labelled[], type: "a" | "s"): string[] {
   return streams.flatMap(({ language, tags }, n) => {
     const title = tagOf(tags, "title");
     return tagArguments({ language, title, handler_name: title }, `:s:${type}:${n}`);

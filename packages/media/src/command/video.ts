@@ -3,7 +3,7 @@ import { delayOf } from "../plan/streams.ts";
 import { inputArguments } from "../probe/guard.ts";
 import { joinedPictureName } from "../video/stream-picture.ts";
 import { cutArguments, openSource, quietLog, runUpFor, threadArguments, time } from "./input.ts";
-import { mp4Subtitles, webVttOutputs } from "./subtitles.ts";
+import { mp4Subtitles, subtitleInputs, webVttOutputs } from "./subtitles.ts";
 import { audioArguments, frameTimingArguments, labelArguments, videoArguments } from "./tracks.ts";
 
 /** ASF can state a start that is later than its first frames, and ffmpeg would drop those. */
@@ -31,13 +31,14 @@ export function mp4Tracks(plan: WebPlan): string[] {
   return [...lastFrameArguments(plan), ...mp4Subtitles(plan), ...labelArguments(audioStreams, "a")];
 }
 
-/** The joined segments are a second input, whose clock begins where the source's does. */
-function pictureArguments({ video }: WebPlan): string[] {
+/** The joined segments are the last input, whose clock begins where the source's does. */
+function pictureArguments(plan: WebPlan): string[] {
+  const { video } = plan;
   return [
     inputArguments(joinedPictureName),
     // ffmpeg starts a transport stream's clock at the first track in use, so its own picture must be in use too.
     ["-map", `0:${video.stream.index}`, "-c", "copy", "-f", "null", "-"],
-    videoArguments({ ...video, stream: { ...video.stream, index: 0 } }, 1, 1),
+    videoArguments({ ...video, stream: { ...video.stream, index: 0 } }, 1 + subtitleInputs(plan).length, 1),
   ].flat();
 }
 
@@ -51,6 +52,7 @@ function framing(plan: WebPlan | HlsPlan, threads: number): { input: string[]; c
     threadArguments(threads),
     earlyFrameArguments(plan),
     openSource(source, start - runUp),
+    ...subtitleInputs(plan, runUp),
   ];
   return { input: input.flat(), cut: cutArguments(range, runUp) };
 }

@@ -1,7 +1,7 @@
 import type { HlsPlan } from "../plan/plan.ts";
 import { shortLanguage } from "../plan/streams.ts";
-import type { Stream } from "../probe/facts.ts";
 import { tagOf } from "../probe/parse.ts";
+import type { Labelled } from "../subtitles/cue.ts";
 import { renditionNames } from "./names.ts";
 
 export interface Segment {
@@ -34,17 +34,18 @@ function peakRate(segments: Segment[]): number {
 }
 
 /** A track's name in a player's menu. It must be unique, and cannot hold quotes or line breaks. */
-function labels(streams: Stream[]): string[] {
+function labels(streams: Labelled[]): string[] {
   const names = streams.map(({ tags, language, kind }) =>
     (tagOf(tags, "title") || (language ?? kind)).replace(/["\p{Cc}\u2028\u2029]/gu, " ").slice(0, 100),
   );
   return names.map((name, n) => (names.indexOf(name) < n ? `${name} ${n + 1}` : name));
 }
 
-function mediaLines(type: string, tracks: { stream: Stream; name: string; extra: string }[]): string[] {
+function mediaLines(type: string, tracks: { stream: Labelled; name: string; extra: string }[]): string[] {
   const names = labels(tracks.map(({ stream }) => stream));
   return tracks.map(({ stream, name, extra }, n) => {
-    const language = stream.language ? `LANGUAGE="${shortLanguage(stream.language)}",` : "";
+    const tag = stream.languageTag ?? (stream.language && shortLanguage(stream.language));
+    const language = tag ? `LANGUAGE="${tag}",` : "";
     const group = `TYPE=${type},GROUP-ID="${type.toLowerCase()}"`;
     return `#EXT-X-MEDIA:${group},NAME="${names[n]}",${language}AUTOSELECT=YES,${extra},URI="${name}.m3u8"`;
   });

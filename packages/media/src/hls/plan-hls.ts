@@ -5,6 +5,7 @@ import type { AudioTrack, Encoder, HlsPlan, VideoTrack } from "../plan/plan.ts";
 import { chaptersIn, rangeSeconds } from "../plan/range.ts";
 import { type Context, chooseAudio } from "../plan/streams.ts";
 import { type AudioStream, isFramedAac, type VideoStream } from "../probe/facts.ts";
+import { tracksFromFiles } from "../subtitles/tracks.ts";
 import { whyEncodeVideo } from "../video/copy.ts";
 import { videoEncoder, withParameters } from "../video/encoders.ts";
 import {
@@ -13,7 +14,9 @@ import {
   encodedVideo,
   keepTextSubtitles,
   requireMovingPicture,
+  type VideoFiles,
 } from "../video/tracks.ts";
+import { withWatermark } from "../watermark/watermark.ts";
 import { ladderSizes } from "./ladder.ts";
 import { hlsFolder, renditionNames } from "./names.ts";
 import { tailFor, whyPadded } from "./padding.ts";
@@ -112,14 +115,15 @@ function muxing(tracks: Pick<HlsPlan, "video" | "audio" | "subtitles">, seconds:
 }
 
 /** The `hls` preset. */
-export function planHls(context: Context, options: Options): HlsPlan {
+export function planHls(context: Context, options: Options, files: VideoFiles = {}): HlsPlan {
   const { source, range, ledger } = context;
   const picture = requireMovingPicture(context);
   const sounds = chooseAudio(context, options.audioLanguage);
   const tailOf = (stream: AudioStream | VideoStream) => tailFor(stream, [picture, ...sounds], context);
   const { video, gap } = planLadder(picture, tailOf(picture), options, context);
   const audio = sounds.map((stream) => planSound(stream, tailOf(stream), video, context));
-  const tracks = { video, audio, subtitles: keepTextSubtitles(context, "WebVTT") };
+  const subtitles = [...tracksFromFiles(files.subtitles, context), ...keepTextSubtitles(context, "WebVTT")];
+  const tracks = { video: withWatermark(video, files.watermark, context), audio, subtitles };
   const chapters = chaptersIn(source.facts, range).length;
   if (chapters > 0) ledger.warn("CHAPTERS_DROPPED", `dropped ${chapters} chapters: HLS cannot hold them`);
 

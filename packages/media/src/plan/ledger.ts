@@ -10,6 +10,7 @@ export function nameOf({ kind, index, codec, language }: Stream): string {
 export class Ledger {
   readonly #facts: MediaFacts;
   readonly #fates = new Map<number, string>();
+  readonly #additions: string[] = [];
   readonly #warnings: Warning[] = [];
 
   constructor(facts: MediaFacts) {
@@ -18,6 +19,11 @@ export class Ledger {
 
   note(stream: Stream, fate: string): void {
     this.#fates.set(stream.index, fate);
+  }
+
+  /** Notes something in the output that is not from the source. */
+  add(line: string): void {
+    this.#additions.push(line);
   }
 
   drop(stream: Stream, why: string): void {
@@ -41,6 +47,6 @@ export class Ledger {
   close(): { summary: string[]; warnings: Warning[] } {
     const fateOf = ({ index }: Stream) => this.#fates.get(index) ?? "not used";
     const summary = this.#facts.streams.map((stream) => `${nameOf(stream)}: ${fateOf(stream)}`);
-    return { summary, warnings: this.#warnings };
+    return { summary: [...summary, ...this.#additions], warnings: this.#warnings };
   }
 }

@@ -1,5 +1,6 @@
 import type { Recipe, Warning } from "@ffleet/job";
-import type { AudioStream, MediaFacts, Stream, VideoStream } from "../probe/facts.ts";
+import type { AudioStream, MediaFacts, VideoStream } from "../probe/facts.ts";
+import type { SubtitleTrack } from "../subtitles/cue.ts";
 
 /** What this host's ffmpeg can do. */
 export interface Abilities {
@@ -60,6 +61,8 @@ export interface VideoTrack {
   filters: string[];
   /** What is drawn on the picture for this output alone. A step may be a graph with one input and one output. */
   overlay?: string[];
+  /** The command that writes the picture which `overlay` opens, and the bytes of memory that it takes. */
+  overlayPicture?: { command: string[]; memory: number };
   /** Largest first. Only an HLS ladder has several. */
   renditions: [Rendition, ...Rendition[]];
   /** Seconds for which the filters hold the last frame. */
@@ -137,7 +140,7 @@ export interface Plan {
   video?: VideoTrack;
   /** The default track comes first. */
   audio: AudioTrack[];
-  subtitles: Stream[];
+  subtitles: SubtitleTrack[];
   /** Set where its preset can join it from chunks, should its video be encoded. */
   chunkSeconds?: number | "auto";
   /** What it takes from a decode of the source, which it can then share with other outputs. */

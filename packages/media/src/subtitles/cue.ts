@@ -1,3 +1,5 @@
+import type { Stream } from "../probe/facts.ts";
+
 /** Text that is shown for a time. */
 export interface Cue {
   /** In seconds. */
@@ -7,4 +9,28 @@ export interface Cue {
   text: string;
   /** WebVTT's placement, such as `line:0`. */
   settings?: string;
+}
+
+/** A subtitle track whose text is known. Its cues are in order, on the output's clock. */
+export interface CueTrack extends Labelled {
+  /** What its files are named after. */
+  name: string;
+  cues: Cue[];
+}
+
+/** What a player's menu says of a track. */
+export interface Labelled extends Pick<Stream, "kind" | "language" | "tags" | "isDefault" | "isForced"> {
+  /** The language with its script and region, such as `pt-BR`, where those are known. */
+  languageTag?: string;
+}
+
+/** ffmpeg converts a stream of the source as it goes. */
+export type SubtitleTrack = Stream | CueTrack;
+
+export function hasCues(track: SubtitleTrack): track is CueTrack {
+  return "cues" in track;
+}
+
+export function isEmbedded(track: SubtitleTrack): track is Stream {
+  return !hasCues(track);
 }

@@ -1,6 +1,6 @@
 import type { Cue } from "./cue.ts";
 
-function timestamp(seconds: number): string {
+export function timestamp(seconds: number): string {
   const ms = Math.round(seconds * 1000);
   const hours = String(Math.floor(ms / 3_600_000)).padStart(2, "0");
   return `${hours}${new Date(ms).toISOString().slice(13, 23)}`;

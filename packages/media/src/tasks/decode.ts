@@ -1,6 +1,7 @@
 import { audioCost } from "../plan/cost.ts";
 import type { Cost, Plan, Size, VideoTrack } from "../plan/plan.ts";
 import { hasPalette } from "../probe/facts.ts";
+import { isEmbedded } from "../subtitles/cue.ts";
 import { type Cuts, type Task, tickOf } from "./task.ts";
 
 /** A plan whose picture can be encoded in parts, and joined. */
@@ -65,7 +66,7 @@ export function gridOf(plans: Plan[]): VideoTrack["steady"] {
 export function originOf([{ source, range, video, audio, subtitles }]: Sharers): number {
   const { container, start } = source.facts;
   if (container !== "mpegts" || range?.start) return start + (range?.start ?? 0);
-  const kept = [video.stream, ...audio.map(({ stream }) => stream), ...subtitles];
+  const kept = [video.stream, ...audio.map(({ stream }) => stream), ...subtitles.filter(isEmbedded)];
   return Math.min(...kept.map((stream) => stream.start ?? start));
 }
 

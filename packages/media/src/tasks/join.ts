@@ -1,6 +1,6 @@
 import { cutArguments, openSource, quietLog, threadArguments, time } from "../command/input.ts";
 import { shiftArguments } from "../command/shift.ts";
-import { webVttOutputs } from "../command/subtitles.ts";
+import { subtitleInputs, webVttOutputs } from "../command/subtitles.ts";
 import { mp4Tracks } from "../command/video.ts";
 import type { HlsPlan, WebPlan } from "../plan/plan.ts";
 import { clockOf, type Decode, originOf, type VideoPlan } from "./decode.ts";
@@ -39,7 +39,10 @@ export function chunkList(decode: Decode, plan: VideoPlan, paths: string[]): str
 /** Opens the source, for its tags, chapters, subtitles and copied sound, then the parts; and maps picture and sound. */
 function copiedTracks(decode: Decode, plan: VideoPlan, { lists, audio }: JoinFiles): string[] {
   const [delay = 0] = startsOf(decode, plan);
-  const own = [[...shiftArguments(plan.source, originOf(decode.plans)), ...openSource(plan.source)]];
+  const own = [
+    [...shiftArguments(plan.source, originOf(decode.plans)), ...openSource(plan.source)],
+    ...subtitleInputs(plan),
+  ];
   const pictures = lists.map((list) => [
     ...[
       "-threads",

@@ -5,7 +5,7 @@ import type { VideoStream } from "../probe/facts.ts";
 import { isFullRange, isHdr } from "./filters.ts";
 import { hasSquarePixels, isSameSize } from "./geometry.ts";
 
-type Options = Pick<ResolvedOptions<"web">, "codec" | "crf" | "copy">;
+type Options = Pick<ResolvedOptions<"web">, "codec" | "crf" | "copy" | "watermark">;
 
 const playableProfiles = ["Constrained Baseline", "Baseline", "Main", "High"];
 
@@ -33,6 +33,7 @@ export function whyEncodeVideo(stream: VideoStream, size: Size, options: Options
     [!hasSquarePixels(stream), "its pixels are not square"],
     [!isSameSize(stream, size), `it is ${stream.width}x${stream.height}`],
     [!timedContainers.includes(container), `${container} does not time its frames for a copy`],
+    [options.watermark !== undefined, "a watermark is drawn on it"],
     [options.crf !== undefined, "a crf is set"],
   ];
   return reasons.find(([applies]) => applies)?.[1] ?? whyNoCopies(options, context);

@@ -5,6 +5,8 @@ import type { StreamPicture, VideoTrack, WebPlan } from "../plan/plan.ts";
 import { rangeSeconds } from "../plan/range.ts";
 import { type Context, chooseAudio } from "../plan/streams.ts";
 import { tagRemovals } from "../plan/tags.ts";
+import { tracksFromFiles } from "../subtitles/tracks.ts";
+import { withWatermark } from "../watermark/watermark.ts";
 import { whyEncodeVideo, whyNoCopies } from "./copy.ts";
 import { videoEncoder, withParameters } from "./encoders.ts";
 import { fitSize } from "./geometry.ts";
@@ -15,6 +17,7 @@ import {
   encodedVideo,
   keepTextSubtitles,
   requireMovingPicture,
+  type VideoFiles,
 } from "./tracks.ts";
 
 function planVideo(options: ResolvedOptions<"web">, context: Context): VideoTrack {
@@ -28,16 +31,24 @@ function planVideo(options: ResolvedOptions<"web">, context: Context): VideoTrac
   return encodedVideo(stream, [size], { codec: options.codec, encoder, why }, context);
 }
 
+export interface WebFiles extends VideoFiles {
+  picture?: StreamPicture;
+}
+
 /** The `web` preset. */
-export function planWeb(context: Context, options: ResolvedOptions<"web">, picture?: StreamPicture): WebPlan {
+export function planWeb(
+  context: Context,
+  options: ResolvedOptions<"web">,
+  { picture, ...files }: WebFiles = {},
+): WebPlan {
   const { source, range, ledger } = context;
   const video = picture
     ? videoFromStream(requireMovingPicture(context), picture, options, context)
-    : planVideo(options, context);
+    : withWatermark(planVideo(options, context), files.watermark, context);
   const audio = chooseAudio(context, options.audioLanguage).map((track) =>
     browserAudio(track, { mustEncode: whyNoCopies(options, context), maxChannels: 6 }, context),
   );
-  const subtitles = keepTextSubtitles(context, "mov_text");
+  const subtitles = [...tracksFromFiles(files.subtitles, context), ...keepTextSubtitles(context, "mov_text")];
   const muxing = [
     // Later versions of ffmpeg stop copying the file's tags once those of its streams are turned off.
     ["-map_metadata:g", "0:g"],

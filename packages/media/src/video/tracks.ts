@@ -3,6 +3,8 @@ import { planAudioTrack } from "../audio/track.ts";
 import type { AudioTrack, Encoder, Rendition, Size, VideoTrack } from "../plan/plan.ts";
 import { type Context, requireVideo } from "../plan/streams.ts";
 import { type AudioStream, isStill, type Stream, type VideoStream } from "../probe/facts.ts";
+import type { ReadSubtitles } from "../subtitles/tracks.ts";
+import type { ReadWatermark } from "../watermark/watermark.ts";
 
 import { deinterlacing, matrixTag, pictureFilters } from "./filters.ts";
 
@@ -11,6 +13,12 @@ interface Encoding {
   encoder: Encoder;
   /** Why it is not copied. */
   why: string;
+}
+
+/** What was read of the files that the options of `web` and `hls` name. */
+export interface VideoFiles {
+  subtitles?: ReadSubtitles[];
+  watermark?: ReadWatermark;
 }
 
 const textSubtitles = ["subrip", "ass", "ssa", "mov_text", "webvtt", "text", "microdvd", "sami", "subviewer"];

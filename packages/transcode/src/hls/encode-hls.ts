@@ -3,12 +3,14 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   type HlsPlan,
+  hasCues,
   hlsFolder,
   masterName,
   masterPlaylist,
   renditionNames,
   secondsOf,
   subtitlePlaylist,
+  webVtt,
   withValidTarget,
 } from "@ffleet/media";
 import type { Encoded, EncodeOptions, Passes } from "../encode/pass.ts";
@@ -47,6 +49,9 @@ async function finishPlaylists(plan: HlsPlan, staging: string): Promise<void> {
     if (withValidTarget(text) !== text) await writePlaylist(staging, `${name}.m3u8`, withValidTarget(text));
   }
   const seconds = Math.max(0, ...Array.from(written.values(), ({ segments }) => secondsOf(segments)));
+  for (const { name, cues } of plan.subtitles.filter(hasCues)) {
+    await writePlaylist(staging, `${name}.vtt`, webVtt(cues));
+  }
   for (const name of renditionNames(plan).subtitles) {
     await writePlaylist(staging, `${name}.m3u8`, subtitlePlaylist(name, seconds));
   }

@@ -3,8 +3,8 @@ import { FleetError, type OutputFacts, type ResolvedOptions } from "@ffleet/job"
 import {
   lostSubtitles,
   planWeb,
-  type StreamPicture,
   videoStreams,
+  type WebFiles,
   type WebPlan,
   webCommand,
   withRange,
@@ -16,6 +16,7 @@ import { joinMp4 } from "../tasks/join-mp4.ts";
 import { describeOutput } from "../verify/describe.ts";
 import { verifyTracks } from "../verify/tracks.ts";
 import type { Preset } from "./preset.ts";
+import { readVideoFiles, stageSubtitles, stageWatermark } from "./video-files.ts";
 
 async function verify(tools: Tools, plan: WebPlan, encoded: Encoded): Promise<OutputFacts> {
   // An MP4 understates the length of video whose last frames come at uneven times.
@@ -27,13 +28,18 @@ async function verify(tools: Tools, plan: WebPlan, encoded: Encoded): Promise<Ou
   return describeOutput(plan, encoded, output, [...warnings, ...lostSubtitles(plan, output)]);
 }
 
-export const web: Preset<ResolvedOptions<"web">, WebPlan, { picture?: StreamPicture }> = {
+export const web: Preset<ResolvedOptions<"web">, WebPlan, WebFiles> = {
   sample: sampleFirstFrames,
-  async read(_, options) {
+  async read(tools, options) {
     const { pictureFrom } = options;
-    return { picture: pictureFrom === undefined ? undefined : await readStreamPicture(pictureFrom, options) };
+    const picture = pictureFrom === undefined ? undefined : await readStreamPicture(pictureFrom, options);
+    return { ...(await readVideoFiles(tools, options)), picture };
   },
-  plan: (context, options, files) => planWeb(withRange(context, options), options, files?.picture),
+  plan: (context, options, files) => planWeb(withRange(context, options), options, files),
+  async stage(tools, plan, folder) {
+    await stageWatermark(tools, plan, folder);
+    await stageSubtitles(plan, folder);
+  },
   command: webCommand,
   async encode(tools, plan, options) {
     if (plan.picture) await joinSegments(plan.picture, options.folder);

@@ -1,0 +1,36 @@
+import * as z from "zod";
+import { location } from "../location.ts";
+
+export const language = z
+  .string()
+  .regex(/^[a-z]{2,3}(-[a-z\d]{2,8})*$/i, 'expected a language code such as "en" or "deu"');
+
+function isEncoding(name: string): boolean {
+  try {
+    return Boolean(new TextDecoder(name));
+  } catch {
+    return false;
+  }
+}
+
+const subtitleFile = z.strictObject({
+  file: location.describe("An SRT, WebVTT or ASS file"),
+  language: language.optional().describe("Such as en or pt-BR"),
+  label: z
+    .string()
+    .regex(/^\P{Cc}{1,100}$/u, "expected one line of 1 to 100 characters")
+    .optional()
+    .describe("Its name in a player's menu; by default the language's name for itself"),
+  encoding: z
+    .string()
+    .refine(isEncoding, 'expected a text encoding such as "windows-1250"')
+    .optional()
+    .describe("The file's text encoding; by default it is detected"),
+});
+
+export type SubtitleFile = z.output<typeof subtitleFile>;
+
+export const subtitles = z
+  .array(subtitleFile)
+  .max(50)
+  .describe("Subtitle files, each of which becomes a track");

@@ -1,0 +1,5 @@
+export * from "./cue.ts";
+export { readCues } from "./read-cues.ts";
+export { srt } from "./srt.ts";
+export type { ReadSubtitles } from "./tracks.ts";
+export { webVtt } from "./webvtt.ts";

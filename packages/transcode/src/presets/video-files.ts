@@ -1,0 +1,75 @@
+import { createHash } from "node:crypto";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Tools } from "@ffleet/ffmpeg";
+import { FleetError, hasCode, messageOf, type ResolvedOptions, type SubtitleFile } from "@ffleet/job";
+import {
+  type Damage,
+  decodeText,
+  hasCues,
+  noteDamage,
+  type Plan,
+  type ReadSubtitles,
+  type ReadWatermark,
+  readCues,
+  srt,
+  type VideoFiles,
+} from "@ffleet/media";
+import { probeOption } from "../probe/probe.ts";
+import { readOption } from "../probe/read-option.ts";
+
+// The files that the options of `web` and `hls` name.
+
+type Options = Pick<ResolvedOptions<"web">, "subtitles" | "watermark">;
+
+async function readSubtitles(
+  tools: Tools,
+  { file, encoding, ...labels }: SubtitleFile,
+  n: number,
+): Promise<ReadSubtitles> {
+  const name = `subtitles.${n}.file`;
+  // An ASS file may hold its fonts.
+  const bytes = await readOption(tools, file, { name, maxMegabytes: 20 });
+  try {
+    return { ...labels, cues: readCues(decodeText(bytes, encoding)) };
+  } catch (error) {
+    if (!hasCode(error, "INPUT_UNREADABLE")) throw error;
+    throw new FleetError("INPUT_UNREADABLE", `${name}: ${messageOf(error)}`);
+  }
+}
+
+async function readWatermark(
+  tools: Tools,
+  { image, ...wish }: NonNullable<Options["watermark"]>,
+): Promise<ReadWatermark> {
+  const name = "the watermark";
+  const bytes = await readOption(tools, image, { name, maxMegabytes: 50 });
+  const hash = createHash("sha256").update(bytes).digest("hex").slice(0, 16);
+  return { ...wish, hash, source: await probeOption(tools, image, name) };
+}
+
+export async function readVideoFiles(tools: Tools, options: Options): Promise<VideoFiles> {
+  const subtitles = [];
+  for (const [n, file] of (options.subtitles ?? []).entries())
+    subtitles.push(await readSubtitles(tools, file, n));
+  return { subtitles, watermark: options.watermark && (await readWatermark(tools, options.watermark)) };
+}
+
+export async function stageWatermark(tools: Tools, { video }: Plan, folder: string): Promise<void> {
+  if (!video?.overlayPicture) return;
+  const { command, memory } = video.overlayPicture;
+  const damage: Damage = { errors: 0, lostPackets: {} };
+  const run = tools.ffmpeg(command, { cwd: folder, memory, onStderr: (line) => noteDamage(damage, line) });
+  await run.catch((error: unknown) => {
+    if (!hasCode(error, "FFMPEG_FAILED") || !damage.lostPackets[0]) throw error;
+  });
+  // ffmpeg makes what it can of a damaged picture, and that would be on every frame.
+  if (damage.errors > 0)
+    throw new FleetError("INPUT_UNREADABLE", "the watermark is damaged, and does not decode");
+}
+
+/** The files from which ffmpeg makes an MP4's subtitle tracks. */
+export async function stageSubtitles({ subtitles }: Plan, folder: string): Promise<void> {
+  for (const { name, cues } of subtitles.filter(hasCues))
+    await writeFile(join(folder, `${name}.srt`), srt(cues));
+}
