@@ -126,6 +126,8 @@ test("presets lists the built-in ones and the operator's", async () => {
     "web",
     "hls",
     "thumbnail",
+    "storyboard",
+    "waveform",
     "paced",
     "paced-wide",
   ]);

@@ -91,7 +91,7 @@ test("hls.js lists a ladder's track by its label, and gets its cues", async (con
   ]);
 });
 
-test("a broken file is refused by its line, an empty one is left out, and an encoding can be named", async () => {
+test("a broken file is refused by its line, one without cues is left out, and an encoding can be named", async () => {
   const withFile = async (content, more = {}) =>
     transcode(await fixture("plain.mp4"), "web", {
       subtitles: [{ file: await write("a.srt", content), ...more }],
@@ -100,7 +100,8 @@ test("a broken file is refused by its line, an empty one is left out, and an enc
     code: "INPUT_UNREADABLE",
     message: expect.stringContaining("subtitles.0.file: line 2"),
   });
-  expect((await withFile("")).codes).toEqual(["STREAM_DROPPED"]);
+  await expect(withFile("")).rejects.toThrow("subtitles.0.file is empty");
+  expect((await withFile("WEBVTT\n")).codes).toEqual(["STREAM_DROPPED"]);
   const czech = await withFile(Buffer.from("0:01,0 --> 0:02,0\n\xe8", "latin1"), {
     encoding: "windows-1250",
   });

@@ -9,8 +9,11 @@ export interface LibraryOptions {
   onError?: (error: Error) => void;
 }
 
-/** The `web` preset's options, less those that would leave out part of a video. */
-export type ConversionOptions = Omit<PresetOptions<"web">, "start" | "duration" | "pictureFrom">;
+/** The `web` preset's options, less those that would leave out part of a video or add to it. */
+export type ConversionOptions = Omit<
+  PresetOptions<"web">,
+  "start" | "duration" | "pictureFrom" | "subtitles" | "watermark"
+>;
 
 export interface ScanOptions {
   /** For the files that are not converted yet. */

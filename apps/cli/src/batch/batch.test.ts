@@ -69,5 +69,10 @@ test("--set reads each value as its option's type", () => {
     { heights: [720, 360] },
     { heights: [720] },
   ]);
+  const nested = ["watermark.size=0.2", "watermark.image=logo.png", 'subtitles=[{"file":"a.srt"}]'];
+  expect(parseSets("web", [...nested, "subtitles.1.label=1984", "subtitles.1.file=b.srt"])).toEqual({
+    watermark: { size: 0.2, image: "logo.png" },
+    subtitles: [{ file: "a.srt" }, { label: "1984", file: "b.srt" }],
+  });
   expect(() => parseSets("web", ["crf"])).toThrow("expected option=value");
 });

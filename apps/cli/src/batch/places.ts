@@ -5,6 +5,7 @@ import {
   isUrl,
   type JobRequest,
   locationProblem,
+  locationsRead,
   parseLocation,
   pathWithin,
   type Root,
@@ -61,9 +62,10 @@ function holds(root: Root, location: string): boolean {
 
 /** Roots for a worker in this process, which may read what it is given. A store that no job names is left out. */
 export function rootsFor(requests: JobRequest<string>[], known: Root[]): Root[] {
-  const locations = requests.flatMap(({ input, output, options }) =>
-    [input, output, ...Object.values(options ?? {})].filter((value) => typeof value === "string"),
-  );
+  const locations = requests.flatMap(({ options = {}, ...request }) => [
+    ...locationsRead({ ...request, options }),
+    request.output,
+  ]);
   const readsWeb = locations.some((at) => urlOf(at, known)?.startsWith("https:"));
   function isWanted(root: Root): boolean {
     if (!isUrl(root.path)) return root.name !== undefined;

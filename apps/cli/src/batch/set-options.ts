@@ -1,5 +1,14 @@
 import { builtInPresets, isBuiltIn } from "@ffleet/job";
+import type * as z from "zod";
 import { usageError } from "../exit.ts";
+
+function fromJson(text: string): unknown {
+  try {
+    return /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 /** What the text of a value might mean, plainest first. */
 function readings(text: string): unknown[] {
@@ -9,32 +18,40 @@ function readings(text: string): unknown[] {
     .split(",")
     .map(number);
   const truth = { true: true, false: false }[text];
-  return [text, number(text), truth, list].filter(
+  return [text, number(text), truth, list, fromJson(text)].filter(
     (value) => value !== undefined && ![value].flat().some(Number.isNaN),
   );
 }
 
-function withValue(options: Record<string, unknown>, [name = "", inner]: string[], value: unknown) {
-  return { ...options, [name]: inner === undefined ? value : { ...Object(options[name]), [inner]: value } };
+/** A number in the path is a place in a list, as in `subtitles.0.file`. */
+function withValue(container: unknown, [step, ...rest]: string[], value: unknown): unknown {
+  if (step === undefined) return value;
+  const inner = withValue(Object(container)[step], rest, value);
+  if (!/^\d{1,3}$/.test(step)) return { ...Object(container), [step]: inner };
+  return Array.from(Object.assign(Array.isArray(container) ? [...container] : [], { [Number(step)]: inner }));
+}
+
+/** Whether a preset takes this value at this path, whatever is still missing beside it. */
+function fits(preset: string, path: string[], value: unknown): boolean {
+  if (!isBuiltIn(preset)) return false;
+  const shape: Record<string, z.ZodType> = builtInPresets[preset].options.shape;
+  const [option = "", ...inner] = path;
+  if (!Object.hasOwn(shape, option)) return false;
+  const issues = shape[option]?.safeParse(withValue(undefined, inner, value)).error?.issues ?? [];
+  return issues.every((issue) => issue.path.join(".") !== inner.join("."));
 }
 
 /** Turns `--set name=value` flags into a preset's options. The preset decides whether `1984` is a title or a number. */
 export function parseSets(preset: string, sets: string[]): Record<string, unknown> {
-  let options: Record<string, unknown> = {};
-  for (const set of sets) {
+  return sets.reduce<Record<string, unknown>>((settled, set) => {
     const [, name, text] = /^([^=]+)=(.*)$/s.exec(set) ?? [];
     if (name === undefined || text === undefined)
       throw usageError(`--set: expected option=value, got ${JSON.stringify(set)}`);
-    const path = name.split(/\.(.*)/, 2);
-    const shape: Record<string, { safeParse(value: unknown): { success: boolean } }> = isBuiltIn(preset)
-      ? builtInPresets[preset].options.shape
-      : {};
-    const [option = ""] = path;
-    const fits = (value: unknown) =>
-      Object.hasOwn(shape, option) && shape[option]?.safeParse(withValue({}, path, value)[option]).success;
+    const path = name.split(".");
+    const [option = "", ...inner] = path;
     const candidates = readings(text);
     // If none fits, a number is still taken as one, so that the error speaks of its range.
-    options = withValue(options, path, candidates.find(fits) ?? candidates[1] ?? text);
-  }
-  return options;
+    const value = candidates.find((candidate) => fits(preset, path, candidate)) ?? candidates[1] ?? text;
+    return { ...settled, [option]: withValue(settled[option], inner, value) };
+  }, {});
 }

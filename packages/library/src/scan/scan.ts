@@ -36,8 +36,8 @@ export async function openFolder(
   { options = {} }: ScanOptions,
 ): Promise<Folder> {
   const refuse = (message: string) => new FleetError("INVALID_JOB", message);
-  const cut = ["start", "duration", "pictureFrom"].find((name) => name in options);
-  if (cut) throw refuse(`options.${cut}: a library converts each video whole, from its own picture`);
+  const cut = ["start", "duration", "pictureFrom", "subtitles", "watermark"].find((name) => name in options);
+  if (cut) throw refuse(`options.${cut}: a library converts each video whole, and adds nothing to it`);
   resolveRecipe({ preset: "web", options });
   if (!(await stat(given).catch(() => undefined))?.isDirectory())
     throw refuse(`expected a folder to scan, got ${given}`);

@@ -30,6 +30,7 @@ async function readSubtitles(
   const name = `subtitles.${n}.file`;
   // An ASS file may hold its fonts.
   const bytes = await readOption(tools, file, { name, maxMegabytes: 20 });
+  if (bytes.length === 0) throw new FleetError("INPUT_UNREADABLE", `${name} is empty`);
   try {
     return { ...labels, cues: readCues(decodeText(bytes, encoding)) };
   } catch (error) {

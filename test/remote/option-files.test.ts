@@ -1,0 +1,39 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { useRig } from "../support/use-rig.ts";
+import { useBucket } from "./support.ts";
+
+test("subtitles and a watermark come from a bucket or a relative path, and a change to one is noticed", async (context) => {
+  const [bucket, rig] = [await useBucket(context), useRig()];
+  Object.assign(rig.env, bucket.env);
+  await rig.video("film.mp4", 1);
+  await execa`ffmpeg -v error -f lavfi -i color=s=64x64 -frames:v 1 ${rig.path("logo.png")}`;
+  const logo = await bucket.put("brand/logo é.png", readFileSync(rig.path("logo.png")));
+  const english = await bucket.put("en.srt", Buffer.from("00:00,0 --> 00:00,5\nHello"));
+  const sets = [`watermark.image=${logo}`, `subtitles.0.file=${english}`, "subtitles.1.file=de.srt"];
+  const args = [
+    "run",
+    "film.mp4",
+    "-p",
+    "hls",
+    "--out",
+    "out",
+    "--json",
+    ...sets.flatMap((set) => ["--set", set]),
+  ];
+
+  const runWith = async (german) => {
+    rig.write("de.srt", `00:00,0 --> 00:00,5\n${german}`);
+    return (await rig.cli(args)).records[0];
+  };
+
+  const { result, output } = await runWith("Hallo");
+  expect(result).toMatchObject({ action: "transcode", warnings: [] });
+  const tracks = readdirSync(output)
+    .filter((name) => name.endsWith(".vtt"))
+    .map((name) => readFileSync(join(output, name), "utf8"));
+  expect(tracks).toEqual([expect.stringContaining("Hello"), expect.stringContaining("Hallo")]);
+  expect((await runWith("Guten Tag")).error).toMatchObject({ code: "OUTPUT_EXISTS" });
+});
