@@ -465,6 +465,9 @@ importers:
       '@ffleet/queue':
         specifier: workspace:*
         version: link:../../packages/queue
+      '@ffleet/routing':
+        specifier: workspace:*
+        version: link:../../packages/routing
       '@ffleet/scheduler':
         specifier: workspace:*
         version: link:../../packages/scheduler
@@ -542,9 +545,18 @@ importers:
       '@ffleet/job':
         specifier: workspace:*
         version: link:../job
+      '@ffleet/routing':
+        specifier: workspace:*
+        version: link:../routing
       '@ffleet/settings':
         specifier: workspace:*
         version: link:../settings
+
+  packages/routing:
+    dependencies:
+      '@ffleet/job':
+        specifier: workspace:*
+        version: link:../job
 
   packages/scheduler:
     dependencies:
@@ -560,6 +572,9 @@ importers:
       '@ffleet/queue':
         specifier: workspace:*
         version: link:../queue
+      '@ffleet/routing':
+        specifier: workspace:*
+        version: link:../routing
       '@ffleet/settings':
         specifier: workspace:*
         version: link:../settings
@@ -620,6 +635,9 @@ importers:
       '@ffleet/queue':
         specifier: workspace:*
         version: link:../packages/queue
+      '@ffleet/routing':
+        specifier: workspace:*
+        version: link:../packages/routing
       '@ffleet/sdk':
         specifier: workspace:*
         version: link:../packages/sdk

@@ -105,6 +105,18 @@ tests:
         eval_time: 8m
         exp_samples: [{ labels: '{alertname="FfleetWorkerSick"}', value: 1 }]
 
+  - name: jobs that no live worker can do, for longer than a host takes to restart
+    interval: 1m
+    input_series:
+      - { series: 'ffleet_unroutable_jobs{priority="low"}', values: 0x2 7x20 }
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing", alertname="FfleetUnroutableJobs"})
+        eval_time: 10m
+        exp_samples: []
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing", alertname="FfleetUnroutableJobs"})
+        eval_time: 15m
+        exp_samples: [{ labels: '{alertname="FfleetUnroutableJobs"}', value: 1 }]
+
   - name: webhooks that wait while none is delivered
     interval: 1m
     input_series:

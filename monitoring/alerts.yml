@@ -45,11 +45,18 @@ groups:
           summary: "No worker can take jobs. Run `ffleet doctor`."
 
       - alert: FfleetWorkerSick
-        expr: max by (job) (ffleet_workers{state="sick"}) > 0
+        expr: max by (job) (ffleet_workers{state="sick"}) > 0 or max by (job) (ffleet_workers_troubled) > 0
         for: 5m
         labels: { severity: warning }
         annotations:
-          summary: "A worker has lost its storage or its ffmpeg. See `ffleet workers`."
+          summary: "A worker has lost a root, a preset or its ffmpeg. See `ffleet workers`."
+
+      - alert: FfleetUnroutableJobs
+        expr: sum by (job) (max by (job, priority) (ffleet_unroutable_jobs)) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "Jobs wait that no live worker can do. `ffleet status <id>` says what one needs."
 
       - alert: FfleetWebhooksFailing
         expr: |
@@ -66,4 +73,4 @@ groups:
         for: 2m
         labels: { severity: critical }
         annotations:
-          summary: "The server is down, or cannot use Redis."
+          summary: "The server is down, or Redis is away or too full for new jobs."

@@ -15,7 +15,7 @@ function packagesIn(file: URL): string[] {
 
 test("importing the SDK loads no worker, server or ffmpeg code", () => {
   const loaded = new Set(packagesIn(new URL("../../dist/sdk.js", import.meta.url)));
-  expect(loaded).toEqual(new Set(["sdk", "queue", "job", "settings"]));
+  expect(loaded).toEqual(new Set(["sdk", "queue", "routing", "job", "settings"]));
 });
 
 test("each library inside the bundles has its notice beside them", () => {

@@ -145,7 +145,7 @@ test("a host whose root is unmounted writes nothing beneath it, and a peer takes
     preset: "audio",
     attempts: 1,
   });
-  await sick.logged("this host is sick and takes no jobs");
+  await sick.logged("this host takes no jobs for one of its roots");
 
   const peer = await rig.worker({ FFLEET_ROOTS: `in=${rig.root},out=${share}` });
   expect((await job.wait()).worker).toBe(peer.name);
@@ -158,7 +158,9 @@ test("a root that turns read-only is an outage, and spends no attempt", async (c
   const worker = await rig.worker({ FFLEET_ROOTS: `${rig.root},${point}` });
   remount("ro");
   const job = await rig.fleet.add(rig.quick({ output: `${point}/a.m4a`, attempts: 1 }));
-  expect((await worker.logged("this host is sick and takes no jobs")).problem).toContain("read-only");
+  expect((await worker.logged("this host takes no jobs for one of its roots")).problem).toContain(
+    "read-only",
+  );
   remount("rw");
   expect((await job.wait()).attempts).toBe(1);
 });

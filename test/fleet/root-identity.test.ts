@@ -115,5 +115,5 @@ test("a root keeps the records of its latest 100 hosts, and they expire", async 
   for (let host = 0; host < 105; host++) await records.remember(root, `host${host}`, {});
   const seats = (await records.recall(root)).map(({ seat }) => seat);
   expect([seats.length, seats.includes("host104")]).toEqual([100, true]);
-  expect(await rig.redis.command("ttl", "{ffleet}:index:root:media")).toBeGreaterThan(0);
+  expect(await rig.redis.command("ttl", "{ffleet}:fleet:root:media")).toBeGreaterThan(0);
 });

@@ -37,6 +37,13 @@ test("a job goes from add to a verified file", async () => {
     worker: worker.name,
     attempts: 1,
     preemptions: 0,
+    tenant: "default",
+    usage: {
+      cpuSeconds: expect.toSatisfy((seconds) => seconds > 0),
+      inputSeconds: expect.closeTo(4, 0),
+      inputBytes: readFileSync(request.input).length,
+      outputBytes: bytes.length,
+    },
     createdAt: time,
     startedAt: time,
     finishedAt: time,
@@ -146,16 +153,6 @@ test("an unknown id is JOB_NOT_FOUND, and a signal ends a wait but not its job",
   expect((await job.status()).state).toBe("waiting");
 });
 
-test("a preset that only some workers have is accepted once offered, and UNSUPPORTED elsewhere", async () => {
-  const rig = useRig();
-  await rig.redis.start();
-  const request = rig.paced(0.1, { attempts: 1 });
-  await expect(rig.fleet.add(request)).rejects.toThrow('unknown preset "paced"');
-  await (await rig.worker()).kill();
-  await rig.worker({ FFLEET_PRESETS: "" });
-  await expect((await rig.fleet.add(request)).wait()).rejects.toMatchObject({ code: "UNSUPPORTED" });
-});
-
 test("succeeded and cancelled jobs expire without a trace, and dead letters stay", async () => {
   const rig = await useFleet();
   const fields = { groups: ["g"] };
@@ -165,10 +162,10 @@ test("succeeded and cancelled jobs expire without a trace, and dead letters stay
   await rig.worker({ FFLEET_RETENTION: "1s" });
   await reach(dead, "failed");
   await until(async () => (await rig.fleet.jobs()).length === 1);
-  // A job leaves the list at the first step of being forgotten, and its keys go at the last.
   const traces = async () =>
     (await rig.redis.command("keys", "*")).filter(
-      (key) => /group|keys|[0-9a-f]{16}/.test(key) && !key.includes(dead.id) && !key.includes(":lock:"),
+      (key) =>
+        /group|keys|[0-9a-f]{16}/.test(key) && !key.includes(dead.id) && !/:(lock|abilities):/.test(key),
     );
   await expect.poll(traces).toEqual([]);
 });

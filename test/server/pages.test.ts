@@ -174,18 +174,18 @@ test("each of Bull Board's writes is a replay, a purge, or switched off", async 
   const before = await states();
   for (const { method, route } of writes) {
     const statuses = [
-      (await write(method, route, "background", `${waiting.id}-1`)).status,
+      (await write(method, route, "background", waiting.id)).status,
       (await write(method, route, "cancelled", "x")).status,
     ];
     if (!/retry|clean/.test(route))
-      statuses.push((await write(method, route, "dead-letters", `${dead.id}-2`)).status);
+      statuses.push((await write(method, route, "dead-letters", dead.id)).status);
     expect([route, new Set(statuses)]).toEqual([route, new Set([405])]);
   }
   expect(await states()).toEqual(before);
 
-  await write("put", "/api/queues/:queueName/:jobId/clean", "dead-letters", `${dead.id}-2`);
+  await write("put", "/api/queues/:queueName/:jobId/clean", "dead-letters", dead.id);
   await expect(dead.status()).rejects.toMatchObject({ code: "JOB_NOT_FOUND" });
   await deadLetter("another.wav");
   await write("put", "/api/queues/:queueName/clean/:queueStatus", "dead-letters");
-  expect(await rig.redis.command("zcard", "{ffleet}:index:dead-letters")).toBe(0);
+  expect(await rig.redis.command("zcard", "{ffleet}:fleet:dead-letters")).toBe(0);
 });

@@ -1,11 +1,14 @@
-import { Leaser, Store } from "@ffleet/queue";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
+import { badInput, openQueue, someResult } from "../support/queue.ts";
 import { encoding, reach } from "../support/rig.ts";
 import { startReceiver, startServer } from "../support/server.ts";
 import { until } from "../support/until.ts";
 import { useFleet } from "../support/use-rig.ts";
 
-const outboxKeys = (rig) => rig.redis.command("keys", "*ending*");
+const outboxKeys = (rig) =>
+  Promise.all(["*wants-webhooks", "*:webhooks:*-[0-9]*"].map((keys) => rig.redis.command("keys", keys))).then(
+    (all) => all.flat(),
+  );
 
 test("each way of ending is told once, signed, with the job as it was, although no server ran meanwhile", async () => {
   const rig = await useFleet();
@@ -32,7 +35,7 @@ test("each way of ending is told once, signed, with the job as it was, although 
 
   await Promise.all([startServer(rig, receiver.env), startServer(rig, receiver.env)]);
   await receiver.accepted(flaky.id, "job.succeeded");
-  await expect.poll(() => outboxKeys(rig)).toEqual(["{ffleet}:index:endings:wanted"]);
+  await expect.poll(() => outboxKeys(rig)).toEqual(["{ffleet}:fleet:wants-webhooks"]);
   const told = receiver.calls.map(({ type, timestamp, data }) => ({ type, timestamp, data }));
   expect(told.sort((a, b) => a.timestamp.localeCompare(b.timestamp))).toEqual(
     [...cancelled, failed, failedAgain, succeeded].map((job) => ({
@@ -92,12 +95,7 @@ test("a delivery whose server is killed is made again", async () => {
   await until(() => receiver.calls.length > 0);
   await server.kill();
   // In place of waiting out the dead server's hold on it.
-  await rig.redis.command(
-    "zincrby",
-    "{ffleet}:index:endings",
-    -35_000,
-    receiver.calls[0].headers["webhook-id"],
-  );
+  await rig.redis.command("del", `{ffleet}:webhooks:${receiver.calls[0].headers["webhook-id"]}:lock`);
   receiver.answer = 200;
   await startServer(rig, receiver.env);
   expect((await receiver.accepted(id, "job.cancelled")).headers["webhook-id"]).toBe(
@@ -105,37 +103,31 @@ test("a delivery whose server is killed is made again", async () => {
   );
 });
 
-test("a job whose holder dies right after BullMQ has ended it is told of, with no worker left", async () => {
+test("a job whose holder dies right after ending it is told of, with no worker left", async () => {
   const rig = await useFleet();
   const receiver = await startReceiver(rig);
   await startServer(rig, receiver.env);
   const endings = {
-    "job.succeeded": (lease) =>
-      lease.succeed({ action: "skip", bytes: 1, sha256: "", contentType: "", warnings: [] }),
-    "job.failed": (lease) => lease.fail({ code: "OUTPUT_EXISTS", message: "it is there" }),
+    "job.succeeded": (lease) => lease.succeed(someResult),
+    "job.failed": (lease) => lease.fail(badInput),
   };
   for (const [type, end] of Object.entries(endings)) {
     const job = await rig.fleet.add(rig.quick());
-    const store = new Store({ address: rig.redis.socket, prefix: "ffleet" });
-    const leaser = new Leaser(store, { leaseMs: 30_000, stalledCheckMs: 1000 });
-    rig.defer(() => leaser.close());
-    const lease = await leaser.lease("normal");
-    // The first thing that a holder does afterwards.
-    const crash = vi.spyOn(store, "announce").mockImplementation(() => void store.close());
-    await end(lease);
-    expect(crash).toHaveBeenCalled();
+    const { store, lease } = openQueue(rig);
+    await end(await lease());
+    await store.close();
     await receiver.accepted(job.id, type);
   }
 });
 
-test("nothing is kept without a webhook URL, and with one all of it expires", async () => {
+test("nothing is kept without a webhook URL, and with one what is kept expires", async () => {
   const rig = await useFleet();
   await (await rig.fleet.add(rig.quick())).cancel();
   expect(await outboxKeys(rig)).toEqual([]);
 
   await rig.worker((await startReceiver(rig)).env);
   await (await rig.fleet.add(rig.quick())).wait();
-  await expect.poll(() => outboxKeys(rig)).toHaveLength(3);
+  await expect.poll(() => outboxKeys(rig)).toHaveLength(2);
   for (const key of [...(await outboxKeys(rig)), ...(await rig.redis.command("keys", "*timeline*"))]) {
     expect(await rig.redis.command("ttl", key)).toBeGreaterThan(0);
   }

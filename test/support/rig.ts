@@ -10,8 +10,8 @@ import { until } from "./until.ts";
 
 /** Real ffmpeg runs that take as long as their input plays and next to no CPU, so a test can act while they run. */
 export const pacedPresets = [
-  { name: "paced", extension: "wav", args: ["-af", "arealtime"] },
-  { name: "paced-wide", extension: "wav", args: ["-af", "arealtime"], maxCores: 2 },
+  { name: "paced", extension: "wav", args: ["-af", "arealtime"], trial: false },
+  { name: "paced-wide", extension: "wav", args: ["-af", "arealtime"], maxCores: 2, trial: false },
 ];
 
 /** A scratch folder with a root in it, and the Redis, workers and commands that are started there. */

@@ -1,4 +1,5 @@
-import { offerPresets, Store } from "@ffleet/queue";
+import { operatorPreset } from "@ffleet/job";
+import { rememberHost, Store } from "@ffleet/queue";
 import { onTestFinished } from "vitest";
 import { pacedPresets, Rig } from "./rig.ts";
 
@@ -14,6 +15,9 @@ export async function useFleet() {
   const rig = useRig();
   await rig.redis.start();
   const store = new Store({ address: rig.redis.socket, prefix: "ffleet" });
-  await offerPresets(store, pacedPresets).finally(() => store.close());
+  const presets = pacedPresets.map((preset) => operatorPreset.parse(preset));
+  await rememberHost(store, "gone", { roots: [], features: [], presets, memory: 0 }, 0).finally(() =>
+    store.close(),
+  );
   return rig;
 }

@@ -13,6 +13,7 @@ import { addLibraryCommands } from "./commands/library.ts";
 import { addPresetsCommand } from "./commands/presets.ts";
 import { addRunCommand } from "./commands/run.ts";
 import { addServerCommand } from "./commands/server.ts";
+import { addTenantCommands } from "./commands/tenants.ts";
 import { addUpCommand } from "./commands/up.ts";
 import { addWorkerCommand } from "./commands/worker.ts";
 import { exitCodeFor, exitCodes } from "./exit.ts";
@@ -31,6 +32,7 @@ for (const addTo of [
   addAddCommand,
   addJobCommands,
   addFleetCommands,
+  addTenantCommands,
   addAcceptRootCommand,
   addDlqCommands,
   addLibraryCommands,

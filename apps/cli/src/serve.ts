@@ -8,7 +8,7 @@ export function exitCodeAfter(signal: NodeJS.Signals): number {
 }
 
 /**
- * Runs a worker until it is asked to stop. A second request cuts its grace period short. Returns the exit code.
+ * Runs a worker until it is done or asked to stop. A second request cuts its grace period short. Returns the exit code.
  * `shared` holds the metrics of a server in the same process.
  */
 export async function serveJobs(host: Host, address: string, log: Log, shared?: Registry): Promise<number> {
@@ -17,8 +17,8 @@ export async function serveJobs(host: Host, address: string, log: Log, shared?: 
   const hasPort = host.settings.FFLEET_METRICS_PORT !== undefined;
   const registry = shared ?? (hasPort ? await createRegistry() : undefined);
   const worker = new Worker({ host, address, log });
-  const ended = new Promise<NodeJS.Signals | Error>((resolve) => {
-    worker.once("fatal", resolve);
+  const ended = new Promise<NodeJS.Signals | Error | void>((resolve) => {
+    worker.once("fatal", resolve).once("done", resolve);
     onStopSignal((count, signal) => (count === 1 ? resolve(signal) : worker.hurry()));
   });
   if (registry) (await loadMetrics()).measure(worker, host, registry);
@@ -34,5 +34,5 @@ export async function serveJobs(host: Host, address: string, log: Log, shared?: 
   await worker.stop(cause instanceof Error ? 0 : host.settings.FFLEET_SHUTDOWN_GRACE);
   port?.close().closeAllConnections();
   if (cause instanceof Error) throw cause;
-  return exitCodeAfter(cause);
+  return cause ? exitCodeAfter(cause) : exitCodes.done;
 }

@@ -1,38 +1,39 @@
-import { FleetError } from "@ffleet/job";
-import { countDeadLetters, countEndings, listWorkers, queueDepths, type Store } from "@ffleet/queue";
+import { FleetError, workerStates } from "@ffleet/job";
+import {
+  countDeadLetters,
+  countWebhooks,
+  lackOfMemory,
+  listWorkers,
+  queueDepths,
+  type Store,
+} from "@ffleet/queue";
 import { Gauge, Registry } from "prom-client";
 import type { App } from "./app.ts";
 import type { Context } from "./context.ts";
-import { heldJobs } from "./held-jobs.ts";
 
 type Sample = [labels: Record<string, string>, value: number];
 
 type Reading = [name: string, help: string, samples: Sample[]];
 
 async function readGauges(store: Store): Promise<Reading[]> {
-  const [depths, workers, deadLetters, endings] = await Promise.all([
+  const [depths, workers, deadLetters, webhooks] = await Promise.all([
     queueDepths(store),
     listWorkers(store),
     countDeadLetters(store),
-    countEndings(store),
+    countWebhooks(store),
   ]);
-  const held = heldJobs(workers);
-  const jobs = depths.flatMap(({ priority, waiting }): Sample[] => [
-    [{ priority, state: "waiting" }, waiting],
-    ...["running", "suspended"].map(
-      (state): Sample => [
-        { priority, state },
-        held.filter((job) => job.priority === priority && job.state === state).length,
-      ],
+  const jobs = depths.flatMap((depth) =>
+    (["waiting", "running", "suspended"] as const).map(
+      (state): Sample => [{ priority: depth.priority, state }, depth[state]],
     ),
-  ]);
-  const byState = ["ready", "paused", "sick", "stopping"].map(
+  );
+  const byState = workerStates.map(
     (state): Sample => [{ state }, workers.filter((worker) => worker.state === state).length],
   );
   const sum = (field: "cores" | "coresInUse"): Sample[] => [
     [{}, workers.reduce((total, worker) => total + worker[field], 0)],
   ];
-  const each = (field: "oldestSeconds" | "paused") =>
+  const each = (field: "oldestSeconds" | "paused" | "unroutable") =>
     depths.map((depth): Sample => [{ priority: depth.priority }, Number(depth[field])]);
   return [
     ["queue_jobs", "Unfinished jobs.", jobs],
@@ -41,23 +42,39 @@ async function readGauges(store: Store): Promise<Reading[]> {
       "How long the oldest waiting job has been at its priority.",
       each("oldestSeconds"),
     ],
+    ["unroutable_jobs", "Waiting jobs that no live worker can do.", each("unroutable")],
     ["queue_paused", "1 while a priority is paused for the whole fleet.", each("paused")],
     ["dead_letters", "Failed jobs that have been neither replayed nor purged.", [[{}, deadLetters]]],
     ["workers", "Live workers.", byState],
+    [
+      "workers_troubled",
+      "Live workers that have lost some ability, such as a root.",
+      [[{}, workers.filter(({ troubles }) => troubles.length > 0).length]],
+    ],
     ["fleet_cores", "The core budgets of all live workers.", sum("cores")],
     ["fleet_cores_in_use", "Cores granted to running jobs, on all workers.", sum("coresInUse")],
-    ["webhooks_pending", "Webhooks that have yet to be delivered.", [[{}, endings]]],
+    ["webhooks_pending", "Webhooks that have yet to be delivered.", [[{}, webhooks]]],
   ];
+}
+
+function takesJobs(store: Store): Promise<boolean> {
+  return lackOfMemory(store).then(
+    (lack) => lack === undefined,
+    () => false,
+  );
 }
 
 /** The fleet as it is now. Without Redis nothing is known, and old or zero figures would mislead. */
 async function measureFleet(store: Store): Promise<Registry> {
   const registry = new Registry();
-  const gauges = await readGauges(store).catch((error: unknown): Reading[] => {
-    if (!(error instanceof FleetError)) throw error;
-    return [];
-  });
-  gauges.push(["redis_up", "1 when the server can use Redis.", [[{}, Number(gauges.length > 0)]]]);
+  const [gauges, isUp] = await Promise.all([
+    readGauges(store).catch((error: unknown): Reading[] => {
+      if (!(error instanceof FleetError)) throw error;
+      return [];
+    }),
+    takesJobs(store),
+  ]);
+  gauges.push(["redis_up", "1 when Redis answers and has room for new jobs.", [[{}, Number(isUp)]]]);
   for (const [name, help, samples] of gauges) {
     const labelNames = Object.keys(samples[0]?.[0] ?? {});
     const gauge = new Gauge({ name: `ffleet_${name}`, help, labelNames, registers: [registry] });
@@ -77,11 +94,12 @@ export function addMonitoring(app: App, { store, registry }: Context): void {
   );
 
   // Anyone may ask, so it gives no cause: that would name Redis's address.
-  const schema = { operationId: "health", summary: "200 when Redis can be used, else 503.", security: [] };
-  app.get("/healthz", { schema }, (_, reply) =>
-    countDeadLetters(store).then(
-      () => ({ status: "ok" }),
-      () => reply.status(503).send({ status: "unavailable" }),
-    ),
+  const schema = {
+    operationId: "health",
+    summary: "200 when Redis answers and has room for new jobs, else 503.",
+    security: [],
+  };
+  app.get("/healthz", { schema }, async (_, reply) =>
+    (await takesJobs(store)) ? { status: "ok" } : reply.status(503).send({ status: "unavailable" }),
   );
 }

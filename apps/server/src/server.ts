@@ -11,6 +11,7 @@ import { addGroupRoutes } from "./api/groups.ts";
 import { addJobRoutes } from "./api/jobs.ts";
 import { addLibraryRoutes } from "./api/library.ts";
 import { addOpenApi } from "./api/openapi.ts";
+import { addTenantRoutes } from "./api/tenants.ts";
 import { type App, createApp } from "./app.ts";
 import type { Context, ServerOptions } from "./context.ts";
 import { addMonitoring } from "./monitoring.ts";
@@ -28,6 +29,7 @@ const parts: ((app: App, context: Context) => void | Promise<void>)[] = [
   addGroupRoutes,
   addDeadLetterRoutes,
   addFleetRoutes,
+  addTenantRoutes,
   addLibraryRoutes,
   addMonitoring,
   addFleetPage,

@@ -3,21 +3,23 @@ import type { Store } from "@ffleet/queue";
 import type { Log } from "@ffleet/service";
 import type { Part, Plan } from "@ffleet/transcode";
 import type QuickLRU from "quick-lru";
+import type { Health } from "./abilities/health.ts";
+import type { Router } from "./abilities/router.ts";
+import type { Trials } from "./abilities/trials.ts";
 import type { WorkEvents } from "./events.ts";
-import type { Health } from "./health.ts";
 import type { Host } from "./host.ts";
-import type { occupy } from "./slots/occupy.ts";
 
 /** What the parts of a running worker share. */
 export interface Context {
   host: Host;
   store: Store;
   health: Health;
+  trials: Trials;
+  router: Router;
   log: Log;
   events: EventEmitter<WorkEvents>;
   /** Of the jobs that were split, by origin, so that a host probes each once and not for every chunk. */
   plans: QuickLRU<string, { plan: Plan; parts?: Part[] }>;
-  occupy: typeof occupy;
   /** Its queue ends with this process, as under `ffleet run`. */
   isTransient: boolean;
   /** Told when a job must wait for the host or its storage to recover. */

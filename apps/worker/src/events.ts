@@ -17,5 +17,5 @@ export interface WorkEvents {
   attempt: [report: AttemptReport];
   preempted: [how: "suspend" | "evict"];
   /** The worker as it is about to describe itself to the fleet. */
-  presence: [info: WorkerInfo];
+  presence: [info: Omit<WorkerInfo, "paused">];
 }

@@ -17,7 +17,7 @@ export interface Host {
   budget: Budget;
   /** What set the core budget, in words. */
   budgetSource: string;
-  /** The most bytes that one job could ever hold here, whatever the budget is set to. */
+  /** The most bytes that one job may take here. A job that needs more is left to other hosts. */
   memoryLimit: number;
   installation: Installation;
   confinement: Confinement;
@@ -29,9 +29,12 @@ export interface Host {
   presets: OperatorPreset[];
 }
 
+/** An `FFLEET_MEMORY` below this sets how many ordinary jobs run at once, and refuses none of them. */
+const leastMemoryLimit = 2 ** 30;
+
 /** A Redis that is away knows none. */
 async function knowsRoot(address: string, prefix: string, root: Root): Promise<boolean> {
-  const store = new Store({ address, prefix });
+  const store = new Store({ address, prefix, isWorker: true });
   const records = await new RootRecords(store).recall(root).catch(() => []);
   await store.close();
   return records.length > 0;
@@ -69,7 +72,10 @@ export async function inspectHost(settings: Settings, address?: string): Promise
       canNarrow: affinity !== undefined,
     },
     budgetSource: source,
-    memoryLimit: memoryLimit(cgroup && [cgroup.folder]),
+    memoryLimit: Math.min(
+      memoryLimit(cgroup && [cgroup.folder]),
+      Math.max(settings.FFLEET_MEMORY ?? Infinity, leastMemoryLimit),
+    ),
     installation,
     confinement: { nice: settings.FFLEET_NICE, adopt: cgroup?.adopt },
     affinity,

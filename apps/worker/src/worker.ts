@@ -4,19 +4,24 @@ import { answerSurveys, LeaseLost, Leaser, listenForWakes, RootRecords, Store } 
 import { type Log, Loop } from "@ffleet/service";
 import { Marks, showRoot } from "@ffleet/storage";
 import QuickLRU from "quick-lru";
+import { Health } from "./abilities/health.ts";
+import { Router } from "./abilities/router.ts";
+import { Trials } from "./abilities/trials.ts";
 import type { Context } from "./context.ts";
 import type { WorkEvents } from "./events.ts";
-import { Health } from "./health.ts";
 import type { Host } from "./host.ts";
 import { Dispatcher } from "./loops/dispatcher.ts";
+import { HealthCheck } from "./loops/health-check.ts";
 import { Presence } from "./loops/presence.ts";
 import { sweepIntervalMs, sweepOnce } from "./loops/sweeper.ts";
-import { occupy } from "./slots/occupy.ts";
+import { type Occupy, occupy } from "./slots/occupy.ts";
 import { Displaced } from "./slots/slot.ts";
 
 /** What a lost pub/sub message costs. */
 const pollMs = 250;
 const healthMs = 1000;
+/** A device may have been busy, or its driver not loaded yet. */
+const retrialMs = 300_000;
 /** How long a worker that is out of grace waits for a Redis that is away. Its jobs then cost an attempt each. */
 const handBackMs = 3000;
 
@@ -28,7 +33,7 @@ export interface WorkerOptions {
   /** Its queue ends with this process, as under `ffleet run`. */
   isTransient?: boolean;
   /** Does a slot's work. A benchmark of the scheduler stands in for it. */
-  work?: Context["occupy"];
+  work?: Occupy;
 }
 
 interface WorkerEvents {
@@ -36,49 +41,63 @@ interface WorkerEvents {
   outage: [problem: string];
   /** Its Redis is unfit for a queue, so it should be stopped. */
   fatal: [error: FleetError];
+  /** It has drained, or been idle for `FFLEET_EXIT_WHEN_IDLE`, so it should be stopped. */
+  done: [];
 }
 
 /** The one process on a host that leases jobs. */
 export class Worker extends EventEmitter<WorkerEvents> {
   readonly work = new EventEmitter<WorkEvents>();
   readonly #context: Context;
-  readonly #leaser: Leaser;
   readonly #presence: Presence;
   readonly #dispatcher: Dispatcher;
+  readonly #healthCheck: HealthCheck;
   readonly #dispatching: Loop;
   readonly #marks: Marks;
   readonly #chores: Loop[];
+  #retrials: NodeJS.Timeout | undefined;
   #lastTrouble: string | undefined;
-  #lastProblem: string | undefined;
 
   constructor({ host, address, log, isTransient = false, work = occupy }: WorkerOptions) {
     super();
     const { FFLEET_PREFIX: prefix, FFLEET_LEASE: lease } = host.settings;
-    const store = new Store({ address, prefix });
+    const store = new Store({ address, prefix, isWorker: true });
     if (!isTransient) host.storage.join(new RootRecords(store));
+    const health = new Health(host);
+    // A passing fleet has no other host to leave a preset to, and its jobs will show what is wrong with one.
+    const trials = new Trials(host, isTransient);
     this.#context = {
       host,
       store,
-      health: new Health(host),
+      health,
+      trials,
+      router: new Router(host, store, { health, trials, isAlone: isTransient }),
       log: log.child({ worker: host.name }),
       events: this.work,
       plans: new QuickLRU({ maxSize: 32 }),
-      occupy: work,
       isTransient,
       onOutage: (problem) => this.emit("outage", problem),
     };
-    const sweepMs = sweepIntervalMs(lease);
     const onError = (error: unknown) => this.#onError(error);
-    this.#leaser = new Leaser(store, { leaseMs: lease * 1000, stalledCheckMs: sweepMs / 2 });
+    const leaser = new Leaser(store, {
+      worker: host.name,
+      cores: host.budget.threads ?? 1,
+      leaseMs: lease * 1000,
+    });
     this.#marks = new Marks(host.settings.FFLEET_ROOTS, host.storage.remote);
     this.#presence = new Presence(this.#context);
-    this.#dispatcher = new Dispatcher(this.#context, this.#leaser, this.#presence, () =>
-      this.#dispatching.wake(),
-    );
-    this.#dispatching = new Loop(pollMs, () => this.#dispatcher.runOnce(), onError);
+    const runAgain = () => this.#dispatching.wake();
+    this.#dispatcher = new Dispatcher(this.#context, {
+      leaser,
+      presence: this.#presence,
+      occupy: work,
+      runAgain,
+    });
+    this.#healthCheck = new HealthCheck(this.#context, this.#dispatcher);
+    this.#dispatching = new Loop(pollMs, () => this.#dispatch(), onError);
     this.#chores = [
-      new Loop(healthMs, () => this.#checkHealth(), onError),
-      new Loop(sweepMs, () => this.#sweep(), onError),
+      new Loop(healthMs, () => this.#healthCheck.runOnce(), onError),
+      new Loop(sweepIntervalMs(lease), () => this.#sweep(), onError),
     ];
   }
 
@@ -101,25 +120,26 @@ export class Worker extends EventEmitter<WorkerEvents> {
       },
       "worker started",
     );
-    await this.#checkHealth();
+    await Promise.all([this.#healthCheck.runOnce(), this.#tryPresets(budget.maxRunning)]);
     listenForWakes(store, this.#presence.instance, (work) => {
-      if (!work || this.#dispatcher.hasRoomFor(work)) this.#dispatching.wake();
+      if (!work || this.#dispatcher.hasRoomFor(work)) this.#dispatcher.wake();
     });
     if (!this.#context.isTransient) answerSurveys(store, host.name, (asked) => this.#marks.answer(asked));
     for (const loop of [this.#dispatching, ...this.#chores]) loop.wake();
+    this.#retrials = setInterval(() => void this.#tryPresets(1), retrialMs).unref();
   }
 
   /** Takes no more jobs, gives running ones the grace period, then hands them back without spending an attempt. */
   async stop(graceSeconds: number): Promise<void> {
     const { store, log } = this.#context;
     log.info({ graceSeconds }, "worker stopping");
-    this.#dispatcher.quiet();
+    this.#dispatcher.stopLeasing();
     const grace = setTimeout(() => this.hurry(), graceSeconds * 1000);
-    await this.#dispatcher.untilIdle();
+    await this.#dispatcher.slots.untilIdle();
     clearTimeout(grace);
+    clearInterval(this.#retrials);
     await this.#dispatching.stop();
     if (store.isConnected) await this.#presence.withdraw().catch(() => {});
-    await this.#leaser.close();
     await Promise.all([...this.#chores.map((loop) => loop.stop()), store.close(), this.#marks.clear()]);
     log.info("worker stopped");
   }
@@ -128,30 +148,40 @@ export class Worker extends EventEmitter<WorkerEvents> {
   hurry(): void {
     const { store } = this.#context;
     setTimeout(() => store.isConnected || void store.close(), handBackMs).unref();
-    this.#dispatcher.interrupt(new Displaced("the worker is stopping"), "terminate");
+    for (const slot of this.#dispatcher.slots.all)
+      slot.stop(new Displaced("the worker is stopping"), "terminate");
   }
 
   /** Stops at once and tells the queue nothing, for when that is about to end too. Partial files are removed. */
   async abandon(): Promise<void> {
     const stopped = this.stop(0);
-    this.#dispatcher.interrupt(new LeaseLost(), "kill");
+    for (const slot of this.#dispatcher.slots.all) slot.stop(new LeaseLost(), "kill");
     // A job that is waiting for Redis to come back would otherwise wait out its lease.
     await Promise.all([stopped, this.#context.store.close()]);
   }
 
-  async #checkHealth(): Promise<void> {
-    const { health, log } = this.#context;
-    await health.runOnce();
-    const { problem, hang } = health;
-    if (hang) this.#dispatcher.interruptStuck(hang);
-    if (problem && !this.#lastProblem) log.error({ problem }, "this host is sick and takes no jobs");
-    if (!problem && this.#lastProblem) log.info("this host has recovered");
-    if (problem) this.emit("outage", problem);
-    this.#lastProblem = problem;
+  async #dispatch(): Promise<number | undefined> {
+    const dispatcher = this.#dispatcher;
+    const nextMs = await dispatcher.runOnce();
+    const { host, isTransient } = this.#context;
+    const patience = dispatcher.isDraining
+      ? 0
+      : isTransient
+        ? undefined
+        : host.settings.FFLEET_EXIT_WHEN_IDLE;
+    if (dispatcher.slots.idleSeconds > (patience ?? Infinity)) this.emit("done");
+    return nextMs;
+  }
+
+  async #tryPresets(concurrency: number): Promise<void> {
+    const { trials, log } = this.#context;
+    await trials.run(concurrency);
+    for (const [preset, problem] of trials.failures)
+      log.error({ preset, problem }, "a preset failed its trial encode, and is not offered");
   }
 
   async #sweep(): Promise<void> {
-    await sweepOnce(this.#context, this.#leaser);
+    await sweepOnce(this.#context);
     if (this.#lastTrouble) this.#context.log.info("Redis is reachable again");
     this.#lastTrouble = undefined;
   }

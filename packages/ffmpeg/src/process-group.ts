@@ -2,6 +2,7 @@ import type { Readable } from "node:stream";
 import { Reaper, renice } from "@ffleet/host";
 import { hasCode, messageOf } from "@ffleet/job";
 import { execa } from "execa";
+import { cpuSecondsOf } from "./cpu-time.ts";
 
 const reaper = new Reaper("KILL");
 const isWindows = process.platform === "win32";
@@ -38,6 +39,7 @@ export class ProcessGroup {
   /** Resolves once the whole group is gone and its output has been read. */
   readonly exit: Promise<Exit>;
   #isAlive: boolean;
+  #cpuSeconds: number | undefined;
   #killTimer: NodeJS.Timeout | undefined;
   #setUpError: unknown;
 
@@ -58,6 +60,8 @@ export class ProcessGroup {
     });
     if (child.pid === undefined) return;
 
+    // A tool's pipes close as it exits, just before Node reaps it: the last moment at which its time can be read.
+    child.stdout.once("end", () => this.measureCpu());
     const release = reaper.watch(child.pid);
     child.once("exit", () => {
       // Whatever the leader left behind would hold the pipes open.
@@ -74,6 +78,13 @@ export class ProcessGroup {
       this.#setUpError = error;
       this.kill();
     }
+  }
+
+  /** The CPU seconds that the tool has taken. Undefined on a system that does not tell. */
+  measureCpu(): number | undefined {
+    if (this.#isAlive && this.pid !== undefined)
+      this.#cpuSeconds = cpuSecondsOf(this.pid) ?? this.#cpuSeconds;
+    return this.#cpuSeconds;
   }
 
   suspend(): void {

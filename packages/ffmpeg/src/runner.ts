@@ -17,6 +17,8 @@ export interface RunnerOptions extends Partial<Confinement> {
   relay?: Relay;
   /** Called when a tool starts, and again at its first progress, by when it has made its threads. */
   onThreads?: (pid: number) => void;
+  /** Runs a probe that states its `memory` once the host has so many bytes for it. */
+  reserve?: (bytes: number, run: () => Promise<Run>) => Promise<Run>;
 }
 
 /** Runs the tools of one job, and lets its owner suspend, resume and stop whichever is running. */
@@ -28,6 +30,8 @@ export class Runner implements Tools {
   readonly #events = new EventEmitter();
   #group: ProcessGroup | undefined;
   #isSuspended = false;
+  /** Of the tools that have ended. */
+  #cpuSeconds: number | undefined;
   #stopReason: Error | undefined;
 
   constructor(installation: Installation, options: RunnerOptions = {}) {
@@ -47,6 +51,11 @@ export class Runner implements Tools {
     return this.#watchdog.elapsed;
   }
 
+  /** The CPU time that its tools have taken. Where the system does not tell, their running time stands in. */
+  get cpuSeconds(): number {
+    return this.#measureCpu() ?? this.runningSeconds;
+  }
+
   get stopReason(): Error | undefined {
     return this.#stopReason;
   }
@@ -60,7 +69,8 @@ export class Runner implements Tools {
   }
 
   ffprobe(args: string[], options: RunOptions = {}): Promise<Run> {
-    return this.#run("ffprobe", ["-hide_banner", ...args], options);
+    const run = () => this.#run("ffprobe", ["-hide_banner", ...args], options);
+    return (options.memory !== undefined && this.#options.reserve?.(options.memory, run)) || run();
   }
 
   /** Stops the running tool, and holds back the next one, until `resume`. */
@@ -111,6 +121,7 @@ export class Runner implements Tools {
     });
     const exit = await group.exit;
     stopClock();
+    this.#cpuSeconds = this.#measureCpu();
     this.#group = undefined;
 
     if (this.#stopReason) throw this.#stopReason;
@@ -146,6 +157,11 @@ export class Runner implements Tools {
       options.onProgress?.(progress);
     };
     createInterface(group.stdout).on("line", progressReader(onReport));
+  }
+
+  #measureCpu(): number | undefined {
+    const running = this.#group?.measureCpu();
+    return running === undefined ? this.#cpuSeconds : running + (this.#cpuSeconds ?? 0);
   }
 
   #announceThreads(): void {

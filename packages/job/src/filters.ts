@@ -3,10 +3,12 @@ import { seconds } from "./duration.ts";
 import { failureCodes } from "./errors.ts";
 import { states } from "./job.ts";
 import { groupName, priority } from "./request.ts";
+import { tenantName } from "./tenant.ts";
 
 export const jobFilter = z.strictObject({
   state: z.enum(states).optional(),
   group: groupName.optional(),
+  tenant: tenantName.optional(),
   priority: priority.optional(),
 });
 
@@ -15,11 +17,16 @@ export const deadLetterFilter = z.strictObject({
   code: z.enum(failureCodes).optional(),
   since: seconds.optional(),
   group: groupName.optional(),
+  tenant: tenantName.optional(),
 });
 
 export const deadLetterSelection = deadLetterFilter.extend({ all: z.boolean().optional() });
 
-export const pauseScope = z.strictObject({ priority: priority.optional(), worker: z.string().optional() });
+export const pauseScope = z.strictObject({
+  priority: priority.optional(),
+  worker: z.string().optional(),
+  tenant: tenantName.optional(),
+});
 
 export const pageOptions = z.strictObject({
   cursor: z.string().regex(/^\d+$/, "expected the nextCursor of an earlier page").optional(),

@@ -14,6 +14,7 @@ export * from "./presets/recipe.ts";
 export type { SubtitleFile } from "./presets/subtitles.ts";
 export * from "./priority.ts";
 export * from "./request.ts";
+export * from "./tenant.ts";
 export * from "./url.ts";
 export * from "./validate.ts";
 export * from "./worker.ts";

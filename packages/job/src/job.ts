@@ -33,11 +33,22 @@ export interface Result extends OutputFacts {
   sha256: string;
 }
 
+/** What a job has cost. A job that fails, or that finds its output already there, has only CPU time. */
+export interface Usage {
+  /** Of ffmpeg and ffprobe, over all attempts and tasks. */
+  cpuSeconds: number;
+  /** The length of the media that was converted. */
+  inputSeconds: number;
+  inputBytes: number;
+  outputBytes: number;
+}
+
 /** A job, as the SDK and `--json` show it. Times are ISO 8601 with milliseconds. */
 export interface Job {
   id: string;
   state: State;
   priority: Priority;
+  tenant: string;
   preset: string;
   options: Record<string, unknown>;
   input: string;
@@ -56,6 +67,7 @@ export interface Job {
   worker?: string;
   attempts: number;
   preemptions: number;
+  usage: Usage;
   createdAt: string;
   startedAt?: string;
   finishedAt?: string;

@@ -3,6 +3,7 @@ import { positiveSeconds } from "./duration.ts";
 import { location } from "./location.ts";
 import type { BuiltInPreset, PresetOptions } from "./presets/built-in.ts";
 import { type Priority, priorities } from "./priority.ts";
+import { defaultTenant, tenantName } from "./tenant.ts";
 
 const maxMetaBytes = 64 * 1024;
 
@@ -29,6 +30,7 @@ export const jobSpec = z
     preset: z.string(),
     options: z.record(z.string(), z.unknown()).default({}),
     priority: priority.default("normal"),
+    tenant: tenantName.default(defaultTenant),
     groups: z
       .array(groupName)
       .max(32)
@@ -60,6 +62,8 @@ interface RequestFields {
   output: string;
   /** `normal` unless set. */
   priority?: Priority;
+  /** Whose job it is. Tenants share CPU time fairly, and usage is totalled for each. `default` unless set. */
+  tenant?: string;
   groups?: string[];
   /** While a job with this key is unfinished, adding it again returns that job. */
   key?: string;

@@ -7,21 +7,32 @@ export interface Root {
   path: string;
 }
 
+export const workerStates = ["ready", "paused", "sick", "draining", "stopping"] as const;
+
 /** A live worker, as it last described itself. */
 export interface WorkerInfo {
   name: string;
   host: string;
   pid: number;
-  /** `sick` and `stopping` workers take no new jobs; nor does one that is `paused` for every priority. */
-  state: "ready" | "paused" | "sick" | "stopping";
-  /** Why it is sick. */
+  /** Of ffleet. */
+  version: string;
+  /** Only a `ready` worker takes new jobs. One is `paused` when that holds for every priority. */
+  state: (typeof workerStates)[number];
+  /** Why it is sick, which means that it can do no job at all. */
   problem?: string;
+  /** What it cannot do for now, and why: a root that is away or full, or a preset that failed its trial. */
+  troubles: string[];
+  /** The priorities that it does not take, by a pause of its own or because it is outside its hours. */
+  paused: Priority[];
+  isOutsideHours?: boolean;
   /** The core budget. */
   cores: number;
   coresInUse: number;
   /** The memory budget, in bytes. */
   memory: number;
   roots: Root[];
+  /** `encoders` are those of the built-in presets that its ffmpeg has. `memory` is the most for one job. */
+  abilities: { presets: string[]; encoders: string[]; memory: number };
   ffmpeg: string;
   jobs: { id: string; priority: Priority; state: "running" | "suspended"; cores: number }[];
   startedAt: string;

@@ -1,26 +1,42 @@
-export { countDeadLetters, newestDeadLetters, type QueueDepth, queueDepths } from "./fleet/depths.ts";
-export { exclusively, takeTurn } from "./fleet/locks.ts";
+export { type QueueDepth, queueDepths } from "./fleet/depths.ts";
+export { type KnownHosts, knownHosts, knownPresets, rememberHost } from "./fleet/known-hosts.ts";
+export { exclusively } from "./fleet/locks.ts";
 export { type PauseScope, pause, pausedPriorities, resume } from "./fleet/pauses.ts";
 export { RootRecords } from "./fleet/roots.ts";
-export { readTimelines, type Shift } from "./fleet/timeline.ts";
-export { listenForWakes } from "./fleet/wake.ts";
-export { advertise, listWorkers, offeredPresets, offerPresets, withdraw } from "./fleet/workers.ts";
+export { answerSurveys, survey } from "./fleet/surveys.ts";
+export { readTimeline, type TimelineEvent } from "./fleet/timeline.ts";
+export { countWakes, listenForWakes } from "./fleet/wake.ts";
+export { advertise, listHosts, listWorkers, peersWithRoom, requestDrain, withdraw } from "./fleet/workers.ts";
 export { addJobs } from "./jobs/add.ts";
-export { collectDeadLetters, purge, replay } from "./jobs/dead-letters.ts";
-export { countEndings, type Ending, releaseEnding, takeEndings, wantEndings } from "./jobs/endings.ts";
-export { type Listing, listIds, readJobs } from "./jobs/list.ts";
-export { cancelledError } from "./jobs/next-move.ts";
-export { requestCancel, setPriority } from "./jobs/requests.ts";
-export { settleLeftovers, sweepJobs } from "./jobs/sweep.ts";
+export { purge, replay, requestCancel, setPriority } from "./jobs/control.ts";
+export { catchUp } from "./jobs/lifecycle.ts";
+export { countDeadLetters, countJobs, type Listing, listIds, newestDeadLetters } from "./jobs/list.ts";
+export { lookUpJobs, readJobs } from "./jobs/read.ts";
+export { forgetExpired } from "./jobs/retention.ts";
+export { cancelledError } from "./jobs/view.ts";
+export { type QueueSnapshot, readRoutes, readSnapshot } from "./lanes/snapshot.ts";
+export { listTenants, readTenant, setTenant } from "./lanes/tenants.ts";
 export { JobLease } from "./leasing/job-lease.ts";
 export { type Lease, LeaseLost } from "./leasing/lease.ts";
 export { Leaser } from "./leasing/leaser.ts";
-export { look, type Outlook } from "./leasing/outlook.ts";
-export { PartLease } from "./leasing/part-lease.ts";
-export { abandonedStaging, areCheckpointsShared, forgetStaging, postponeStaging } from "./leasing/staging.ts";
+export {
+  areCheckpointsShared,
+  forgetStaging,
+  postponeStaging,
+  type StagingNote,
+  takeAbandonedStaging,
+} from "./leasing/staging.ts";
+export { TaskLease } from "./leasing/task-lease.ts";
+export { isFull, lackOfMemory, type RedisFacts, readRedisFacts } from "./redis/facts.ts";
+export { howToSet } from "./redis/suitability.ts";
 export { Store, type StoreOptions } from "./store.ts";
+export {
+  countWebhooks,
+  releaseWebhook,
+  takeWebhooks,
+  type Webhook,
+  wantWebhooks,
+} from "./webhooks/webhooks.ts";
 
 /** Only the server needs Bull Board, so it is loaded on demand. */
 export const loadBoard = () => import("./board/board.ts");
-export { answerSurveys, survey } from "./fleet/surveys.ts";
-export { readRedisFacts } from "./redis/facts.ts";

@@ -1,23 +1,25 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { FleetError } from "@ffleet/job";
 import { parseRedisUrl, type RedisUrl } from "@ffleet/settings";
-import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
-import type { CopyData, QueueName } from "./jobs/copy.ts";
+import { migrate } from "./migration/migrate.ts";
 import { createClient, isOutage, patienceMs } from "./redis/client.ts";
 import type { Script } from "./redis/script.ts";
-import { assertSuitable } from "./redis/suitability.ts";
+import { assertSuitable, isOtherFormat } from "./redis/suitability.ts";
 
 export interface StoreOptions {
   /** A Redis URL or a socket's path. */
   address: string;
   prefix: string;
+  /** Only a worker migrates data that workers of an earlier release are still using, as that stops them. */
+  isWorker?: boolean;
 }
 
 /**
- * `wake` tells workers to look now, and `endings` the senders of webhooks. `changes` carries the id of a job that
+ * `wake` tells workers to look now, and `webhooks` the senders of webhooks. `changes` carries the id of a job that
  * changed, and `surveys` a question for every worker. Any message may be lost.
  */
-type Channel = "wake" | "changes" | "endings" | "surveys";
+type Channel = "wake" | "changes" | "webhooks" | "surveys";
 
 type ScriptCommand = (key: string, input: string) => Promise<string | null>;
 
@@ -31,20 +33,23 @@ export class Store {
   /** Without credentials. */
   readonly address: string;
   readonly client: Redis;
+  /** In braces, as all keys and channels begin. */
+  readonly prefix: string;
   readonly #url: RedisUrl;
-  readonly #prefix: string;
-  readonly #queues = new Map<QueueName, Queue<CopyData>>();
+  readonly #isWorker: boolean;
   readonly #subscribers = new Set<Redis>();
   #isClosed = false;
   #lastError = "no answer";
   #connecting: Promise<void> | undefined;
   #suitable: Promise<void> | undefined;
+  #migration: Promise<void> | undefined;
 
-  constructor({ address, prefix }: StoreOptions) {
+  constructor({ address, prefix, isWorker = false }: StoreOptions) {
+    this.#isWorker = isWorker;
     this.#url = parseRedisUrl(address);
     this.address = this.#url.shown;
-    this.#prefix = `{${prefix}}`;
-    this.client = createClient(this.#url, this.#prefix);
+    this.prefix = `{${prefix}}`;
+    this.client = createClient(this.#url, this.prefix);
     // Only the message is kept: the error of a failed login holds the password.
     this.client.on("error", (error: NodeJS.ErrnoException) => {
       this.#lastError = error.message || (error.code ?? "no answer");
@@ -62,35 +67,26 @@ export class Store {
     return this.#isClosed;
   }
 
-  /** The options for a BullMQ object on this store's connection, whose readiness `call` sees to. */
-  get bullOptions() {
-    return {
-      connection: this.client,
-      prefix: this.#prefix,
-      skipWaitingForReady: true,
-      skipVersionCheck: true,
-    };
-  }
-
-  /** A key of the index, as the scripts' `key` names it. */
+  /** A key of ffleet's own, as the scripts' `key` names it. */
   key(name: string): string {
-    return `${this.#prefix}:index:${name}`;
+    return `${this.prefix}:fleet:${name}`;
   }
 
-  queue(name: QueueName): Queue<CopyData> {
-    let queue = this.#queues.get(name);
-    if (!queue) {
-      queue = new Queue<CopyData>(name, this.bullOptions).on("error", () => {});
-      this.#queues.set(name, queue);
-    }
-    return queue;
+  /** The time by Redis's clock, in milliseconds. */
+  async now(): Promise<number> {
+    const [seconds, microseconds] = await this.call((client) => client.time());
+    return Number(seconds) * 1000 + Math.floor(Number(microseconds) / 1000);
   }
 
   /** Runs Redis commands once the connection is up and the server is known to be fit for a queue. */
   call<T>(commands: (client: Redis) => Promise<T>): Promise<T> {
     return this.callUnchecked(async (client) => {
       await (this.#suitable ??= this.#checkSuitable());
-      return commands(client);
+      return commands(client).catch(async (error: unknown) => {
+        // The check says it in plain words.
+        if (isOtherFormat(error)) await (this.#suitable = this.#checkSuitable());
+        throw error;
+      });
     });
   }
 
@@ -108,28 +104,33 @@ export class Store {
     }
   }
 
-  run<Input, Output>({ name, lua }: Script<Input, Output>, input: Input): Promise<Output> {
-    return this.call(async (client) => {
+  run<Input, Output>(script: Script<Input, Output>, input: Input): Promise<Output> {
+    return this.call(() => this.runUnchecked(script, input));
+  }
+
+  /** As `run`, whatever format the data is in. */
+  runUnchecked<Input, Output>({ name, lua }: Script<Input, Output>, input: Input): Promise<Output> {
+    return this.callUnchecked(async (client) => {
       if (!(name in client)) client.defineCommand(name, { lua, numberOfKeys: 1 });
       const command: ScriptCommand = Reflect.get(client, name);
-      const output = await command.call(client, `${this.#prefix}:`, JSON.stringify(input, wellFormed));
+      const output = await command.call(client, `${this.prefix}:`, JSON.stringify(input, wellFormed));
       return output === null ? undefined : JSON.parse(output);
     });
   }
 
   announce(channel: Channel, message = ""): void {
-    this.client.publish(`${this.#prefix}:${channel}`, message).catch(() => {});
+    this.client.publish(`${this.prefix}:${channel}`, message).catch(() => {});
   }
 
   /** Listens until the store closes. `onSubscribed` marks each moment before which messages may have been missed. */
   listen(channel: Channel, onMessage: (message: string) => void, onSubscribed: () => void): void {
     if (this.#isClosed) return;
-    const subscriber = createClient(this.#url, this.#prefix);
+    const subscriber = createClient(this.#url, this.prefix);
     subscriber.options.autoResubscribe = false;
     subscriber.on("error", () => {});
     subscriber.on("message", (_channel: string, message: string) => onMessage(message));
     subscriber.on("ready", () => {
-      subscriber.subscribe(`${this.#prefix}:${channel}`).then(onSubscribed, () => {});
+      subscriber.subscribe(`${this.prefix}:${channel}`).then(onSubscribed, () => {});
     });
     this.#subscribers.add(subscriber);
   }
@@ -138,7 +139,6 @@ export class Store {
     // A second disconnect would keep the process alive for ioredis's 2 s timer.
     if (this.#isClosed) return;
     this.#isClosed = true;
-    await Promise.allSettled([...this.#queues.values()].map((queue) => queue.close()));
     for (const client of [this.client, ...this.#subscribers]) client.disconnect();
   }
 
@@ -156,11 +156,26 @@ export class Store {
     });
   }
 
-  #checkSuitable(): Promise<void> {
-    return assertSuitable(this.client, this.key("format"), this.#url).catch((error: unknown) => {
+  async #checkSuitable(): Promise<void> {
+    try {
+      const { needsMigration } = await assertSuitable(this.client, this.prefix, this.#url);
+      if (needsMigration) await this.#migrateForAWhile();
+    } catch (error) {
       this.#suitable = undefined;
       throw error;
+    }
+  }
+
+  /** A long migration goes on in the background, so that calls still answer within seconds. */
+  async #migrateForAWhile(): Promise<void> {
+    this.#migration ??= migrate(this, this.#isWorker).finally(() => {
+      this.#migration = undefined;
     });
+    const isDone = await Promise.race([
+      this.#migration.then(() => true),
+      sleep(patienceMs, false, { ref: false }),
+    ]);
+    if (!isDone) throw this.#unreachable("its data is being migrated to this release's format");
   }
 
   #unreachable(cause: string): FleetError {

@@ -1,16 +1,22 @@
 import { inOrderOfRight, isUrgent, memoryFor, outweighs, sum } from "./claims.ts";
 import { shareCores } from "./cores.ts";
+import { shareLimits } from "./limits.ts";
 import { type MemoryShares, shareMemory } from "./memory.ts";
 import type { Action, Slot, Snapshot } from "./snapshot.ts";
 
 /** What becomes of a slot that gets no core. */
-function displace(slot: Slot, snapshot: Snapshot, memory: MemoryShares): Action | undefined {
+function displace(
+  slot: Slot,
+  snapshot: Snapshot,
+  memory: MemoryShares,
+  isOverLimit: boolean,
+): Action | undefined {
   const { preempt, canSuspend } = snapshot.budget;
-  if (memory.evicted.has(slot))
+  if (memory.evicted.has(slot) || isOverLimit)
     return { type: "evict", slot: slot.id, reason: slot.isPaused ? "paused" : "preempted" };
   if (slot.cores === 0) {
-    if (slot.isPaused || snapshot.peerRoom !== "idle" || !outweighs(slot.suspendedSeconds, slot))
-      return undefined;
+    const mayMove = slot.hasIdlePeer && (!slot.isPaused || snapshot.isOutsideHours);
+    if (!mayMove || !outweighs(slot.suspendedSeconds, slot)) return undefined;
     return { type: "evict", slot: slot.id, reason: "a peer is idle" };
   }
   if (slot.isPaused) return { type: canSuspend ? "suspend" : "evict", slot: slot.id, reason: "paused" };
@@ -33,19 +39,21 @@ export function allocate(snapshot: Snapshot): Action[] {
   const { budget, slots } = snapshot;
   const memory = shareMemory(snapshot);
   const live = inOrderOfRight(slots.filter((slot) => !slot.isEnding));
-  const runnable = live.filter(
-    (slot) => !slot.isPaused && !memory.short.has(slot) && !memory.evicted.has(slot),
-  );
+  const limits = shareLimits(live, slots);
+  const left = [memory.short, memory.evicted, limits.heldBack, limits.evicted];
+  const runnable = live.filter((slot) => !slot.isPaused && !left.some((set) => set.has(slot)));
   const shares = shareCores(runnable, budget, memory.spare);
 
-  const actions = live.flatMap((slot) => (shares.has(slot) ? [] : (displace(slot, snapshot, memory) ?? [])));
+  const actions = live.flatMap((slot) =>
+    shares.has(slot) ? [] : (displace(slot, snapshot, memory, limits.evicted.has(slot)) ?? []),
+  );
   const isEvicted = (slot: Slot) =>
     actions.some((action) => action.slot === slot.id && action.type === "evict");
   const leaving = slots.filter((slot) => slot.cores > 0 && (slot.isEnding || isEvicted(slot)));
   const kept = [...shares].map(([slot, cores]) => Math.min(slot.cores, cores));
   let free = budget.cores - sum(leaving, (slot) => slot.cores) - sum(kept, (cores) => cores);
   let seats = budget.maxRunning - leaving.length - kept.filter((cores) => cores > 0).length;
-  let isUrgentHeldUp = [...memory.short].some(isUrgent);
+  let isUrgentHeldUp = [...memory.short, ...limits.heldBack].some(isUrgent);
 
   for (const [slot, cores] of shares) {
     if (cores < slot.cores || (cores === slot.cores && slot.demand)) actions.push(grant(slot, cores));

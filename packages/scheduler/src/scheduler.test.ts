@@ -148,21 +148,44 @@ describe("allocate", () => {
     ],
     [
       "a long suspension ends in eviction while a peer is idle",
-      host(budget(1), [slot("a", "low", 0, { suspendedSeconds: 61 }), slot("u", "urgent", 1)], {
-        peerRoom: "idle",
-      }),
+      host(budget(1), [
+        slot("a", "low", 0, { suspendedSeconds: 61, hasIdlePeer: true }),
+        slot("u", "urgent", 1),
+      ]),
       ["evict a a peer is idle"],
     ],
     [
       "but not while more work would be lost than time has been",
-      host(
-        budget(1),
-        [slot("a", "low", 0, { suspendedSeconds: 61, workedSeconds: 7200 }), slot("u", "urgent", 1)],
-        {
-          peerRoom: "idle",
-        },
-      ),
+      host(budget(1), [
+        slot("a", "low", 0, { suspendedSeconds: 61, workedSeconds: 7200, hasIdlePeer: true }),
+        slot("u", "urgent", 1),
+      ]),
       [],
+    ],
+    [
+      "nor for a job that an operator has paused",
+      host(budget(1), [slot("a", "low", 0, { suspendedSeconds: 61, hasIdlePeer: true, isPaused: true })]),
+      [],
+    ],
+    [
+      "a host that is outside its hours gives such a job up",
+      host(budget(1), [slot("a", "low", 0, { suspendedSeconds: 61, hasIdlePeer: true, isPaused: true })], {
+        isOutsideHours: true,
+      }),
+      ["evict a a peer is idle"],
+    ],
+    [
+      "an urgent job of a preset at its maxRunning evicts another, although a core is free",
+      host(budget(2), [
+        slot("a", "low", 1, { limits: { gpu: 1 } }),
+        slot("u", "urgent", 0, { limits: { gpu: 1 } }),
+      ]),
+      ["evict a preempted"],
+    ],
+    [
+      "and starts once that has gone",
+      host(budget(2), [slot("u", "urgent", 0, { limits: { gpu: 1 } })]),
+      ["run u 1"],
     ],
     [
       "a paused job yields its memory to work that has waited long for it",

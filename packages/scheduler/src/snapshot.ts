@@ -38,6 +38,10 @@ export interface Slot {
   isEnding: boolean;
   /** An operator paused it. */
   isPaused: boolean;
+  /** Another host that could do its job has an idle core. */
+  hasIdlePeer?: boolean;
+  /** The `maxRunning` of each of its presets that has one. */
+  limits?: Record<string, number>;
   workedSeconds: number;
   suspendedSeconds: number;
 }
@@ -51,8 +55,10 @@ export interface Snapshot {
   slots: Slot[];
   /** For each priority with a job to lease: the seconds for which this host has seen that job wait. */
   waiting: Partial<Record<Priority, number>>;
-  /** The best room that another host advertises. */
+  /** The best room among the other hosts that could do the job which is next. */
   peerRoom: Room;
+  /** Its slots are paused by its hours, which are no reason to keep their jobs from other hosts. */
+  isOutsideHours?: boolean;
 }
 
 export type Reason = "preempted" | "paused" | "short of memory" | "a peer is idle";

@@ -17,7 +17,7 @@ import { jobHandle } from "./job-handle.ts";
 import type { AddOutcome } from "./types.ts";
 
 /** A batch is one Redis script, and nothing else is served while it runs. */
-const maxBatch = { jobs: 200, bytes: 2 ** 20 };
+const maxBatch = { jobs: 100, bytes: 2 ** 20 };
 
 interface Checked {
   spec: JobSpec;
@@ -42,7 +42,9 @@ function* inBatches(items: Checked[]): Generator<Checked[]> {
 }
 
 function firstDifference(job: Job, spec: JobSpec): string | undefined {
-  const field = (["input", "output", "preset"] as const).find((field) => job[field] !== spec[field]);
+  const field = (["input", "output", "preset", "tenant"] as const).find(
+    (field) => job[field] !== spec[field],
+  );
   if (field || !isBuiltIn(spec.preset)) return field;
   const [before, now] = [job, spec].map((order) => JSON.parse(JSON.stringify(resolveRecipe(order))));
   return isDeepStrictEqual(before, now) ? undefined : "options";

@@ -19,7 +19,7 @@ export async function untilCancelled({ watcher }: Connection, ids: string[]): Pr
   const latest = new Map<string, Job>();
   const signal = AbortSignal.timeout(cancelPatienceMs + ids.length);
   try {
-    for await (const job of watcher.watch(ids, { signal, skipMissing: true })) latest.set(job.id, job);
+    for await (const job of watcher.watch(ids, { signal, skips: "missing" })) latest.set(job.id, job);
   } catch (error) {
     if (!signal.aborted) throw error;
   }

@@ -1,5 +1,5 @@
 import { deadLetterFilter, deadLetterSelection, FleetError, type Job, priority, validate } from "@ffleet/job";
-import { collectDeadLetters, purge, readJobs, replay } from "@ffleet/queue";
+import { purge, readJobs, replay } from "@ffleet/queue";
 import type * as z from "zod";
 import type { Connection } from "./connection.ts";
 import { type Found, jobList, scan } from "./job-list.ts";
@@ -7,10 +7,11 @@ import type { DeadLetterSummary, DeadLetters } from "./types.ts";
 
 type Filter = z.output<typeof deadLetterFilter>;
 
-function matches(job: Job, { code, since, group }: Filter, now: number): boolean {
+function matches(job: Job, { code, since, group, tenant }: Filter, now: number): boolean {
   return (
     job.state === "failed" &&
     (code === undefined || job.error?.code === code) &&
+    (tenant === undefined || job.tenant === tenant) &&
     (group === undefined || job.groups.includes(group)) &&
     (since === undefined || Date.parse(job.finishedAt ?? "") >= now - since * 1000)
   );
@@ -26,23 +27,28 @@ function summarise(rows: Map<string, DeadLetterSummary>, { error, finishedAt = "
   rows.set(code, row);
 }
 
+function keyTaken({ id, key }: Job): FleetError {
+  const why = `an unfinished job has its key ${JSON.stringify(key)}`;
+  return new FleetError("KEY_CONFLICT", `dead letter ${id} was not replayed, as ${why}`);
+}
+
 export function deadLetters(connection: Connection): DeadLetters {
   async function* find(filter: Filter, after?: string): AsyncGenerator<Found[]> {
-    await collectDeadLetters(connection.store);
-    const now = Date.now();
+    const { store } = connection;
+    const now = await store.now();
     const ids = filter.ids && new Set(filter.ids);
-    yield* scan(
-      connection.store,
-      "dead-letters",
-      (job) => matches(job, filter, now) && (ids?.has(job.id) ?? true),
+    for await (const page of scan(
+      store,
+      { states: ["failed"], group: filter.group, tenant: filter.tenant },
       after,
-    );
+    ))
+      yield page.filter(({ job }) => matches(job, filter, now) && (ids?.has(job.id) ?? true));
   }
 
   /** A slip must not replay or purge everything, nor pass for having done what was asked. */
   async function* select({ all, ...filter }: Filter & { all?: boolean }): AsyncGenerator<Job[]> {
     if (!all && Object.values(filter).every((value) => value === undefined)) {
-      throw new FleetError("INVALID_JOB", "expected ids, a filter (code, since, group) or all");
+      throw new FleetError("INVALID_JOB", "expected ids, a filter (code, since, group, tenant) or all");
     }
     if (!filter.ids) {
       for await (const page of find(filter)) yield page.map(({ job }) => job);
@@ -51,7 +57,8 @@ export function deadLetters(connection: Connection): DeadLetters {
     const jobs = await readJobs(connection.store, filter.ids);
     const stranger = filter.ids.find((id) => !jobs.some((job) => job.id === id && job.state === "failed"));
     if (stranger !== undefined) throw new FleetError("JOB_NOT_FOUND", `there is no dead letter ${stranger}`);
-    yield jobs.filter((job) => matches(job, filter, Date.now()));
+    const now = await connection.store.now();
+    yield jobs.filter((job) => matches(job, filter, now));
   }
 
   return {
@@ -80,6 +87,8 @@ export function deadLetters(connection: Connection): DeadLetters {
           to,
         );
         replayed.push(...(await readJobs(connection.store, ids)));
+        const refused = chosen.ids && jobs.find(({ id, key }) => key !== undefined && !ids.includes(id));
+        if (refused) throw keyTaken(refused);
       }
       return replayed;
     },

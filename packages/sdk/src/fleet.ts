@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   FleetError,
   type Job,
@@ -6,11 +7,28 @@ import {
   type OperatorPreset,
   type Priority,
   pauseScope,
+  type Root,
+  type Tenant,
+  tenantName,
+  tenantSettings,
   unknownName,
   validate,
   type WorkerInfo,
 } from "@ffleet/job";
-import { listWorkers, offeredPresets, pause, pausedPriorities, resume } from "@ffleet/queue";
+import {
+  knownHosts,
+  knownPresets,
+  listHosts,
+  listTenants,
+  listWorkers,
+  pause,
+  pausedPriorities,
+  readTenant,
+  requestDrain,
+  resume,
+  setTenant,
+} from "@ffleet/queue";
+import { isWaitedFor } from "@ffleet/routing";
 import { readOperatorPresets, readSettings, redisAddress, type Settings } from "@ffleet/settings";
 import * as z from "zod";
 import { addRequests } from "./add.ts";
@@ -23,12 +41,14 @@ import type {
   AddedJob,
   AddOutcome,
   DeadLetters,
+  DrainOptions,
   FleetOptions,
   Group,
   JobFilter,
   JobHandle,
   JobList,
   PauseScope,
+  TenantHandle,
   WaitOptions,
 } from "./types.ts";
 
@@ -66,7 +86,7 @@ export class Fleet {
 
   /** Adds jobs in order, and answers for each: one bad request does not hold up the others. */
   addMany<P extends string>(requests: readonly JobRequest<P>[]): Promise<AddOutcome[]> {
-    return addRequests(this.#connection, requests, () => this.operatorPresets());
+    return addRequests(this.#connection, requests, () => this.operatorPresets({ away: true }));
   }
 
   job(id: string): JobHandle {
@@ -74,11 +94,8 @@ export class Fleet {
   }
 
   jobs(filter: JobFilter = {}): JobList {
-    const { state, group, priority } = validate(jobFilter, filter);
-    const listing = group === undefined ? "jobs" : (`group:${group}` as const);
-    const test = (job: Job) =>
-      (state ?? job.state) === job.state && (priority ?? job.priority) === job.priority;
-    return jobList((after) => scan(this.#connection.store, listing, test, after));
+    const { state, ...listing } = validate(jobFilter, filter);
+    return jobList((after) => scan(this.#connection.store, { ...listing, states: state && [state] }, after));
   }
 
   /** As `job.updates()`, for many jobs at once. */
@@ -94,26 +111,63 @@ export class Fleet {
     return listWorkers(this.#connection.store);
   }
 
-  /** The presets that workers have offered, and those in this process's own `FFLEET_PRESETS`. */
-  async operatorPresets(): Promise<OperatorPreset[]> {
-    const presets = [
-      ...(await offeredPresets(this.#connection.store)),
-      ...readOperatorPresets(this.#settings),
+  /** The roots of the workers that are live or were seen in the last day, for which a job waits. */
+  async roots(): Promise<Root[]> {
+    const { hosts } = await knownHosts(this.#connection.store, 0);
+    const roots = hosts.filter(isWaitedFor).flatMap(({ abilities }) => abilities.roots);
+    return [
+      ...new Map(
+        roots.map(({ name, path }) => [`${name} ${path}`, { ...(name && { name }), path }]),
+      ).values(),
     ];
+  }
+
+  /** Has a worker finish the jobs that it holds, take no more, and exit with 0. */
+  async drain(worker: string, { wait, signal }: DrainOptions = {}): Promise<void> {
+    const { store } = this.#connection;
+    const instances = await this.#instancesOf(validate(z.string(), worker, { at: ["worker"] }));
+    for (const instance of instances) await requestDrain(store, instance);
+    while (wait && (await listHosts(store)).some(({ instance }) => instances.includes(instance)))
+      await sleep(250, undefined, { signal });
+  }
+
+  /** Every tenant that has settings, jobs or usage, by name. */
+  tenants(): Promise<Tenant[]> {
+    return listTenants(this.#connection.store);
+  }
+
+  tenant(name: string): TenantHandle {
+    validate(tenantName, name, { at: ["tenant"] });
+    const status = () => readTenant(this.#connection.store, name);
+    return {
+      name,
+      status,
+      set: async (settings) =>
+        setTenant(this.#connection.store, name, validate(tenantSettings, settings)).then(status),
+    };
+  }
+
+  /**
+   * The presets that live workers offer, and those in this process's own `FFLEET_PRESETS`. With `away`, also those of
+   * the workers that were seen in the last day, for which a job is accepted and waits.
+   */
+  async operatorPresets({ away = false } = {}): Promise<OperatorPreset[]> {
+    const { offered, accepted } = await knownPresets(this.#connection.store);
+    const presets = [...(away ? accepted : offered), ...readOperatorPresets(this.#settings)];
     return [...new Map(presets.map((preset) => [preset.name, preset])).values()];
   }
 
   /** Stops leasing. With `now`, running jobs are suspended too. */
   async pause(options: PauseScope & { now?: boolean } = {}): Promise<void> {
     const { now, ...scope } = validate(pauseScope.extend({ now: z.boolean().optional() }), options);
-    await this.#assertLive(scope.worker);
+    await this.#checkScope(scope);
     await pause(this.#connection.store, scope, now ? "now" : "leasing");
   }
 
-  /** Undoes the pauses within the scope, those of single workers included. */
+  /** Undoes the pauses within the scope, those of single workers and tenants included. */
   async resume(options: PauseScope = {}): Promise<void> {
     const scope = validate(pauseScope, options);
-    await this.#assertLive(scope.worker);
+    await this.#checkScope(scope);
     await resume(this.#connection.store, scope);
   }
 
@@ -127,9 +181,18 @@ export class Fleet {
     return this.#connection.close();
   }
 
-  async #assertLive(worker: string | undefined): Promise<void> {
+  async #checkScope({ worker, tenant }: PauseScope): Promise<void> {
     if (worker === undefined) return;
-    const names = (await this.workers()).map(({ name }) => name);
-    if (!names.includes(worker)) throw new FleetError("INVALID_JOB", unknownName("worker", worker, names));
+    if (tenant !== undefined) throw new FleetError("INVALID_JOB", "expected a worker or a tenant, got both");
+    await this.#instancesOf(worker);
+  }
+
+  /** Rejects if no live worker has this name. */
+  async #instancesOf(worker: string): Promise<string[]> {
+    const hosts = await listHosts(this.#connection.store);
+    const instances = hosts.filter(({ info }) => info.name === worker).map(({ instance }) => instance);
+    if (instances.length > 0) return instances;
+    const names = hosts.map(({ info }) => info.name);
+    throw new FleetError("INVALID_JOB", unknownName("worker", worker, names));
   }
 }

@@ -1,34 +1,31 @@
-import { groupName, hasEnded, type Job, type State, states, validate } from "@ffleet/job";
-import { listIds, requestCancel } from "@ffleet/queue";
+import { groupName, hasEnded, type Job, validate } from "@ffleet/job";
+import { countJobs, listIds, requestCancel } from "@ffleet/queue";
 import type { Connection } from "./connection.ts";
 import { checkPriority, promoteJobs, untilCancelled } from "./control.ts";
 import { scan } from "./job-list.ts";
 import type { Group } from "./types.ts";
 
 export function group(connection: Connection, name: string): Group {
-  const listing = `group:${validate(groupName, name, { at: ["group"] })}` as const;
+  const listing = { group: validate(groupName, name, { at: ["group"] }) };
 
   async function* unfinishedIds(): AsyncGenerator<string[]> {
-    for await (const page of scan(connection.store, listing, (job) => !hasEnded(job))) {
-      yield page.map(({ job }) => job.id);
-    }
+    for await (const page of listIds(connection.store, {
+      ...listing,
+      states: ["waiting", "running", "suspended"],
+    }))
+      yield page.map(({ id }) => id);
   }
 
   return {
     name,
 
     async status() {
-      const counts = Object.fromEntries(states.map((state) => [state, 0])) as Record<State, number>;
-      let total = 0;
-      let done = 0;
-      for await (const page of scan(connection.store, listing, () => true)) {
-        for (const { job } of page) {
-          counts[job.state] += 1;
-          total += 1;
-          done += hasEnded(job) ? 1 : job.progress;
-        }
-      }
-      return { name, total, counts, progress: total === 0 ? 0 : done / total };
+      const counts = await countJobs(connection.store, listing);
+      const total = Object.values(counts).reduce((sum, count) => sum + count);
+      let done = counts.succeeded + counts.failed + counts.cancelled;
+      for await (const page of scan(connection.store, { ...listing, states: ["running", "suspended"] }))
+        for (const { job } of page) done += job.progress;
+      return { name, total, counts, progress: total === 0 ? 0 : Math.min(1, done / total) };
     },
 
     async wait({ signal } = {}) {
@@ -41,7 +38,7 @@ export function group(connection: Connection, name: string): Group {
           cursor = page.at(-1)?.cursor;
         }
         if (ids.length === 0) return [...jobs.values()].filter(hasEnded);
-        for await (const job of connection.watcher.watch(ids, { signal, skipMissing: true }))
+        for await (const job of connection.watcher.watch(ids, { signal, skips: "forgotten" }))
           jobs.set(job.id, job);
       }
     },

@@ -1,5 +1,6 @@
 export type {
   BuiltInPreset,
+  DailyUsage,
   ErrorCode,
   Job,
   JobError,
@@ -8,7 +9,11 @@ export type {
   PresetOptions,
   Priority,
   Result,
+  Root,
   State,
+  Tenant,
+  TenantSettings,
+  Usage,
   Warning,
   WorkerInfo,
 } from "@ffleet/job";

@@ -7,12 +7,19 @@ export interface Found {
   cursor: string;
 }
 
-/** The jobs of a listing that pass a test, a page at a time. */
-export async function* scan(store: Store, listing: Listing, test: (job: Job) => boolean, after?: string) {
+/** A job may have changed between its listing and its reading. */
+function stillFits(job: Job, { states, priority }: Listing): boolean {
+  return (states?.includes(job.state) ?? true) && (priority ?? job.priority) === job.priority;
+}
+
+/** The jobs of a listing, a page at a time. */
+export async function* scan(store: Store, listing: Listing, after?: string): AsyncGenerator<Found[]> {
   for await (const page of listIds(store, listing, after)) {
     const cursors = new Map(page.map(({ id, cursor }) => [id, cursor]));
     const jobs = await readJobs(store, [...cursors.keys()]);
-    yield jobs.filter(test).map((job): Found => ({ job, cursor: cursors.get(job.id) ?? "" }));
+    yield jobs
+      .filter((job) => stillFits(job, listing))
+      .map((job) => ({ job, cursor: cursors.get(job.id) ?? "" }));
   }
 }
 

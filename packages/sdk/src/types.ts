@@ -1,4 +1,13 @@
-import type { FailureCode, FleetError, Job, Priority, Result, State } from "@ffleet/job";
+import type {
+  FailureCode,
+  FleetError,
+  Job,
+  Priority,
+  Result,
+  State,
+  Tenant,
+  TenantSettings,
+} from "@ffleet/job";
 
 export interface FleetOptions {
   /** A Redis URL or a socket's path. `FFLEET_REDIS_URL` unless set. */
@@ -37,6 +46,7 @@ export interface JobFilter {
   state?: State;
   group?: string;
   priority?: Priority;
+  tenant?: string;
 }
 
 export interface Page<T> {
@@ -76,6 +86,7 @@ export interface DeadLetterFilter {
   /** Failed within this long: `"2h"`, or a number of seconds. */
   since?: string | number;
   group?: string;
+  tenant?: string;
 }
 
 /** `replay` and `purge` want a filter, or `all: true`. */
@@ -94,14 +105,30 @@ export interface DeadLetters {
   /** One row for each error code, the commonest first. */
   summary(filter?: DeadLetterFilter): Promise<DeadLetterSummary[]>;
   list(filter?: DeadLetterFilter): JobList;
-  /** Queues them again under their own ids, with all their attempts. Resolves with them as they are now. */
+  /**
+   * Queues them again under their own ids, with all their attempts, and resolves with them as they are now. One whose
+   * key an unfinished job has stays a dead letter; if it was named by its id, the call rejects with KEY_CONFLICT.
+   */
   replay(selection: DeadLetterSelection & { priority?: Priority }): Promise<Job[]>;
   /** Forgets them for good. Resolves with them as they were. */
   purge(selection: DeadLetterSelection): Promise<Job[]>;
 }
 
-/** The whole fleet, unless narrowed to a priority, a worker's name, or both. */
+export interface TenantHandle {
+  readonly name: string;
+  status(): Promise<Tenant>;
+  /** Changes the settings that are given, and keeps the others. */
+  set(settings: TenantSettings): Promise<Tenant>;
+}
+
+export interface DrainOptions extends WaitOptions {
+  /** Resolve only once the worker has gone. */
+  wait?: boolean;
+}
+
+/** The whole fleet, unless narrowed to a priority, and to a worker's name or a tenant. */
 export interface PauseScope {
   priority?: Priority;
   worker?: string;
+  tenant?: string;
 }

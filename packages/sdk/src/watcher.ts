@@ -1,7 +1,6 @@
-import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FleetError, hasCode, hasEnded, type Job } from "@ffleet/job";
-import { readJobs, type Store } from "@ffleet/queue";
+import { lookUpJobs, type Store } from "@ffleet/queue";
 
 const pollMs = 1000;
 const batchSize = 200;
@@ -13,9 +12,9 @@ export function notFound(id: string): FleetError {
   return new FleetError("JOB_NOT_FOUND", `there is no job ${id}; it may have expired or been purged`);
 }
 
-function firstOf(ids: Set<string>): string[] {
-  const batch: string[] = [];
-  for (const id of ids) if (batch.push(id) === batchSize) break;
+function firstOf<T>(items: Iterable<T>): T[] {
+  const batch: T[] = [];
+  for (const item of items) if (batch.push(item) === batchSize) break;
   return batch;
 }
 
@@ -25,85 +24,149 @@ function fingerprint({ state, priority, progress, attempts, preview, waitingReas
 
 export interface WatchOptions {
   signal?: AbortSignal;
-  /** Pass over jobs that are forgotten, instead of rejecting. */
-  skipMissing?: boolean;
+  /** Pass over jobs that have just expired or been purged, or over all that are not there, instead of rejecting. */
+  skips?: "forgotten" | "missing";
 }
 
-/** Follows jobs. Messages say which to read again, and a poll makes up for lost ones. */
+/** One call of `watch`. */
+interface Watch {
+  /** What has been read of its jobs since it last looked. */
+  news: Map<string, Job | "forgotten" | "lost">;
+  /** Whether it has had any news, from when on it rides out an outage. */
+  hasBegun: boolean;
+  failure?: unknown;
+  wake: () => void;
+}
+
+/**
+ * Follows jobs for any number of waiters at the cost of one. Messages say which jobs to read again, and a poll that
+ * goes round them all makes up for lost ones.
+ */
 export class Watcher {
   readonly #store: Store;
-  /** Each gets a job's id, or nothing when any job may have changed. */
-  readonly #listeners = new Set<(id?: string) => void>();
+  /** By job, in the order in which the poll comes to them. */
+  readonly #watches = new Map<string, Set<Watch>>();
+  readonly #stale = new Set<string>();
+  #poll: NodeJS.Timeout | undefined;
   #isListening = false;
+  #isReading = false;
 
   constructor(store: Store) {
     this.#store = store;
   }
 
   /** Yields each job as it is now and at each change, until all have ended. */
-  async *watch(ids: string[], { signal, skipMissing }: WatchOptions = {}): AsyncGenerator<Job> {
-    const open = new Set(ids);
-    const stale = new Set(ids);
-    const seen = new Map<string, string>();
-    const events = new EventEmitter();
-    const listener = (id?: string) => {
-      for (const changed of id === undefined ? open : [id]) if (open.has(changed)) stale.add(changed);
-      if (stale.size > 0) events.emit("stale");
-    };
-    const poll = setInterval(() => {
-      for (const id of firstOf(open)) {
-        // To the back, so that polls go round all of them.
-        open.delete(id);
-        open.add(id);
-        listener(id);
-      }
-    }, pollMs);
-    this.#listen(listener);
-
+  async *watch(ids: string[], { signal, skips }: WatchOptions = {}): AsyncGenerator<Job> {
+    const watch: Watch = { news: new Map(), hasBegun: false, wake: () => {} };
+    /** What was last yielded of each job that has not ended. */
+    const open = new Map(ids.map((id) => [id, ""]));
+    const wake = () => watch.wake();
+    signal?.addEventListener("abort", wake);
+    this.#add(watch, ids);
     try {
-      for (let isFirst = true; open.size > 0; isFirst = false) {
-        if (stale.size === 0) await once(events, "stale", { signal }).catch(() => {});
+      while (open.size > 0) {
+        if (watch.news.size === 0 && !watch.failure && !signal?.aborted)
+          await new Promise<void>((resolve) => (watch.wake = resolve));
         signal?.throwIfAborted();
-        const batch = firstOf(stale);
-        for (const id of batch) stale.delete(id);
-        const jobs = new Map(
-          (await this.#read(batch, isFirst ? 0 : outageMs, signal)).map((job) => [job.id, job]),
-        );
-        for (const id of batch) {
-          const job = jobs.get(id);
-          if (!job && !skipMissing) throw notFound(id);
-          if (!job || hasEnded(job)) for (const set of [open, stale]) set.delete(id);
-          if (!job || seen.get(id) === fingerprint(job)) continue;
-          seen.set(id, fingerprint(job));
-          yield job;
+        if (watch.failure) throw watch.failure;
+        for (const [id, job] of firstOf(watch.news)) {
+          const seen = open.get(id);
+          watch.news.delete(id);
+          if (typeof job === "string" || hasEnded(job)) {
+            open.delete(id);
+            this.#remove(watch, id);
+          } else open.set(id, fingerprint(job));
+          if (typeof job !== "string") {
+            if (seen !== fingerprint(job)) yield job;
+          } else if (!skips) throw notFound(id);
+          else if (job === "lost" && skips === "forgotten")
+            throw new FleetError("JOB_NOT_FOUND", `job ${id} is gone: Redis has lost its data`);
         }
       }
     } finally {
-      clearInterval(poll);
-      this.#listeners.delete(listener);
+      signal?.removeEventListener("abort", wake);
+      for (const id of open.keys()) this.#remove(watch, id);
     }
   }
 
-  #listen(listener: (id?: string) => void): void {
-    this.#listeners.add(listener);
+  #add(watch: Watch, ids: string[]): void {
+    if (ids.length === 0) return;
+    for (const id of ids) this.#watches.set(id, (this.#watches.get(id) ?? new Set()).add(watch));
+    this.#poll ??= setInterval(() => this.#pollSome(), pollMs);
+    this.#read(ids);
     if (this.#isListening) return;
     this.#isListening = true;
-    const tell = (id?: string) => {
-      for (const listener of this.#listeners) listener(id);
-    };
-    this.#store.listen("changes", tell, () => tell());
+    this.#store.listen(
+      "changes",
+      (id) => this.#watches.has(id) && this.#read([id]),
+      () => this.#read(this.#watches.keys()),
+    );
   }
 
-  async #read(ids: string[], patienceMs: number, signal: AbortSignal | undefined): Promise<Job[]> {
-    const deadline = performance.now() + patienceMs;
-    for (;;) {
+  #remove(watch: Watch, id: string): void {
+    const watches = this.#watches.get(id);
+    watches?.delete(watch);
+    watch.news.delete(id);
+    if (watches?.size === 0) this.#watches.delete(id);
+    if (this.#watches.size > 0) return;
+    clearInterval(this.#poll);
+    this.#poll = undefined;
+  }
+
+  #pollSome(): void {
+    for (const [id, watches] of firstOf(this.#watches)) {
+      this.#watches.delete(id);
+      this.#watches.set(id, watches);
+      this.#stale.add(id);
+    }
+    this.#read([]);
+  }
+
+  #read(ids: Iterable<string>): void {
+    for (const id of ids) this.#stale.add(id);
+    if (!this.#isReading) void this.#readStale();
+  }
+
+  async #readStale(): Promise<void> {
+    this.#isReading = true;
+    for (let lastAnswer = performance.now(); this.#stale.size > 0; ) {
+      const taken = firstOf(this.#stale);
+      for (const id of taken) this.#stale.delete(id);
+      // A watch that comes while this read is under way must not be given what it finds, which may be out of date.
+      const batch = new Map(
+        taken.flatMap((id) => (this.#watches.has(id) ? [[id, [...(this.#watches.get(id) ?? [])]]] : [])),
+      );
       try {
-        return await readJobs(this.#store, ids);
+        this.#deliver(batch, await lookUpJobs(this.#store, [...batch.keys()]));
+        lastAnswer = performance.now();
       } catch (error) {
-        if (!hasCode(error, "REDIS_UNREACHABLE") || this.#store.isClosed || performance.now() > deadline)
-          throw error;
+        const mayPass = hasCode(error, "REDIS_UNREACHABLE") && !this.#store.isClosed;
+        this.#fail(error, mayPass && performance.now() - lastAnswer < outageMs);
+        for (const id of batch.keys()) this.#stale.add(id);
         await sleep(100);
-        signal?.throwIfAborted();
+      }
+    }
+    this.#isReading = false;
+  }
+
+  #deliver(batch: Map<string, Watch[]>, { jobs, lost }: { jobs: Job[]; lost: string[] }): void {
+    const found = new Map(jobs.map((job) => [job.id, job]));
+    for (const [id, watches] of batch) {
+      for (const watch of watches.filter((watch) => this.#watches.get(id)?.has(watch))) {
+        watch.news.set(id, found.get(id) ?? (lost.includes(id) ? "lost" : "forgotten"));
+        watch.hasBegun = true;
+        watch.wake();
+      }
+    }
+  }
+
+  #fail(error: unknown, sparesBegun: boolean): void {
+    for (const [id, watches] of this.#watches) {
+      for (const watch of watches) {
+        if (sparesBegun && watch.hasBegun) continue;
+        watch.failure = error;
+        watch.wake();
+        this.#remove(watch, id);
       }
     }
   }

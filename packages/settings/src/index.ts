@@ -1,3 +1,4 @@
+export { isWithinHours } from "./hours.ts";
 export { readOperatorPresets } from "./presets-file.ts";
 export { type Overrides, readSettings, redisAddress } from "./read.ts";
 export { type Endpoint, parseRedisUrl, type RedisUrl } from "./redis-url.ts";

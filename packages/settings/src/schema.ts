@@ -1,6 +1,7 @@
 import { positiveSeconds, seconds } from "@ffleet/job";
 import envPaths from "env-paths";
 import * as z from "zod";
+import { hours } from "./hours.ts";
 import { endpoint, httpUrl, path, program, redisUrl, roots, size, token, wholeNumber } from "./values.ts";
 
 /** Node fires a timer of over 24 days at once. */
@@ -36,6 +37,8 @@ export const schema = z.object({
   FFLEET_LEASE: timer.refine((value) => value >= 0.5, "expected at least 500ms").default(30),
   // Just under the 30 s after which Kubernetes kills a process.
   FFLEET_SHUTDOWN_GRACE: timer.default(25),
+  FFLEET_EXIT_WHEN_IDLE: positiveSeconds.optional(),
+  FFLEET_HOURS: hours.optional(),
   FFLEET_NO_PROGRESS: positiveSeconds.optional(),
   FFLEET_RETENTION: positiveSeconds.default(7 * 86_400),
   FFLEET_MIN_FREE: size.default(2 ** 30),

@@ -1,4 +1,4 @@
-export type { KeptParts, Output, Stage } from "./backend.ts";
+export type { KeptParts, Output, Stage, Watch } from "./backend.ts";
 export { hashSample, readContents, readSample, sha256 } from "./contents.ts";
 export { Destination, type Sealed, seal } from "./destination.ts";
 export { freeBytes } from "./health.ts";

@@ -92,7 +92,7 @@ export async function assertWithinRoots(locations: string[], roots: Root[]): Pro
     const known = [...new Set(roots.map(showRoot))].join(", ");
     throw new FleetError(
       "OUTSIDE_ROOTS",
-      `no live worker has a root for ${location} (their roots: ${known})`,
+      `no live worker has a root for ${location}, nor had any in the last day (their roots: ${known})`,
     );
   }
 }

@@ -34,6 +34,7 @@ export interface BatchFlags {
   force?: boolean;
   dryRun?: boolean;
   priority?: Priority;
+  tenant?: string;
   group?: string[];
   key?: string;
 }
@@ -55,10 +56,10 @@ export function withBatchFlags(command: Command): Command {
 export function checkFlags(flags: BatchFlags, presets: OperatorPreset[]) {
   const given = { preset: flags.preset, options: parseSets(flags.preset, flags.set ?? []) };
   const { options } = mapInputs(given, ({ location }) => toLocation(location));
-  const { preset, priority, group: groups, timeout, overwrite, force, attempts } = flags;
+  const { preset, priority, tenant, group: groups, timeout, overwrite, force, attempts } = flags;
   const extension = extensionFor(resolveRecipe({ preset, options }, presets));
   const tries = attempts === undefined ? undefined : Number(attempts);
-  const fields = { preset, options, priority, groups, timeout, overwrite, force, attempts: tries };
+  const fields = { preset, options, priority, tenant, groups, timeout, overwrite, force, attempts: tries };
   validate(jobSpec, {
     ...fields,
     attempts: Number.isNaN(tries) ? attempts : tries,

@@ -31,7 +31,8 @@ async function add(invocation: Invocation<Flags>): Promise<number> {
   if (flags.dryRun) {
     return printDryRun(await toRequests(args, flags, { settings, presets }), settings, output);
   }
-  if (!isBuiltIn(flags.preset)) presets = await fleet.operatorPresets().catch(unlessMistyped(flags, presets));
+  if (!isBuiltIn(flags.preset))
+    presets = await fleet.operatorPresets({ away: true }).catch(unlessMistyped(flags, presets));
   checkFlags(flags, presets);
 
   const workers = await fleet.workers();
@@ -41,12 +42,7 @@ async function add(invocation: Invocation<Flags>): Promise<number> {
     ? [...args, flags.out].map(toLocation)
     : requests.flatMap(({ input, output }) => [input, output]);
   if (workers.length === 0) tell("No worker is running yet, so the jobs will wait.");
-  else {
-    await assertWithinRoots(
-      locations,
-      workers.flatMap(({ roots }) => roots),
-    );
-  }
+  else await assertWithinRoots(locations, await fleet.roots());
   if (flags.watch) return addArrivals(invocation, { roots, presets });
 
   const { ids, exitCode } = await enqueue(fleet, requests);
@@ -87,6 +83,7 @@ export function addAddCommand(program: Command): void {
   const command = withBatchFlags(program.command("add"))
     .description("queue jobs for a fleet")
     .addOption(new Option("--priority <priority>", "default: normal").choices(priorities))
+    .option("--tenant <name>", "whose jobs they are, for fair shares and usage")
     .addOption(repeatable("--group <name>", "a label by which to follow, promote or cancel them; repeatable"))
     .option("--key <key>", "while a job with this key is unfinished, return that one")
     .option("--wait", "follow the jobs until they end")

@@ -12,6 +12,7 @@ interface Flags {
   code?: FailureCode;
   since?: string;
   group?: string;
+  tenant?: string;
   priority?: Priority;
 }
 
@@ -23,18 +24,19 @@ function filtering(dlq: Command, name: string, description: string): Command {
     .option("--all", "every dead letter")
     .addOption(new Option("--code <code>", "with this error code").choices(failureCodes))
     .option("--since <duration>", "that failed within this long, such as 2h")
-    .option("--group <name>", "of this group");
+    .option("--group <name>", "of this group")
+    .option("--tenant <name>", "of this tenant");
   return withFleetFlags(command);
 }
 
-function filterOf({ args, flags: { code, since, group } }: Invocation<Flags>): DeadLetterFilter {
-  return { ids: args.length > 0 ? args : undefined, code, since, group };
+function filterOf({ args, flags: { code, since, group, tenant } }: Invocation<Flags>): DeadLetterFilter {
+  return { ids: args.length > 0 ? args : undefined, code, since, group, tenant };
 }
 
 function selectionOf(invocation: Invocation<Flags>) {
   const selection = { ...filterOf(invocation), all: invocation.flags.all };
   if (Object.values(selection).some((value) => value !== undefined)) return selection;
-  throw usageError("expected ids, --all, or a filter (--code, --since, --group)");
+  throw usageError("expected ids, --all, or a filter (--code, --since, --group, --tenant)");
 }
 
 function report({ output }: Invocation, jobs: Job[], done: string): void {
@@ -71,6 +73,10 @@ export function addDlqCommands(program: Command): void {
       await fleet.deadLetters.replay({ ...selectionOf(invocation), priority: flags.priority }),
       "replayed",
     );
+    // Those that fail again at once are counted here too, so the words hold for both.
+    const { items } = await fleet.deadLetters.list(filterOf(invocation)).page({ limit: 1000 });
+    if (items.some(({ key }) => key !== undefined))
+      tell("Some are still dead letters. One is not replayed while an unfinished job has its key.");
   });
 
   act<Flags>(filtering(dlq, "purge", "forget dead letters for good"), async (invocation) => {

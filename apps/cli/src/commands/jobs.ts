@@ -1,5 +1,5 @@
-import { type Job, type Priority, priorities, type State, states } from "@ffleet/job";
-import type { Fleet, Group, JobHandle } from "@ffleet/sdk";
+import { type Job, type Priority, priorities, states } from "@ffleet/job";
+import type { Fleet, Group, JobFilter, JobHandle } from "@ffleet/sdk";
 import { type Command, Option } from "commander";
 import { follow } from "../batch/follow.ts";
 import { usageError } from "../exit.ts";
@@ -55,17 +55,15 @@ export function addJobCommands(program: Command): void {
     .description("list jobs, oldest first")
     .addOption(new Option("--state <state>").choices(states))
     .addOption(new Option("--priority <priority>").choices(priorities))
-    .option("--group <name>");
-  act<{ state?: State; priority?: Priority; group?: string }>(
-    withFleetFlags(jobs),
-    async ({ flags, fleet, output }) => {
-      const { state, priority, group } = flags;
-      for await (const job of fleet.jobs({ state, priority, group })) {
-        output.print(job, jobLine(job));
-        await output.drained();
-      }
-    },
-  );
+    .option("--group <name>")
+    .option("--tenant <name>");
+  act<JobFilter>(withFleetFlags(jobs), async ({ flags, fleet, output }) => {
+    const { state, priority, group, tenant } = flags;
+    for await (const job of fleet.jobs({ state, priority, group, tenant })) {
+      output.print(job, jobLine(job));
+      await output.drained();
+    }
+  });
 
   act<{ group?: string }>(selecting(program, "wait", "follow jobs until they end"), async (selection) => {
     const ids = await selectedIds(selection);

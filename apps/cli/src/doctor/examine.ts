@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { FleetError, type WorkerInfo } from "@ffleet/job";
-import { listWorkers, pausedPriorities, Store } from "@ffleet/queue";
+import { listWorkers, queueDepths, Store } from "@ffleet/queue";
 import { readOperatorPresets, redisAddress, type Settings } from "@ffleet/settings";
 import { checkCores } from "./cores.ts";
 import { checkFfmpeg } from "./ffmpeg.ts";
@@ -26,7 +26,7 @@ async function examineFleet(settings: Settings): Promise<Examination> {
     findings.push(...(await checkRedis(store)));
     if (findings.some(({ status }) => status === "error")) return { findings, workers: [] };
     const workers = await listWorkers(store);
-    findings.push(...checkWorkers(workers, await pausedPriorities(store)));
+    findings.push(...checkWorkers(workers, await queueDepths(store)));
     const names = workers.map(({ name }) => name);
     if (names.length > 0) findings.push(...(await checkWorkersRoots(store, names, settings.FFLEET_MIN_FREE)));
     return { findings, workers };

@@ -1,40 +1,58 @@
 import { messageOf } from "@ffleet/job";
-import { readRedisFacts, type Store } from "@ffleet/queue";
+import { howToSet, isFull, type RedisFacts, readRedisFacts, type Store } from "@ffleet/queue";
 import { findRedisServer } from "@ffleet/queue/private-redis";
 import bytes from "bytes";
 import { error, type Finding, ok, warning } from "./finding.ts";
 
-export async function checkRedis(store: Store): Promise<Finding[]> {
-  const { version, evictionPolicy, isAppendOnly, usedBytes, maxBytes } = await readRedisFacts(store);
-  const setting = (text: string) => `\`redis-cli config set ${text}\`, and the same in redis.conf`;
+function checkEviction(policy: string | undefined): Finding {
+  const fix = howToSet("maxmemory-policy", "noeviction");
+  if (policy === undefined)
+    return warning(
+      "eviction",
+      "the server hides its maxmemory-policy, and any but noeviction would lose jobs",
+      fix,
+    );
+  return policy === "noeviction"
+    ? ok("eviction", policy)
+    : error("eviction", `maxmemory-policy ${policy} would lose jobs`, fix);
+}
+
+function checkMemory({ usedBytes, maxBytes }: RedisFacts): Finding {
   const memory = `${bytes(usedBytes)} used${maxBytes > 0 ? ` of ${bytes(maxBytes)}` : ""}`;
+  const fix = "raise maxmemory, shorten FFLEET_RETENTION, or purge dead letters";
+  if (isFull({ usedBytes, maxBytes }))
+    return error("redis memory", `${memory}, so new jobs are refused`, fix);
+  return maxBytes > 0 && usedBytes > maxBytes * 0.8
+    ? warning("redis memory", memory, fix)
+    : ok("redis memory", memory);
+}
+
+export async function checkRedis(store: Store): Promise<Finding[]> {
+  const facts = await readRedisFacts(store);
+  const { version, evictionPolicy, isAppendOnly } = facts;
+  const risk = "a crash of Redis would lose the jobs since its last snapshot";
   return [
-    version.localeCompare("6.2", "en", { numeric: true }) >= 0
+    version.localeCompare("6.0", "en", { numeric: true }) >= 0
       ? ok("redis", `${version} at ${store.address}`)
-      : error("redis", `${version} at ${store.address} is too old`, "use Redis 6.2 or later, or Valkey"),
-    evictionPolicy === "noeviction"
-      ? ok("eviction", "noeviction")
-      : error(
-          "eviction",
-          `maxmemory-policy ${evictionPolicy} would lose jobs`,
-          setting("maxmemory-policy noeviction"),
-        ),
+      : error("redis", `${version} at ${store.address} is too old`, "use Redis 6.0 or later, or Valkey"),
+    checkEviction(evictionPolicy),
     isAppendOnly
       ? ok("persistence", "writes are logged to disk")
       : warning(
           "persistence",
-          "a crash of Redis would lose the jobs since its last snapshot",
-          setting("appendonly yes"),
+          isAppendOnly === undefined
+            ? `the server does not say whether it logs writes; if not, ${risk}`
+            : risk,
+          howToSet("appendonly", "yes"),
         ),
-    maxBytes > 0 && usedBytes > maxBytes * 0.8
-      ? warning("redis memory", memory, "raise maxmemory, shorten FFLEET_RETENTION, or purge dead letters")
-      : ok("redis memory", memory),
+    checkMemory(facts),
   ];
 }
 
 const fixes: [refusal: RegExp, fix: string][] = [
   [/NOAUTH|WRONGPASS/, "put the right credentials in FFLEET_REDIS_URL, as in redis://USER:PASSWORD@host"],
   [/NOPERM/, "widen this user's ACL as in docs/redis.md, or correct FFLEET_PREFIX"],
+  [/undeclared key/i, "start Dragonfly with --default_lua_flags=allow-undeclared-keys"],
   [/READONLY/, "point FFLEET_REDIS_URL at the master, or at its Sentinels"],
   [
     /certificate/i,

@@ -1,22 +1,39 @@
-import type { Priority, WorkerInfo } from "@ffleet/job";
+import type { WorkerInfo } from "@ffleet/job";
+import type { QueueDepth } from "@ffleet/queue";
 import { count } from "../terminal/text.ts";
+import { differencesAmong, troublesOf } from "../terminal/worker-text.ts";
 import { error, type Finding, ok, warning } from "./finding.ts";
 
-function checkWorker({ name, state, problem, cores, ffmpeg }: WorkerInfo): Finding {
-  if (problem)
-    return error("worker", `${name} is sick: ${problem}`, "mend that, and it takes jobs again by itself");
+const mend = "mend that, and it takes those jobs again by itself";
+
+function checkWorker({ name, state, problem, cores, version, ffmpeg, abilities }: WorkerInfo): Finding {
+  if (problem) return error("worker", `${name} is sick: ${problem}`, mend);
   if (state === "paused") return warning("worker", `${name} is paused`, "`ffleet resume`");
-  return ok("worker", `${name} is ${state}, with ${count(cores, "core")} and ffmpeg ${ffmpeg}`);
+  const can = `presets ${abilities.presets.join(", ")}; encoders ${abilities.encoders.join(", ")}`;
+  return ok(
+    "worker",
+    `${name} is ${state}, with ${count(cores, "core")} and ffmpeg ${ffmpeg}; ffleet ${version}; ${can}`,
+  );
 }
 
-export function checkWorkers(workers: WorkerInfo[], paused: Priority[]): Finding[] {
-  return [
+export function checkWorkers(workers: WorkerInfo[], queues: QueueDepth[]): Finding[] {
+  const paused = queues.filter(({ paused }) => paused).map(({ priority }) => priority);
+  const unroutable = queues.reduce((sum, queue) => sum + queue.unroutable, 0);
+  const findings = [
     ...workers.map(checkWorker),
-    ...(workers.length > 0
-      ? []
-      : [warning("worker", "no worker is running", "start one with `ffleet worker --root /path/to/media`")]),
-    ...(paused.length > 0
-      ? [warning("pause", `${paused.join(", ")} jobs are paused`, "`ffleet resume`")]
-      : []),
+    ...troublesOf(workers).map((trouble) => error("worker", trouble, mend)),
+    // Jobs go only to the hosts that can do them, so a difference is no fault.
+    ...differencesAmong(workers).map((difference) => ok("hosts differ", difference)),
   ];
+  if (workers.length === 0)
+    findings.push(
+      warning("worker", "no worker is running", "start one with `ffleet worker --root /path/to/media`"),
+    );
+  else if (unroutable > 0) {
+    const fix = "`ffleet jobs --state waiting --json` says what each needs, as its waitingReason";
+    findings.push(warning("routing", `no live worker can do ${count(unroutable, "waiting job")}`, fix));
+  }
+  if (paused.length > 0)
+    findings.push(warning("pause", `${paused.join(", ")} jobs are paused`, "`ffleet resume`"));
+  return findings;
 }

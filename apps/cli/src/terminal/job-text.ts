@@ -1,4 +1,4 @@
-import type { Job, Result } from "@ffleet/job";
+import type { Job, Result, Usage } from "@ffleet/job";
 import bytes from "bytes";
 import prettyMs from "pretty-ms";
 import { pad, shellLine } from "./text.ts";
@@ -9,6 +9,11 @@ export function percent(fraction: number): string {
 
 export function duration(seconds: number): string {
   return prettyMs(Math.max(1, Math.round(seconds)) * 1000, { unitCount: 2 });
+}
+
+export function usageText({ cpuSeconds, inputSeconds, inputBytes, outputBytes }: Usage): string {
+  const size = (amount: number) => bytes(amount, { decimalPlaces: 1 });
+  return `${cpuSeconds.toFixed(1)} CPU s, ${inputSeconds.toFixed(1)} s of media, ${size(inputBytes)} in, ${size(outputBytes)} out`;
 }
 
 function resultText({ action, bytes: size, width, height, loudness }: Result): string {
@@ -44,6 +49,7 @@ export function jobDetails(job: Job): string[] {
     ["state", isUnderWay ? `${job.state}, ${percent(job.progress)}` : job.state],
     ["why", job.waitingReason],
     ["priority", job.priority],
+    ["tenant", job.tenant],
     ["preset", job.preset],
     ["options", unlessEmpty(job.options)],
     ["input", job.input],
@@ -55,6 +61,7 @@ export function jobDetails(job: Job): string[] {
     ["worker", job.worker],
     ["attempts", String(job.attempts)],
     ["preempted", job.preemptions > 0 && String(job.preemptions)],
+    ["usage", job.usage.cpuSeconds > 0 && usageText(job.usage)],
     ["created", job.createdAt],
     ["started", job.startedAt],
     ["finished", job.finishedAt],

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import type { Span } from "../../src/pages/lanes.ts";
 import type { Overview } from "../../src/pages/overview.ts";
+import type { Span } from "../../src/pages/timeline-rows.ts";
 import { count, duration, nameOf } from "../text.ts";
 
 const windowMinutes = [1, 5, 15];
@@ -52,19 +52,19 @@ export function Timeline({ now, workers, queues, jobs }: Overview) {
         </div>
       </div>
       <div class="timeline">
-        {workers.map(({ name, lanes }) => (
+        {workers.map(({ name, rows }) => (
           <>
             <div class="name" title={name}>
               {name}
             </div>
             <div class="lanes">
-              {lanes
-                .map((lane) => lane.filter(({ to }) => to > start))
+              {rows
+                .map((row) => row.filter(({ to }) => to > start))
                 .map(
-                  (lane, index) =>
-                    lane.length > 0 && (
+                  (row, index) =>
+                    row.length > 0 && (
                       <div key={index} class="lane">
-                        {lane.map(bar)}
+                        {row.map(bar)}
                       </div>
                     ),
                 )}

@@ -1,11 +1,9 @@
-import { heldJobs } from "../../src/held-jobs.ts";
 import type { Overview } from "../../src/pages/overview.ts";
 
 const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 
 export function Totals({ workers, queues, deadLetters }: Overview) {
-  const held = heldJobs(workers);
-  const inState = (wanted: string) => held.filter(({ state }) => state === wanted).length;
+  const inState = (state: "running" | "suspended" | "waiting") => sum(queues.map((queue) => queue[state]));
   const totals: [name: string, value: number | string, isBad?: boolean][] = [
     ["Workers", workers.length, workers.length === 0],
     [
@@ -14,7 +12,7 @@ export function Totals({ workers, queues, deadLetters }: Overview) {
     ],
     ["Running", inState("running")],
     ["Suspended", inState("suspended")],
-    ["Waiting", sum(queues.map(({ waiting }) => waiting))],
+    ["Waiting", inState("waiting")],
     ["Dead letters", deadLetters.count, deadLetters.count > 0],
   ];
   return (

@@ -3,13 +3,15 @@ import type { Overview } from "../../src/pages/overview.ts";
 import { count, nameOf } from "../text.ts";
 
 function Worker({ worker, briefs }: { worker: WorkerInfo; briefs: Overview["jobs"] }) {
-  const { name, host, state, problem, cores, coresInUse, jobs } = worker;
+  const { name, host, state, problem, troubles, cores, coresInUse, jobs } = worker;
   const owners = jobs.flatMap((job) => Array.from({ length: job.cores }, () => job.priority));
   return (
     <section aria-label={`Worker ${name}`}>
       <div class="heading">
         <h2 title={`on ${host}`}>{name}</h2>
-        <span class={`badge ${{ ready: "good", sick: "bad", paused: "", stopping: "" }[state]}`}>
+        <span
+          class={`badge ${{ ready: "good", sick: "bad", paused: "", draining: "", stopping: "" }[state]}`}
+        >
           {state}
         </span>
         <span class="aside">
@@ -21,7 +23,11 @@ function Worker({ worker, briefs }: { worker: WorkerInfo; briefs: Overview["jobs
           <i key={core} class={owners[core]} />
         ))}
       </div>
-      {problem && <p class="bad">{problem}</p>}
+      {[...new Set([problem ?? [], troubles].flat())].map((text) => (
+        <p key={text} class="bad">
+          {text}
+        </p>
+      ))}
       {jobs.length === 0 && !problem && <p class="empty">Idle</p>}
       {jobs.map(({ id, priority, state, cores }) => {
         const job = briefs[id];

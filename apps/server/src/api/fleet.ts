@@ -3,11 +3,14 @@ import { queueDepths } from "@ffleet/queue";
 import * as z from "zod";
 import type { App } from "../app.ts";
 import type { Context } from "../context.ts";
-import { answers, listOf, whole, worker } from "./schemas.ts";
+import { answers, byName, listOf, whole, worker } from "./schemas.ts";
 
 const depth = z.object({
   priority,
   waiting: z.int(),
+  running: z.int(),
+  suspended: z.int(),
+  unroutable: z.int(),
   oldestSeconds: z.number(),
   paused: z.boolean(),
   next: z.string().optional(),
@@ -24,6 +27,18 @@ export function addFleetRoutes(app: App, { fleet, store }: Context): void {
       },
     },
     async () => whole(await fleet.workers()),
+  );
+  app.post(
+    "/v1/workers/:name/drain",
+    {
+      schema: {
+        operationId: "drainWorker",
+        summary: "Have a worker finish its jobs, take no more, and exit.",
+        params: byName,
+        response: answers(z.object({ draining: z.string() })),
+      },
+    },
+    async ({ params: { name } }) => fleet.drain(name).then(() => ({ draining: name })),
   );
   app.get(
     "/v1/queues",

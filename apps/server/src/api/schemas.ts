@@ -6,7 +6,9 @@ import {
   pageOptions,
   priority,
   states,
+  type Tenant,
   type WorkerInfo,
+  workerStates,
 } from "@ffleet/job";
 import * as z from "zod";
 
@@ -22,10 +24,18 @@ const jobError = z
   })
   .meta({ id: "Error" }) as z.ZodType<JobError>;
 
+const usage = z.object({
+  cpuSeconds: z.number(),
+  inputSeconds: z.number(),
+  inputBytes: z.int(),
+  outputBytes: z.int(),
+});
+
 export const jobFields = z.object({
   id: z.string(),
   state: z.enum(states),
   priority,
+  tenant: z.string(),
   preset: z.string(),
   options: fields,
   input: z.string(),
@@ -40,6 +50,7 @@ export const jobFields = z.object({
   worker: z.string().optional(),
   attempts: z.int(),
   preemptions: z.int(),
+  usage,
   createdAt: time,
   startedAt: time.optional(),
   finishedAt: time.optional(),
@@ -76,12 +87,17 @@ export const worker: z.ZodType<WorkerInfo> = z
     name: z.string(),
     host: z.string(),
     pid: z.int(),
-    state: z.enum(["ready", "paused", "sick", "stopping"]),
+    version: z.string(),
+    state: z.enum(workerStates),
     problem: z.string().optional(),
+    troubles: z.array(z.string()),
+    paused: z.array(priority),
+    isOutsideHours: z.boolean().optional(),
     cores: z.int(),
     coresInUse: z.int(),
     memory: z.number(),
     roots: z.array(z.object({ name: z.string().optional(), path: z.string() })),
+    abilities: z.object({ presets: z.array(z.string()), encoders: z.array(z.string()), memory: z.number() }),
     ffmpeg: z.string(),
     jobs: z.array(
       z.object({ id: z.string(), priority, state: z.enum(["running", "suspended"]), cores: z.int() }),
@@ -89,6 +105,20 @@ export const worker: z.ZodType<WorkerInfo> = z
     startedAt: time,
   })
   .meta({ id: "Worker" });
+
+export const tenant: z.ZodType<Tenant> = z
+  .object({
+    name: z.string(),
+    weight: z.number(),
+    maxCores: z.int().optional(),
+    paused: z.array(priority),
+    waiting: z.int(),
+    running: z.int(),
+    suspended: z.int(),
+    cores: z.int(),
+    usage: z.array(usage.extend({ day: z.iso.date() })),
+  })
+  .meta({ id: "Tenant" });
 
 /** For the document only: the SDK checks requests, an operator's presets included. */
 export const jobRequest = z
@@ -103,6 +133,8 @@ export const jobRequest = z
   .meta({ id: "JobRequest" });
 
 export const byId = z.object({ id: z.string() });
+
+export const byName = z.object({ name: z.string() });
 
 export const toPriority = z.strictObject({ priority });
 

@@ -1,14 +1,15 @@
 import type { Job, WorkerInfo } from "@ffleet/job";
 import {
   countDeadLetters,
+  listHosts,
   newestDeadLetters,
   type QueueDepth,
   queueDepths,
   readJobs,
-  readTimelines,
+  readTimeline,
   type Store,
 } from "@ffleet/queue";
-import { type Span, toLanes } from "./lanes.ts";
+import { type Span, toRows } from "./timeline-rows.ts";
 
 const historyMs = 15 * 60_000;
 const maxDeadLetters = 20;
@@ -24,23 +25,26 @@ export type JobBrief = Pick<
 /** All that the fleet page shows. Times are milliseconds on Redis's clock. */
 export interface Overview {
   now: number;
-  workers: (WorkerInfo & { lanes: Span[][] })[];
+  workers: (WorkerInfo & { rows: Span[][] })[];
   queues: QueueDepth[];
   deadLetters: { count: number; ids: string[] };
   jobs: Record<string, JobBrief | undefined>;
 }
 
 export async function readOverview(store: Store): Promise<Overview> {
-  const [{ now, workers: timelines }, queues, count, ids] = await Promise.all([
-    readTimelines(store),
+  const [now, hosts, queues, count, ids] = await Promise.all([
+    store.now(),
+    listHosts(store),
     queueDepths(store),
     countDeadLetters(store),
-    newestDeadLetters(store, maxDeadLetters),
+    newestDeadLetters(store, 0, maxDeadLetters - 1),
   ]);
-  const workers = timelines
-    .map(({ info, shifts }) => ({ ...info, lanes: toLanes(shifts, info.jobs, now - historyMs, now) }))
-    .sort((a, b) => a.name.localeCompare(b.name));
-  const latestFirst = workers.flatMap(({ lanes }) => lanes.flat()).sort((a, b) => b.to - a.to);
+  const workers = await Promise.all(
+    hosts.map(async ({ info, instance }) => {
+      return { ...info, rows: toRows(await readTimeline(store, instance), info.jobs, now - historyMs, now) };
+    }),
+  );
+  const latestFirst = workers.flatMap(({ rows }) => rows.flat()).sort((a, b) => b.to - a.to);
   const wanted = new Set([
     ...ids,
     ...queues.flatMap(({ next }) => next ?? []),

@@ -1,20 +1,20 @@
 import { unescape as percentDecode } from "node:querystring";
 import { FleetError, messageOf } from "@ffleet/job";
-import type { Ending } from "@ffleet/queue";
+import type { Webhook } from "@ffleet/queue";
 import type { Settings } from "@ffleet/settings";
-import { Webhook } from "standardwebhooks";
+import { Webhook as Signer } from "standardwebhooks";
 import { type Answer, parseRetryAfter } from "./next-step.ts";
 
 /** The operator's receiver. */
 export interface Endpoint {
   /** All of the URL that may be logged: its path and query are often secrets too. */
   origin: string;
-  deliver(ending: Ending, signal: AbortSignal): Promise<Answer>;
+  deliver(webhook: Webhook, signal: AbortSignal): Promise<Answer>;
 }
 
-function signerFor(secret: string | undefined): Webhook {
+function signerFor(secret: string | undefined): Signer {
   try {
-    return new Webhook(secret ?? "");
+    return new Signer(secret ?? "");
   } catch {
     throw new FleetError(
       "INVALID_SETTINGS",

@@ -1,5 +1,5 @@
 import { FleetError } from "@ffleet/job";
-import { type Ending, releaseEnding, settleLeftovers, takeEndings, wantEndings } from "@ffleet/queue";
+import { catchUp, releaseWebhook, takeWebhooks, type Webhook, wantWebhooks } from "@ffleet/queue";
 import { Loop } from "@ffleet/service";
 import { Counter } from "prom-client";
 import type { Context } from "../context.ts";
@@ -14,7 +14,7 @@ const timeoutMs = 30_000;
 /** After this long, a delivery whose sender crashed is due again. */
 const holdMs = timeoutMs + 5000;
 
-/** Delivers the outbox's endings at least once each. Any number of servers may do so together. */
+/** Delivers the queued webhooks at least once each. Any number of servers may do so together. */
 export class WebhookSender {
   readonly #context: Context;
   readonly #endpoint: Endpoint;
@@ -41,9 +41,9 @@ export class WebhookSender {
   /** Once it resolves, every job that ends gets its webhook, provided that Redis is up. */
   async start(): Promise<void> {
     const { store } = this.#context;
-    await wantEndings(store).catch(this.#onError);
+    await wantWebhooks(store).catch(this.#onError);
     store.listen(
-      "endings",
+      "webhooks",
       () => this.#sending.wake(),
       () => this.#collecting.wake(),
     );
@@ -57,19 +57,19 @@ export class WebhookSender {
     await Promise.all(this.#inFlight.values());
   }
 
-  /** Workers do this too, but the one that died as its job ended may have been the last. */
+  /** Workers catch up too, but a cancelled job may be left to a worker that has died, and was the last. */
   async #collect(): Promise<void> {
-    await wantEndings(this.#context.store);
-    await settleLeftovers(this.#context.store);
+    await wantWebhooks(this.#context.store);
+    await catchUp(this.#context.store);
   }
 
   async #sendDue(): Promise<void> {
     const room = maxInFlight - this.#inFlight.size;
     if (room === 0 || performance.now() < this.#quietUntil || !this.#context.store.isConnected) return;
-    for (const ending of await takeEndings(this.#context.store, room, holdMs)) {
+    for (const webhook of await takeWebhooks(this.#context.store, room, holdMs)) {
       const controller = new AbortController();
       const timer = setTimeout(() => controller.abort(new Error("it did not answer in time")), timeoutMs);
-      const sent = this.#send(ending, controller.signal).catch(this.#onError);
+      const sent = this.#send(webhook, controller.signal).catch(this.#onError);
       this.#inFlight.set(
         controller,
         sent.finally(() => {
@@ -81,13 +81,13 @@ export class WebhookSender {
     }
   }
 
-  async #send(ending: Ending, signal: AbortSignal): Promise<void> {
+  async #send(webhook: Webhook, signal: AbortSignal): Promise<void> {
     const { store, log } = this.#context;
-    const { id, job, tries } = ending;
-    const answer = await this.#endpoint.deliver(ending, signal);
+    const { id, job, tries } = webhook;
+    const answer = await this.#endpoint.deliver(webhook, signal);
     const { outcome, retryInMs, quietMs } = nextStep(answer, tries, Math.random());
     this.#quietUntil = Math.max(this.#quietUntil, performance.now() + quietMs);
-    await releaseEnding(store, id, retryInMs);
+    await releaseWebhook(store, id, retryInMs, answer.problem);
     this.#tries.inc({ outcome });
     const level = ({ delivered: "debug", retried: "warn", abandoned: "error" } as const)[outcome];
     log[level]({ job: job.id, tries, problem: answer.problem }, `webhook ${outcome}`);
@@ -95,7 +95,7 @@ export class WebhookSender {
       log.error("the webhook receiver is gone; restart the server to send to it again");
   }
 
-  /** Trouble with Redis passes, and the outbox is still there afterwards. */
+  /** Trouble with Redis passes, and the webhooks are still there afterwards. */
   readonly #onError = (error: unknown): void => {
     if (!(error instanceof FleetError)) this.#context.log.error({ err: error }, "unexpected error");
   };

@@ -6,10 +6,10 @@ import type { Cost, EncodeOptions } from "@ffleet/transcode";
 import type { Context } from "../context.ts";
 import { Displaced, type Slot } from "../slots/slot.ts";
 import { diagnose } from "./diagnose.ts";
+import { reportFailure } from "./failure.ts";
 import { limitsFor } from "./limits.ts";
 import { type Located, locate } from "./locate.ts";
 import { unlessSlow, unlessStuck } from "./patience.ts";
-import { reportSetback } from "./setback.ts";
 import { Workspace } from "./workspace.ts";
 
 /** Tells the queue how an attempt went. It is called once the staging folder is gone. */
@@ -54,7 +54,7 @@ export class Attempt<Held extends Lease = Lease> {
         if (!hasCode(error, "REDIS_UNREACHABLE"))
           context.log.warn({ err: error }, "staging is left to the sweeper");
       });
-      await (outcome instanceof Error ? reportSetback(outcome, context, lease, this.stats()) : outcome());
+      await (outcome instanceof Error ? reportFailure(outcome, context, lease, this.stats()) : outcome());
     } catch (error) {
       lease.abandon();
       const fields = error instanceof LeaseLost ? {} : { err: error };
@@ -122,6 +122,7 @@ export class Attempt<Held extends Lease = Lease> {
     const { host, log, events } = this.context;
     const startedAt = (lease.isResumed && lease.activity.startedAt) || Date.now();
     const fresh = { speed: undefined, preview: undefined, isSuspended: undefined, waitingReason: undefined };
+    lease.meter = () => slot.tools.cpuSeconds / slot.leases.length;
     lease.report({ ...fresh, progress: 0, worker: host.name, startedAt }, `attempt ${lease.attempt} started`);
     this.#setLimits();
 

@@ -1,8 +1,8 @@
 import { FleetError, hasCode, messageOf } from "@ffleet/job";
 import { type Lease, LeaseLost } from "@ffleet/queue";
 import { assertUnchanged, freeBytes } from "@ffleet/storage";
+import { Outage } from "../abilities/health.ts";
 import type { Context } from "../context.ts";
-import { Outage } from "../health.ts";
 import { Displaced } from "../slots/slot.ts";
 import type { Located } from "./locate.ts";
 import type { Workspace } from "./workspace.ts";
@@ -37,13 +37,13 @@ export async function diagnose(
   if (error instanceof Displaced || error instanceof LeaseLost || error instanceof Outage) return error;
   if (hasCode(error, "CANCELLED", "SUPERSEDED", "WORKER_LOST")) return asFleetError(error);
 
-  const fault = await health.findFreshFault();
-  if (fault) return new Outage(fault);
+  const outage = await health.findOutage(lease.spec);
+  if (outage) return outage;
   if (place && (await didDiskFill(error, place.destination.disk))) {
     // Without this it would fill the disk again as soon as its own partial file was gone.
     const written = await place.workspace.stagedBytes().catch(() => 0);
-    lease.report({ neededBytes: Math.ceil(written * 1.1) });
-    return new Outage("the disk filled up: no space left on device");
+    const problem = "the disk filled up: no space left on device";
+    return health.noteFullDisk(place.destination.disk, Math.ceil(written * 1.1), problem);
   }
   return Promise.all((place?.sources ?? []).map(assertUnchanged)).then(
     () => asFleetError(error),

@@ -10,7 +10,6 @@ import {
   sha256,
 } from "@ffleet/storage";
 import type { Context } from "../context.ts";
-import { Outage } from "../health.ts";
 import type { Slot } from "../slots/slot.ts";
 import type { Located } from "./locate.ts";
 
@@ -68,12 +67,8 @@ export class Workspace {
   }
 
   /** Throws an `Outage` rather than write to a full disk, or into the folder beneath an unmounted root. */
-  async assertWritable(): Promise<void> {
-    const { health } = this.#context;
-    const problem =
-      (await health.findFault()) ??
-      (await health.lackOfSpace(this.#destination.disk, this.#lease.activity.neededBytes));
-    if (problem) throw new Outage(problem);
+  assertWritable(): Promise<void> {
+    return this.#context.health.assertWritable(this.#lease, this.#destination.disk);
   }
 
   async open(): Promise<string> {
@@ -131,7 +126,7 @@ export class Workspace {
   async keepForViewers(mediaSeconds: number): Promise<void> {
     await this.#lease.noteStaging({
       ...this.#note,
-      keepUntil: Date.now() + (mediaSeconds + previewSlackSeconds) * 1000,
+      keepMs: (mediaSeconds + previewSlackSeconds) * 1000,
     });
     this.#isKept = !this.#context.isTransient;
   }
@@ -143,7 +138,7 @@ export class Workspace {
     if (this.#isOver(setback) && this.#lease.spec.preset === "web") await this.#clearCheckpoints();
     if (!this.#isNoted || this.#isKept) return;
     const { health, store } = this.#context;
-    if (!health.problem && store.isConnected)
+    if (store.isConnected && (!setback || (await health.canReach(this.#note.output))))
       await forgetStaging(store, { id: this.#lease.id, name: this.#note.name });
   }
 

@@ -1,10 +1,13 @@
 import { type Priority, priorities, type WorkerInfo } from "@ffleet/job";
-import { type JobLease, type Leaser, look, type Outlook, type PartLease } from "@ffleet/queue";
+import { type JobLease, type Leaser, readRoutes, type TaskLease } from "@ffleet/queue";
+import type { OpenRoute, Route, Troubles } from "@ffleet/routing";
 import { allocate, nextLease, type Room, roomOf, type Snapshot } from "@ffleet/scheduler";
 import type { Context } from "../context.ts";
-import type { LeaseAnother } from "../slots/occupy.ts";
+import type { LeaseAnother, Occupy } from "../slots/occupy.ts";
 import { applyRequests } from "../slots/requests.ts";
-import { Slot } from "../slots/slot.ts";
+import { Displaced, Slot } from "../slots/slot.ts";
+import { Slots } from "../slots/slots.ts";
+import { Lookout } from "./lookout.ts";
 import type { Presence } from "./presence.ts";
 
 /** How soon to look again while holding back for a peer. */
@@ -13,163 +16,178 @@ const holdBackMs = 25;
 /** More clips in one process save next to nothing, and more would be redone after one bad one. */
 const maxClips = 25;
 
-const noOutlook: Outlook = { heads: {}, depths: {}, pauses: {}, peerRoom: "none", requests: {} };
+interface Parts {
+  leaser: Leaser;
+  presence: Presence;
+  occupy: Occupy;
+  /** Has `runOnce` run again at once. */
+  runAgain: () => void;
+}
 
-/** The lease loop: looks at the queues, asks the scheduler, and does as it says. */
+/** The lease loop: looks at the queue, asks the router and the scheduler, and does as they say. */
 export class Dispatcher {
+  readonly slots: Slots;
   readonly #context: Context;
-  readonly #leaser: Leaser;
-  readonly #presence: Presence;
-  readonly #wake: () => void;
-  /** Each slot, with the promise of its jobs' reports. */
-  readonly #slots = new Map<Slot, Promise<void>>();
-  /** When this host first saw each queue's head. */
-  readonly #heads = new Map<Priority, { copy: string; since: number }>();
-  #outlook = noOutlook;
-  #isQuiet = false;
+  readonly #parts: Parts;
+  readonly #lookout: Lookout;
+  /** Where this host would lease next, since when it has seen that job there, and the room of peers for it. */
+  #next: { route: OpenRoute; since: number; peerRoom: Room } | undefined;
+  #isStopping = false;
 
-  constructor(context: Context, leaser: Leaser, presence: Presence, wake: () => void) {
+  constructor(context: Context, parts: Parts) {
+    this.slots = new Slots(context.host.budget.maxRunning);
     this.#context = context;
-    this.#leaser = leaser;
-    this.#presence = presence;
-    this.#wake = wake;
+    this.#parts = parts;
+    this.#lookout = new Lookout(context, parts.presence.instance);
   }
 
+  get isDraining(): boolean {
+    return this.#lookout.snapshot.isDraining;
+  }
+
+  readonly wake = (): void => {
+    this.#lookout.distrust();
+    this.#parts.runAgain();
+  };
+
   async runOnce(): Promise<number | undefined> {
+    const { store } = this.#context;
     try {
-      if (this.#context.store.isConnected) await this.#leaseWhatFits();
+      if (store.isConnected && !(await this.#hasNothingToDo())) await this.#leaseWhatFits();
     } finally {
       // Running jobs need their cores whether or not Redis answers.
       await this.#allocate();
     }
-    if (!this.#context.store.isConnected) return undefined;
-    const snapshot = this.#snapshot();
-    await this.#presence.update({ state: this.#state(), jobs: this.#jobs() }, this.#room(snapshot));
-    return nextLease({ ...snapshot, peerRoom: "none" }) ? holdBackMs : undefined;
+    if (!store.isConnected) return undefined;
+    await this.#advertise();
+    return nextLease({ ...this.#snapshot(), peerRoom: "none" }) ? holdBackMs : undefined;
   }
 
-  /** A host that gains room looks at the queues anyway, so news of work is nothing to one that has none. */
+  /** A host that gains room looks at the queue anyway, so news of work is nothing to one that has none. */
   hasRoomFor(priority: Priority): boolean {
     return nextLease({ ...this.#snapshot(), waiting: { [priority]: Infinity } }) !== undefined;
   }
 
   /** Takes no more jobs. */
-  quiet(): void {
-    this.#isQuiet = true;
-    this.#wake();
+  stopLeasing(): void {
+    this.#isStopping = true;
+    this.wake();
   }
 
-  interrupt(reason: Error, how: "terminate" | "kill"): void {
-    for (const slot of this.#slots.keys()) slot.stop(reason, how);
-  }
-
-  /** Stops the slots that are waiting for a file system. One whose ffmpeg hangs is the watchdog's. */
-  interruptStuck(reason: Error): void {
-    for (const slot of this.#slots.keys()) if (slot.tools.pid === undefined) slot.stop(reason, "kill");
-  }
-
-  async untilIdle(): Promise<void> {
-    while (this.#slots.size > 0) await Promise.all(this.#slots.values());
+  async #hasNothingToDo(): Promise<boolean> {
+    return this.slots.all.length === 0 && !this.#next && this.#lookout.isCurrent();
   }
 
   /** Jobs that need no ffmpeg can end as fast as they are leased, so a round is bounded and asks for another. */
   async #leaseWhatFits(): Promise<void> {
-    await this.#leaser.returnUnanswered();
+    await this.#parts.leaser.returnUnanswered();
     for (let taken = 0; taken <= this.#context.host.budget.maxRunning; taken++) {
       await this.#look();
-      const priority = nextLease(this.#snapshot());
-      const lease = priority && (await this.#leaser.lease(priority));
-      if (!lease) return;
-      if (this.#isQuiet) return lease.handBack("the worker is stopping");
-      this.#start(lease);
-      if (priority === "urgent") await this.#allocate();
+      if (!this.#next || !nextLease(this.#snapshot())) return;
+      const { route, peerRoom } = this.#next;
+      const lease = await this.#lease(route);
+      if (!lease) continue;
+      const slot = new Slot(lease, this.#context.host).on("change", this.wake);
+      const more = this.#moreFor(slot, route, peerRoom);
+      this.slots.add(slot, this.#parts.occupy(slot, lease, this.#context, more), this.wake);
+      if (slot.isUrgent) await this.#allocate();
     }
-    this.#wake();
+    this.wake();
   }
 
-  /** A host that is paused for some priority is not idle for it, so nothing should be evicted for its sake. */
-  #room(snapshot: Snapshot): Room {
-    const { pauses } = this.#outlook;
-    const room = this.#state() === "ready" && !pauses.urgent ? roomOf(snapshot) : "none";
-    return room === "idle" && Object.keys(pauses).length > 0 ? "lent" : room;
+  async #lease(route: Route): Promise<JobLease | TaskLease | undefined> {
+    const lease = await this.#parts.leaser.lease(route);
+    if (!lease) return undefined;
+    if (this.#isStopping) return lease.handBack("the worker is stopping").then(() => undefined);
+    // If it cannot be vetted now, its attempt will find what is wrong.
+    return (await this.#context.router.vet(lease).catch(() => false)) ? undefined : lease;
   }
 
   async #look(): Promise<void> {
-    const { store, host } = this.#context;
-    const held = [...this.#slots.keys()].flatMap(({ leases }) => leases.map(({ id }) => id));
-    this.#outlook = await look(store, { instance: this.#presence.instance, name: host.name, held });
-
-    for (const priority of priorities) {
-      const copy = this.#outlook.heads[priority];
-      if (copy === undefined) this.#heads.delete(priority);
-      else if (copy !== this.#heads.get(priority)?.copy)
-        this.#heads.set(priority, { copy, since: performance.now() });
+    const lookout = this.#lookout;
+    const held = this.slots.all.flatMap(({ leases }) => leases.map(({ id }) => id));
+    await lookout.look(held);
+    for (const slot of this.slots.all) {
+      applyRequests(slot, { requests: lookout.snapshot.requests, pauses: lookout.pauses }, held);
+      // Paused work might never end here.
+      if (this.isDraining && slot.isPaused) slot.stop(new Displaced("the worker is draining"), "terminate");
+      const { needs } = slot.leases[0];
+      slot.hasIdlePeer =
+        slot.isSuspended && (await lookout.peerRoom({ needs, priority: slot.priority })) === "idle";
     }
-    for (const slot of this.#slots.keys()) applyRequests(slot, this.#outlook, held);
+
+    const route = await this.#chooseRoute(lookout.snapshot.routes);
+    const since = route?.head.job === this.#next?.route.head.job ? this.#next?.since : undefined;
+    this.#next = route && { route, since: since ?? performance.now(), peerRoom: "none" };
+    if (!this.#next || !route || !this.hasRoomFor(route.priority)) return;
+    // Peers matter to a host that would have to make room, or that could take a batch of clips.
+    if (route.jobs > 1 || roomOf(this.#snapshot()) !== "idle")
+      this.#next.peerRoom = await lookout.peerRoom(route);
   }
 
-  #start(lease: JobLease | PartLease): void {
-    const slot = new Slot(lease, this.#context.host).on("change", this.#wake);
-    const done = this.#context.occupy(slot, lease, this.#context, this.#moreFor(slot)).then(() => {
-      this.#slots.delete(slot);
-      this.#wake();
-    });
-    this.#slots.set(slot, done);
+  #chooseRoute(routes: Route[]): Promise<OpenRoute | undefined> {
+    const { pauses, snapshot } = this.#lookout;
+    const isReady = this.#state() === "ready";
+    return this.#context.router.choose(routes, snapshot.now, ({ priority }) =>
+      isReady && !pauses[priority] ? this.#troubles(priority === "urgent") : undefined,
+    );
   }
 
   /** A slot takes no more than one core's share of what waits, so that no other core is left idle. */
-  #moreFor(slot: Slot): LeaseAnother | undefined {
-    const { priority } = slot;
-    const { depths, peerRoom } = this.#outlook;
-    const share = Math.min(
-      maxClips,
-      Math.ceil((depths[priority] ?? 0) / this.#context.host.budget.maxRunning),
-    );
+  #moreFor(slot: Slot, route: Route, peerRoom: Room): LeaseAnother | undefined {
+    const share = Math.min(maxClips, Math.ceil(route.jobs / this.#context.host.budget.maxRunning));
     if (share < 2 || (peerRoom === "idle" && share < maxClips)) return undefined;
     return async () => {
-      const isOpen =
-        slot.leases.length < share && this.#state() === "ready" && !this.#outlook.pauses[priority];
-      return isOpen ? this.#leaser.lease(priority) : undefined;
+      if (slot.leases.length >= share) return undefined;
+      // With other kinds of work waiting, a clip joins the batch only in its turn.
+      const seen = this.#lookout.snapshot.routes;
+      const routes = seen.length > 1 ? await readRoutes(this.#context.store) : seen;
+      return (await this.#chooseRoute(routes))?.id === route.id ? this.#lease(route) : undefined;
     };
   }
 
   async #allocate(): Promise<void> {
-    const slots = new Map([...this.#slots.keys()].map((slot) => [slot.id, slot]));
+    const slots = new Map(this.slots.all.map((slot) => [slot.id, slot]));
     for (const action of allocate(this.#snapshot())) await slots.get(action.slot)?.apply(action);
   }
 
-  /** A slot that winds up needs no core. Only so many are let off, or a slow disk would pile up leases. */
-  #contenders(): Slot[] {
-    const slots = [...this.#slots.keys()];
-    const letOff = slots.filter((slot) => slot.isWindingUp).slice(0, this.#context.host.budget.maxRunning);
-    return slots.filter((slot) => !letOff.includes(slot));
+  #advertise(): Promise<void> {
+    const { pauses, isOutsideHours } = this.#lookout;
+    const state = this.#state();
+    const paused = priorities.filter((priority) => pauses[priority]);
+    const room = state === "ready" ? roomOf(this.#snapshot()) : "none";
+    return this.#parts.presence.update(
+      { state, jobs: this.slots.jobs, ...(isOutsideHours && { isOutsideHours }) },
+      { abilities: this.#context.router.abilities, troubles: this.#troubles(), paused },
+      // Idle hosts are the ones that news of work goes to, and this one might not take it.
+      room === "idle" && paused.length > 0 ? "lent" : room,
+    );
+  }
+
+  #troubles(forUrgent = false): Troubles {
+    const { health, isTransient } = this.#context;
+    // `ffleet run` waits for nothing: a job meets the trouble, and that ends the run.
+    return {
+      ...(isTransient ? { roots: {}, disks: {} } : health.troubles),
+      features: this.slots.busyPresets(forUrgent),
+    };
   }
 
   #snapshot(): Snapshot {
-    const now = performance.now();
-    const heads = this.#state() === "ready" ? [...this.#heads] : [];
+    const next = this.#state() === "ready" ? this.#next : undefined;
     return {
       budget: this.#context.host.budget,
-      slots: this.#contenders().map((slot) => slot.view()),
-      waiting: Object.fromEntries(heads.map(([priority, { since }]) => [priority, (now - since) / 1000])),
-      peerRoom: this.#outlook.peerRoom,
+      slots: this.slots.contenders.map((slot) => slot.view()),
+      waiting: next ? { [next.route.priority]: (performance.now() - next.since) / 1000 } : {},
+      peerRoom: next?.peerRoom ?? "none",
+      isOutsideHours: this.#lookout.isOutsideHours,
     };
   }
 
   #state(): WorkerInfo["state"] {
-    if (this.#isQuiet) return "stopping";
+    if (this.#isStopping) return "stopping";
+    if (this.isDraining) return "draining";
     if (this.#context.health.problem) return "sick";
-    return priorities.every((priority) => this.#outlook.pauses[priority]) ? "paused" : "ready";
-  }
-
-  #jobs(): WorkerInfo["jobs"] {
-    return this.#contenders().flatMap((slot) => {
-      const { priority, cores, isEnding } = slot.view();
-      if (isEnding && cores === 0) return [];
-      // A batch of clips shows as its first.
-      return slot.leases
-        .slice(0, 1)
-        .map(({ id }) => ({ id, priority, state: slot.isSuspended ? "suspended" : "running", cores }));
-    });
+    return priorities.every((priority) => this.#lookout.snapshot.pauses[priority]) ? "paused" : "ready";
   }
 }

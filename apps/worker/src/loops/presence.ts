@@ -1,53 +1,93 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
-import type { WorkerInfo } from "@ffleet/job";
-import { advertise, offerPresets, withdraw } from "@ffleet/queue";
+import { audioEncoders, videoEncoders, type WorkerInfo } from "@ffleet/job";
+import { advertise, rememberHost, withdraw } from "@ffleet/queue";
+import { type Abilities, namesOf, type Offer } from "@ffleet/routing";
 import type { Room } from "@ffleet/scheduler";
+import manifest from "../../../../package.json" with { type: "json" };
 import type { Context } from "../context.ts";
+import { timelineEvents } from "./timeline-events.ts";
+
+/** Of the hundreds that an ffmpeg has, those that the built-in presets use. */
+const ownEncoders = [
+  ...Object.values(videoEncoders).map(({ name }) => name),
+  ...Object.values(audioEncoders),
+];
+
+function summarise(abilities: Abilities): WorkerInfo["abilities"] {
+  const encoders = namesOf("encoder", abilities);
+  return {
+    presets: namesOf("preset", abilities),
+    encoders: ownEncoders.filter((name) => encoders.includes(name)),
+    memory: abilities.memory,
+  };
+}
 
 /** What a worker tells the fleet about itself: at once when that changes, and as a heartbeat otherwise. */
 export class Presence {
   readonly instance = randomUUID();
   readonly #context: Context;
   readonly #startedAt = new Date().toISOString();
-  #last = { json: "", at: -Infinity };
+  #remembered: { abilities: Abilities; summary: WorkerInfo["abilities"]; at: number } | undefined;
+  #last: { json: string; jobs: WorkerInfo["jobs"] } = { json: "", jobs: [] };
 
   constructor(context: Context) {
     this.#context = context;
   }
 
-  async update(now: Pick<WorkerInfo, "state" | "jobs">, room: Room): Promise<void> {
-    const { host, store, health } = this.#context;
-    const info: WorkerInfo = {
+  async update(
+    now: Pick<WorkerInfo, "state" | "jobs" | "isOutsideHours">,
+    offer: Offer,
+    room: Room,
+  ): Promise<void> {
+    const { host, store, health, trials, events } = this.#context;
+    const { abilities, troubles } = offer;
+    const ttlMs = Math.round(Math.min(Math.max(host.settings.FFLEET_LEASE, 2), 15) * 1000);
+    if (this.#remembered?.abilities !== abilities || performance.now() - this.#remembered.at > ttlMs / 3) {
+      await rememberHost(store, host.name, abilities, ttlMs);
+      this.#remembered = { abilities, summary: summarise(abilities), at: performance.now() };
+      this.#last.json = "";
+    }
+
+    const info: Omit<WorkerInfo, "paused"> = {
       name: host.name,
       host: hostname(),
       pid: process.pid,
+      version: manifest.version,
       ...now,
       problem: health.problem,
+      troubles: [
+        ...Object.values(troubles.roots).map(({ problem }) => problem),
+        ...Object.entries(troubles.disks).map(([disk, { problem }]) => `${disk}: ${problem}`),
+        ...[...trials.failures].map(([name, why]) => `preset ${name} failed its trial: ${why}`),
+      ],
       cores: host.budget.cores,
       coresInUse: now.jobs.reduce((total, { cores }) => total + cores, 0),
       memory: host.budget.memory,
       roots: host.settings.FFLEET_ROOTS,
+      abilities: this.#remembered.summary,
       ffmpeg: host.installation.version,
       startedAt: this.#startedAt,
     };
-    this.#context.events.emit("presence", info);
-    const ttlMs = Math.round(Math.min(Math.max(host.settings.FFLEET_LEASE, 2), 15) * 1000);
-    const json = JSON.stringify([info, room]);
-    const isBeatDue = performance.now() - this.#last.at > ttlMs / 3;
-    if (!isBeatDue && json === this.#last.json) return;
+    events.emit("presence", info);
+    const json = JSON.stringify([info, troubles, offer.paused, room]);
+    if (json === this.#last.json) return;
 
-    if (isBeatDue) await offerPresets(store, host.presets);
     await advertise(store, {
       instance: this.instance,
       info,
+      offer,
       room: room === "none" ? undefined : room,
+      events: timelineEvents(this.#last.jobs, now.jobs),
       ttlMs,
     });
-    this.#last = { json, at: isBeatDue ? performance.now() : this.#last.at };
+    this.#last = { json, jobs: now.jobs };
   }
 
-  withdraw(): Promise<void> {
-    return withdraw(this.#context.store, this.instance);
+  /** From now on the fleet remembers this host as one that is away. */
+  async withdraw(): Promise<void> {
+    const { store, host } = this.#context;
+    await withdraw(store, this.instance);
+    if (this.#remembered) await rememberHost(store, host.name, this.#remembered.abilities, 0);
   }
 }

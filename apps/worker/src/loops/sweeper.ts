@@ -1,46 +1,55 @@
-import { hasCode } from "@ffleet/job";
 import {
-  abandonedStaging,
+  forgetExpired,
   forgetStaging,
-  type Leaser,
+  knownHosts,
   postponeStaging,
-  sweepJobs,
-  takeTurn,
-  wantEndings,
+  type StagingNote,
+  takeAbandonedStaging,
+  wantWebhooks,
 } from "@ffleet/queue";
+import { isWaitedFor, rootHolding } from "@ffleet/routing";
 import type { Context } from "../context.ts";
 
-/** Four looks a lease have a dead worker's jobs back in their queues within one and a half leases. */
 export function sweepIntervalMs(leaseSeconds: number): number {
   return Math.min(leaseSeconds * 250, 2000);
 }
 
-async function sweepStaging({ store, host, health, log }: Context): Promise<void> {
-  for (const note of await abandonedStaging(store, Date.now())) {
-    const { id, output, name } = note;
-    // Beneath an unmounted root the folder would only seem to be gone.
-    if (await health.findFault()) return;
-    try {
-      await host.storage.of(output).removeStaging(output, name);
-      await forgetStaging(store, { id, name });
-    } catch (error) {
-      // A host that has the root will get its turn.
-      if (hasCode(error, "OUTSIDE_ROOTS")) continue;
-      log.debug({ err: error }, "staging could not be swept");
-      // Where deleting is forbidden, each job leaves one more, and each try costs requests.
-      await postponeStaging(store, note, Date.now());
-    }
+/** A note that is neither forgotten nor postponed comes round again, perhaps to another host. */
+async function sweepStaging({ store, host, health, log }: Context, note: StagingNote): Promise<void> {
+  const { output, name } = note;
+  if (!rootHolding(output, health.roots)) {
+    const { hosts } = await knownHosts(store);
+    const isRetired = !hosts.some(
+      (other) => isWaitedFor(other) && rootHolding(output, other.abilities.roots),
+    );
+    if (isRetired) await postponeStaging(store, note);
+    return;
   }
+  // Beneath an unmounted root the folder would only seem to be gone.
+  if (!(await health.canReach(output))) return;
+  try {
+    await host.storage.of(output).removeStaging(output, name);
+  } catch (error) {
+    log.debug({ err: error }, "staging could not be swept");
+    // Where deleting is forbidden, each job leaves one more, and each try costs requests.
+    return postponeStaging(store, note);
+  }
+  await forgetStaging(store, note);
 }
 
-/** Clears up after crashes, anyone's. Workers take turns at it. */
-export async function sweepOnce(context: Context, leaser: Leaser): Promise<void> {
-  const { store, host, log } = context;
+/** Clears up after crashes, anyone's, and forgets the jobs that are past their retention. */
+export async function sweepOnce(context: Context): Promise<void> {
+  const { store, host } = context;
   // A job may end before the server, which sends the webhooks, has ever run.
-  if (host.settings.FFLEET_WEBHOOK_URL) await wantEndings(store);
-  if (!(await takeTurn(store, "sweep", sweepIntervalMs(host.settings.FFLEET_LEASE) * 0.8))) return;
-  const jobs = await leaser.recoverStalled();
-  if (jobs > 0) log.warn({ jobs }, "requeued the jobs of a lost worker");
-  await sweepJobs(store, host.settings.FFLEET_RETENTION);
-  await sweepStaging(context);
+  if (host.settings.FFLEET_WEBHOOK_URL) await wantWebhooks(store);
+  await forgetExpired(store, host.settings.FFLEET_RETENTION);
+
+  const intervalMs = sweepIntervalMs(host.settings.FFLEET_LEASE);
+  const deadline = performance.now() + intervalMs;
+  for (let isMore = true; isMore && performance.now() < deadline; ) {
+    // At random, or a host that lacks the root could be first at every turn.
+    const { notes, hasMore } = await takeAbandonedStaging(store, intervalMs * (0.5 + 2 * Math.random()));
+    for (const note of notes) await sweepStaging(context, note);
+    isMore = hasMore;
+  }
 }

@@ -3,9 +3,11 @@ import { Counter, Gauge, Histogram, type Registry } from "prom-client";
 import type { Host } from "../host.ts";
 import type { Worker } from "../worker.ts";
 
-const count = (info: WorkerInfo, state: string) => info.jobs.filter((job) => job.state === state).length;
+type Pool = Pick<WorkerInfo, "jobs" | "cores" | "coresInUse">;
 
-const gauges: [name: string, help: string, read: (info: WorkerInfo) => number][] = [
+const count = (info: Pool, state: string) => info.jobs.filter((job) => job.state === state).length;
+
+const gauges: [name: string, help: string, read: (info: Pool) => number][] = [
   ["active_workers", "ffmpeg slots in use.", (info) => count(info, "running")],
   ["suspended_jobs", "Jobs that are suspended on this worker.", (info) => count(info, "suspended")],
   ["cores", "The core budget.", (info) => info.cores],

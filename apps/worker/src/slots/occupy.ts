@@ -1,4 +1,4 @@
-import { JobLease, type PartLease } from "@ffleet/queue";
+import { JobLease, type TaskLease } from "@ffleet/queue";
 import type { Context } from "../context.ts";
 import { Attempt } from "../job/attempt.ts";
 import { asClip, type Clip, runClips } from "../ways/clips.ts";
@@ -6,10 +6,12 @@ import { makeJob } from "../ways/job.ts";
 import { makePart } from "../ways/part.ts";
 import type { Slot } from "./slot.ts";
 
-/** Leases the next job of the same queue, for as long as the slot may take more. */
-export type LeaseAnother = () => Promise<JobLease | PartLease | undefined>;
+/** Leases the next job of the same route, for as long as the slot may take more. */
+export type LeaseAnother = () => Promise<JobLease | TaskLease | undefined>;
 
-/** A lease takes no filter, so the run of clips ends at the first job that is none, which is put back. */
+export type Occupy = typeof occupy;
+
+/** Only its input shows whether a job is a clip, so the run of clips ends at the first job that is none, which is put back. */
 async function gather(
   first: Clip,
   slot: Slot,
@@ -33,7 +35,7 @@ async function gather(
 /** Does a slot's work: one job, one chunk, or as many tiny clips as can share a process. Never rejects. */
 export async function occupy(
   slot: Slot,
-  lease: JobLease | PartLease,
+  lease: JobLease | TaskLease,
   context: Context,
   leaseAnother: LeaseAnother | undefined,
 ): Promise<void> {

@@ -1,26 +1,29 @@
 import { FleetError, rank } from "@ffleet/job";
-import { cancelledError, type Outlook, PartLease } from "@ffleet/queue";
+import { cancelledError, type QueueSnapshot, TaskLease } from "@ffleet/queue";
 import { Displaced, type Slot } from "./slot.ts";
 
+type Asked = Pick<QueueSnapshot, "requests" | "pauses">;
+
 /** Why a slot must stop for what has been asked of its jobs, if it must. */
-function reasonToStop({ leases }: Slot, requests: Outlook["requests"]): Error | undefined {
+function reasonToStop({ leases }: Slot, requests: Asked["requests"]): Error | undefined {
   if (leases.some(({ id }) => requests[id]?.cancel)) {
     // Clips that share a process all go back, and the cancelled one ends on its way.
     if (leases.length > 1) return new Displaced("another clip was cancelled");
     return new FleetError(cancelledError.code, cancelledError.message);
   }
-  const isUnwanted = leases.some((lease) => lease instanceof PartLease && !requests[lease.id]?.wantsParts);
+  const isUnwanted = leases.some((lease) => lease instanceof TaskLease && !requests[lease.id]?.wantsTasks);
   return isUnwanted ? new Displaced("its job has no more use for it") : undefined;
 }
 
-/** Passes promotions, pauses and cancels on to a slot. `asked` are the ids that the outlook answers for. */
-export function applyRequests(slot: Slot, { requests, pauses }: Outlook, asked: string[]): void {
-  if (!slot.leases.every(({ id }) => asked.includes(id))) return;
+/** Passes promotions, pauses and cancels on to a slot. `answered` are the ids that the requests answer for. */
+export function applyRequests(slot: Slot, { requests, pauses }: Asked, answered: string[]): void {
+  if (!slot.leases.every(({ id }) => answered.includes(id))) return;
   const [highest] = slot.leases
     .flatMap(({ id }) => requests[id]?.priority ?? [])
     .sort((a, b) => rank(a) - rank(b));
   slot.priority = highest ?? slot.priority;
-  slot.isPaused = pauses[slot.priority] === "now";
+  slot.isPaused =
+    pauses[slot.priority] === "now" || slot.leases.every(({ id }) => requests[id]?.pause === "now");
   const reason = slot.tools.stopReason ? undefined : reasonToStop(slot, requests);
   if (reason) slot.stop(reason, "terminate");
 }

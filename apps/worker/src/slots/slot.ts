@@ -1,8 +1,10 @@
 import { EventEmitter, once, setMaxListeners } from "node:events";
 import { Runner } from "@ffleet/ffmpeg";
-import type { Priority } from "@ffleet/job";
+import { type Priority, presetsNeeded, Unsupported } from "@ffleet/job";
 import type { Lease } from "@ffleet/queue";
-import type { Action, Demand, Reason, Slot as SlotView } from "@ffleet/scheduler";
+import { coarse } from "@ffleet/routing";
+import { type Action, type Demand, memoryFor, type Reason, type Slot as SlotView } from "@ffleet/scheduler";
+import bytes from "bytes";
 import type { Host } from "../host.ts";
 
 /** The job must leave this host and go back to its queue, through no fault of its own. */
@@ -12,6 +14,19 @@ export class Displaced extends Error {
   constructor(reason: Reason | (string & {})) {
     super(reason);
     this.isPreemption = reason === "preempted";
+  }
+}
+
+/** The job's encode could never fit in this host's memory. */
+export class OverMemory extends Unsupported {
+  readonly memory: number;
+
+  constructor(memory: number, limit: number) {
+    super(
+      `it would take about ${bytes(memory)} of memory, and this host has ${bytes(limit)} for one job`,
+      [],
+    );
+    this.memory = memory;
   }
 }
 
@@ -27,11 +42,15 @@ interface SlotEvents {
 export class Slot extends EventEmitter<SlotEvents> {
   readonly id: string;
   /** One, or several tiny clips. */
-  readonly leases: Lease[];
+  readonly leases: [Lease, ...Lease[]];
+  /** The `maxRunning` of each of its presets that has one. */
+  readonly limits: Record<string, number>;
   /** Its tools run only while the slot has a core. */
   readonly tools: Runner;
   priority: Priority;
   isPaused = false;
+  /** Another host that could do its job has an idle core. */
+  hasIdlePeer = false;
   /** It will start no more tools, and only waits for the disk and for Redis. */
   isWindingUp = false;
   readonly #host: Host;
@@ -50,12 +69,20 @@ export class Slot extends EventEmitter<SlotEvents> {
     this.setMaxListeners(0);
     this.id = `${lease.work}.${lease.serial}`;
     this.leases = [lease];
+    const own = host.presets.filter(({ name }) => presetsNeeded(lease.spec).includes(name));
+    this.limits = Object.fromEntries(
+      own.flatMap(({ name, maxRunning }) => (maxRunning ? [[name, maxRunning]] : [])),
+    );
     this.priority = lease.priority;
     this.#host = host;
     this.tools = new Runner(host.installation, {
       ...host.confinement,
       relay: host.storage.remote?.relay,
       onThreads: () => void this.#pin(),
+      reserve: (base, run) =>
+        this.#threads === undefined
+          ? this.withGrant({ maxCores: 1, memory: { base, perThread: 0 } }, run)
+          : run(),
     });
     this.tools.suspend();
   }
@@ -81,6 +108,8 @@ export class Slot extends EventEmitter<SlotEvents> {
       threads: this.#threads,
       isEnding,
       isPaused: this.isPaused || this.#isIdle,
+      hasIdlePeer: this.hasIdlePeer,
+      limits: this.limits,
       workedSeconds: this.tools.runningSeconds,
       suspendedSeconds: (performance.now() - (this.#suspendedAt ?? performance.now())) / 1000,
     };
@@ -88,7 +117,11 @@ export class Slot extends EventEmitter<SlotEvents> {
 
   /** Waits for the cores and memory of an encode, runs it with its thread count, and gives them back. */
   async withGrant<T>(demand: Demand, encode: (threads: number) => Promise<T>): Promise<T> {
-    this.#demand = demand;
+    const { budget, memoryLimit } = this.#host;
+    const memory = coarse(memoryFor(demand, budget.threads ?? 1));
+    if (memory > memoryLimit) throw new OverMemory(memory, memoryLimit);
+    // A tenant's ceiling counts what its leases cost, so they borrow nothing.
+    this.#demand = this.leases[0].isCapped ? { ...demand, maxCores: 1 } : demand;
     this.#isIdle = false;
     this.emit("change");
     try {
@@ -104,16 +137,6 @@ export class Slot extends EventEmitter<SlotEvents> {
       void this.#pin();
       this.emit("change");
     }
-  }
-
-  /** Gives up its core while it waits for something. */
-  async whileIdle(wait: () => Promise<void>): Promise<void> {
-    this.#isIdle = true;
-    this.emit("change");
-    await wait().finally(() => {
-      this.#isIdle = false;
-      this.emit("change");
-    });
   }
 
   /** Moves files to or from a store. It gives up its core for that, and asks for one again only at its next encode. */

@@ -93,13 +93,13 @@ export async function splitJob(
   const { lease, context } = attempt;
   await workspace.noteCheckpoints();
   const missing = await missingParts(attempt, workspace, parts);
-  if (missing.length === 0 || lease.priority === "urgent" || lease.returned?.origin === origin)
+  if (missing.length === 0 || lease.priority === "urgent" || lease.returned?.fingerprint === origin)
     return undefined;
   const orders = missing.map((part) => ({
     index: parts.indexOf(part),
     weight: weightOf(part),
-    origin,
-    piece: { chunks: part.decode.chunks, isSteady: part.decode.isSteady },
+    fingerprint: origin,
+    work: { chunks: part.decode.chunks, isSteady: part.decode.isSteady },
   }));
   const total = weightOfAll(parts);
   workspace.keepCheckpoints();
@@ -133,7 +133,7 @@ export async function makeCheckpoint(
 
 /**
  * Makes what is still missing in this slot: an urgent job's parts, and chunks from another version of the encoder,
- * which have other names. It works from the end, as parts from before a promotion may be running at the start.
+ * which have other names.
  */
 async function makeMissing(attempt: Attempt<JobLease>, workspace: Workspace, parts: Part[]): Promise<void> {
   const doneWithout = (missing: Part[]) => 1 - weightOfAll(missing) / weightOfAll(parts);

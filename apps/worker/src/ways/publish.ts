@@ -9,13 +9,17 @@ export function logStart({ context, lease }: Attempt<JobLease>): void {
   if (!lease.returned) context.log.info({ preset, priority: lease.priority, input }, "job started");
 }
 
-export function success(attempt: Attempt<JobLease>, result: Result): Ending {
+export function success(attempt: Attempt<JobLease>, result: Result, sources: Source[] = []): Ending {
   const { context, lease } = attempt;
   return async () => {
-    await lease.succeed(result);
-    const { action, warnings, durationSeconds } = result;
+    const { action, warnings, durationSeconds, bytes } = result;
+    const inputBytes = sources.reduce((sum, { identity }) => sum + identity.bytes, 0);
+    await lease.succeed(
+      result,
+      action === "skip" ? {} : { inputSeconds: durationSeconds, inputBytes, outputBytes: bytes },
+    );
     const { preset, output } = lease.spec;
-    const stats = attempt.stats(durationSeconds, lease.partSeconds);
+    const stats = attempt.stats(durationSeconds, lease.taskSeconds);
     context.events.emit("attempt", { preset, priority: lease.priority, outcome: { action }, ...stats });
     context.log.info({ action, output, ...stats, warnings: warnings[0] && warnings }, "job succeeded");
   };
@@ -33,5 +37,5 @@ export async function publish(
   await Promise.all(sources.map(assertUnchanged));
   const result = await workspace.publish(sealed, () => attempt.lease.confirm());
   if (hasPreview) await workspace.keepForViewers(facts.durationSeconds ?? 0);
-  return success(attempt, result);
+  return success(attempt, result, sources);
 }

@@ -16,6 +16,10 @@ export const operatorPreset = z.strictObject({
   args: z.array(z.union([z.string(), z.number()]).transform(String)),
   /** The most cores that the preset can put to use. */
   maxCores: z.int().min(1).default(1),
+  /** The most jobs of it that a host holds at once, suspended ones included. */
+  maxRunning: z.int().min(1).optional(),
+  /** Whether a host proves it by a short encode before it offers it. */
+  trial: z.boolean().default(true),
 });
 
 export type OperatorPreset = z.output<typeof operatorPreset>;

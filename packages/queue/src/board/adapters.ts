@@ -1,82 +1,128 @@
 import { BullMQAdapter } from "@bull-board/api/bullMQAdapter";
-import { type Activity, type CopyData, parseCopyId, type QueueName } from "../jobs/copy.ts";
-import { purge, replay } from "../jobs/dead-letters.ts";
+import { type Job, type Priority, priorities, type State } from "@ffleet/job";
+import type { Queue } from "bullmq";
+import { pausedPriorities } from "../fleet/pauses.ts";
+import { purge, replay } from "../jobs/control.ts";
+import { countJobs, type Listing, listIds, newestDeadLetters, newestIds } from "../jobs/list.ts";
+import { readJobs } from "../jobs/read.ts";
+import { toFailure } from "../leasing/lease.ts";
 import type { Store } from "../store.ts";
 
 type Status = ReturnType<BullMQAdapter["getJobStatuses"]>[number];
-type Copy = NonNullable<Awaited<ReturnType<BullMQAdapter["getJob"]>>>;
+type Entry = NonNullable<Awaited<ReturnType<BullMQAdapter["getJob"]>>>;
 
-/** A queue to look at. Its buttons are off, as BullMQ's own operations would bypass the index. */
-export class QueueView extends BullMQAdapter {
-  constructor(store: Store, name: QueueName, options: ConstructorParameters<typeof BullMQAdapter>[1]) {
-    super(store.queue(name), { readOnlyMode: true, ...options });
-    this.setFormatter("name", ({ name, progress }: { name: string; progress?: Activity }) =>
-      progress?.isSuspended ? `${name} (suspended)` : name,
-    );
-  }
+/** Bull Board has no word for a cancelled job but `failed`. */
+const statusOf: Record<State, Status> = {
+  waiting: "waiting",
+  running: "active",
+  suspended: "active",
+  succeeded: "completed",
+  failed: "failed",
+  cancelled: "failed",
+};
 
-  override getJobStatuses(): Status[] {
-    return super.getJobStatuses().filter((status) => status !== "prioritized");
-  }
+const timeOf = (iso: string | undefined) => (iso === undefined ? undefined : Date.parse(iso));
+
+interface View {
+  name: string;
+  description: string;
+  states: State[];
+  priority?: Priority;
 }
 
-/** To BullMQ, dead letters and cancelled jobs are waiting. This shows them as having ended, with their causes. */
-export class RestingView extends QueueView {
-  readonly #store: Store;
-  readonly #status: Status;
+/** Some of the jobs in BullMQ's one queue, shown as a queue. Its buttons are off, as they would bypass the lanes. */
+export class JobsView extends BullMQAdapter {
+  protected readonly store: Store;
+  readonly #view: View;
 
-  constructor(store: Store, name: "dead-letters" | "cancelled") {
-    const isDead = name === "dead-letters";
-    super(store, name, {
-      readOnlyMode: !isDead,
-      description: isDead
-        ? "Failed jobs. Retry replays one, and clean purges it."
-        : "Cancelled jobs, until they expire.",
-    });
-    this.#store = store;
-    this.#status = isDead ? "failed" : "completed";
+  constructor(store: Store, queue: Queue, view: View, readOnlyMode = true) {
+    super(queue, { readOnlyMode, description: view.description });
+    this.store = store;
+    this.#view = view;
+  }
+
+  override getName(): string {
+    return this.#view.name;
   }
 
   override getJobStatuses(): Status[] {
-    return [this.#status];
+    return [...new Set(this.#view.states.map((state) => statusOf[state]))];
+  }
+
+  override async isPaused(): Promise<boolean> {
+    return (await pausedPriorities(this.store)).some((priority) => priority === this.#view.priority);
   }
 
   override async getJobCounts() {
-    const counts = await super.getJobCounts();
-    return { ...counts, waiting: 0, [this.#status]: counts.waiting };
+    const byState = await countJobs(this.store, { priority: this.#view.priority });
+    const none = { latest: 0, active: 0, waiting: 0, completed: 0, failed: 0, delayed: 0, paused: 0 };
+    const counts = { ...none, prioritized: 0, "waiting-children": 0 };
+    for (const state of this.#view.states) counts[statusOf[state]] += byState[state];
+    return counts;
   }
 
-  override async getJobs(statuses: Status[], start?: number, end?: number) {
-    if (!statuses.includes(this.#status)) return [];
-    return (await super.getJobs(["waiting"], start, end)).map((copy) => this.#asEnded(copy));
+  override async getJobs(statuses: Status[], start = 0, end = -1) {
+    const states = this.#view.states.filter((state) => statuses.includes(statusOf[state]));
+    const ids = await Promise.all(states.map((state) => this.#idsIn(state, start, end)));
+    const entries = await Promise.all(
+      (await readJobs(this.store, ids.flat())).map((job) => this.toEntry(job)),
+    );
+    return entries.filter((entry) => entry !== undefined);
   }
 
+  /** It finds a job that has since gone to another view too, as one does that is retried from its own page. */
   override async getJob(id: string) {
-    const copy = await super.getJob(id);
-    return copy && this.#asEnded(copy);
+    const [job] = await readJobs(this.store, [id]);
+    return job && this.toEntry(job);
+  }
+
+  protected async toEntry(job: Job): Promise<Entry | undefined> {
+    const entry = await super.getJob(job.id);
+    const failure = job.error && toFailure(job.error);
+    return (
+      entry &&
+      Object.assign(entry, {
+        name: job.state === "suspended" ? `${entry.name} (suspended)` : entry.name,
+        priority: 0,
+        opts: { attempts: entry.opts.attempts },
+        progress: Math.floor(job.progress * 100),
+        timestamp: timeOf(job.createdAt),
+        processedOn: timeOf(job.startedAt ?? job.finishedAt),
+        finishedOn: timeOf(job.finishedAt),
+        ...(failure && { failedReason: failure.reason, stacktrace: [failure.stack] }),
+        getState: async () => statusOf[job.state],
+      })
+    );
+  }
+
+  async #idsIn(state: State, start: number, end: number): Promise<string[]> {
+    const { priority } = this.#view;
+    if (state === "failed") return newestDeadLetters(this.store, start, end);
+    if (priority) return newestIds(this.store, priority, state, start, end);
+    const lists = await Promise.all(priorities.map((each) => newestIds(this.store, each, state, 0, end)));
+    return lists.flat().slice(start, end < 0 ? undefined : end + 1);
+  }
+}
+
+/** Retry replays a dead letter, and clean purges it. */
+export class DeadLettersView extends JobsView {
+  constructor(store: Store, queue: Queue) {
+    const description = "Failed jobs. Retry replays one, and clean purges it.";
+    super(store, queue, { name: "dead-letters", description, states: ["failed"] }, false);
   }
 
   override async clean(): Promise<void> {
-    for (let left = (await super.getJobCounts()).waiting ?? 0; left > 0; left -= 200) {
-      await Promise.all((await this.getJobs([this.#status], 0, 199)).map((copy) => copy.remove()));
-    }
+    const listing: Listing = { states: ["failed"] };
+    for await (const page of listIds(this.store, listing))
+      await purge(
+        this.store,
+        page.map(({ id }) => id),
+      );
   }
 
-  #asEnded(copy: Copy): Copy {
-    const { earlier, finishedAt }: CopyData = copy.data;
-    const { error, startedAt } = earlier?.activity ?? {};
-    const { id } = parseCopyId(copy.id ?? "");
-    const reason = error ? `${error.code}: ${error.message}` : "WORKER_LOST";
-    return Object.assign(copy, {
-      failedReason: reason,
-      stacktrace: [[reason, error?.command?.join(" "), error?.stderr].filter(Boolean).join("\n")],
-      attemptsMade: earlier?.attempts ?? 0,
-      timestamp: Math.min(copy.timestamp, startedAt ?? Infinity),
-      processedOn: startedAt ?? finishedAt,
-      finishedOn: finishedAt,
-      getState: async () => this.#status,
-      retry: () => replay(this.#store, [id]),
-      remove: () => purge(this.#store, [id]),
-    });
+  protected override async toEntry(job: Job): Promise<Entry | undefined> {
+    const entry = await super.toEntry(job);
+    const actions = { retry: () => replay(this.store, [job.id]), remove: () => purge(this.store, [job.id]) };
+    return entry && Object.assign(entry, actions);
   }
 }

@@ -1,7 +1,9 @@
 import { createBullBoard } from "@bull-board/api";
-import { priorities } from "@ffleet/job";
+import { priorities, type State } from "@ffleet/job";
+import { Queue } from "bullmq";
+import type { QueueName } from "../engine/bullmq.ts";
 import type { Store } from "../store.ts";
-import { QueueView, RestingView } from "./adapters.ts";
+import { DeadLettersView, JobsView } from "./adapters.ts";
 
 type BoardOptions = Parameters<typeof createBullBoard>[0];
 
@@ -12,12 +14,33 @@ const allowedWrites = [":jobId/retry", "retry/:queueStatus", ":jobId/clean", "cl
 
 /** Gives a server adapter every priority, the dead letters and the cancelled jobs. */
 export function fillBoard(store: Store, serverAdapter: BoardOptions["serverAdapter"]): void {
+  // It only reads, on the store's connection, whose readiness the store sees to.
+  const queue = new Queue("jobs" satisfies QueueName, {
+    connection: store.client,
+    prefix: store.prefix,
+    skipWaitingForReady: true,
+    skipVersionCheck: true,
+    skipMetasUpdate: true,
+  }).on("error", () => {});
+  const states: State[] = ["running", "suspended", "waiting", "succeeded"];
   createBullBoard({
     serverAdapter,
     queues: [
-      ...priorities.map((name) => new QueueView(store, name, { description: `Jobs of ${name} priority.` })),
-      new RestingView(store, "dead-letters"),
-      new RestingView(store, "cancelled"),
+      ...priorities.map(
+        (name) =>
+          new JobsView(store, queue, {
+            name,
+            description: `Jobs of ${name} priority.`,
+            states,
+            priority: name,
+          }),
+      ),
+      new DeadLettersView(store, queue),
+      new JobsView(store, queue, {
+        name: "cancelled",
+        description: "Cancelled jobs, until they expire.",
+        states: ["cancelled"],
+      }),
     ],
     options: {
       uiConfig: {

@@ -1,70 +1,64 @@
 import { type Priority, priorities } from "@ffleet/job";
-import { parseCopyId } from "../jobs/copy.ts";
+import { canTry, chooseRoute, fit } from "@ffleet/routing";
+import { type Counts, countJobs } from "../jobs/list.ts";
+import { recordLua } from "../jobs/record.ts";
+import { readRoutes } from "../lanes/snapshot.ts";
 import { defineScript } from "../redis/script.ts";
 import type { Store } from "../store.ts";
+import { pausedPriorities } from "./pauses.ts";
+import { listHosts } from "./workers.ts";
 
-/** What waits at one priority. */
-export interface QueueDepth {
+/** The unfinished jobs of one priority. Those in a backoff, or behind another job, count as waiting. */
+export interface QueueDepth extends Pick<Counts, "waiting" | "running" | "suspended"> {
   priority: Priority;
-  /** Jobs, those in a backoff included. One in chunks counts once, and only while none of them is held. */
-  waiting: number;
-  /** How long ago the oldest of them entered this priority; 0 when none waits. */
+  /** How many of the jobs that could be leased now no live worker can do. */
+  unroutable: number;
+  /** How long ago the oldest waiting job came to this priority; 0 when none waits. */
   oldestSeconds: number;
   paused: boolean;
   /** The id of the job that is next. */
   next?: string;
 }
 
-const script = defineScript<readonly Priority[], QueueDepth[]>(
-  "queueDepths",
-  `local function countWaiting(queue)
-    local held = {}
-    for _, copy in ipairs(call('LRANGE', queue .. 'active', 0, -1)) do
-      local parent = copy:match('^(%w+%-%d+)%-')
-      if parent then held[parent] = (held[parent] or 0) + 1 end
-    end
-    local count = call('LLEN', queue .. 'wait') + call('ZCARD', queue .. 'delayed')
-    for _, parent in ipairs(call('ZRANGE', queue .. 'waiting-children', 0, -1)) do
-      local waitingParts = call('SCARD', queue .. parent .. ':dependencies') - (held[parent] or 0)
-      count = count - waitingParts + (held[parent] and 0 or 1)
-    end
-    return math.max(count, 0)
-  end
-
-  local now, depths = nowMs(), {}
-  for index, priority in ipairs(input) do
-    local queue = prefix .. priority .. ':'
-    -- Work that has begun goes to the head, so the oldest is near the head but not always at it.
-    local heads, delayed = call('LRANGE', queue .. 'wait', -100, -1), call('ZRANGE', queue .. 'delayed', 0, 19)
-    local oldest = now
-    for _, copies in ipairs({ heads, delayed }) do
-      for _, copy in ipairs(copies) do
-        oldest = math.min(oldest, tonumber(call('HGET', queue .. copy, 'timestamp')) or now)
-      end
-    end
-    depths[index] = {
-      priority = priority,
-      waiting = countWaiting(queue),
-      oldestSeconds = (now - oldest) / 1000,
-      paused = call('HEXISTS', queue .. 'meta', 'paused') == 1,
-      next = heads[#heads] or delayed[1],
-    }
-  end
-  return depths`,
+// A job that was promoted is near the head by its age, so a few are looked at.
+const oldest = defineScript<Priority, { seconds: number; id?: string }>(
+  "oldestWaiting",
+  `local ids, since = call('ZRANGE', listKey('waiting', 'priority:' .. input), 0, 49), now
+  for _, id in ipairs(ids) do since = math.min(since, readJob(id).since) end
+  return { seconds = (now - since) / 1000, id = ids[1] }`,
+  recordLua,
 );
 
 /** Its cost does not depend on how deep the queues are. */
 export async function queueDepths(store: Store): Promise<QueueDepth[]> {
-  return (await store.run(script, priorities)).map(({ priority, waiting, oldestSeconds, paused, next }) => {
-    return { priority, waiting, oldestSeconds, paused, next: next && parseCopyId(next).id };
-  });
-}
-
-export function countDeadLetters(store: Store): Promise<number> {
-  return store.call((client) => client.zcard(store.key("dead-letters")));
-}
-
-/** The ids of the dead letters that were added last. */
-export function newestDeadLetters(store: Store, count: number): Promise<string[]> {
-  return store.call((client) => client.zrevrange(store.key("dead-letters"), 0, count - 1));
+  const [routes, hosts, paused] = await Promise.all([
+    readRoutes(store),
+    listHosts(store),
+    pausedPriorities(store),
+  ]);
+  // A preset that is busy to its maxRunning is work in hand, and no lack.
+  const unroutable = routes.filter(({ needs }) =>
+    hosts.every(({ abilities, troubles }) => !canTry(fit(needs, abilities, { ...troubles, features: {} }))),
+  );
+  return Promise.all(
+    priorities.map(async (priority) => {
+      const [{ waiting, running, suspended }, { seconds, id }] = await Promise.all([
+        countJobs(store, { priority }),
+        store.run(oldest, priority),
+      ]);
+      return {
+        priority,
+        waiting,
+        running,
+        suspended,
+        unroutable: unroutable.reduce(
+          (sum, route) => sum + (route.priority === priority ? route.jobs : 0),
+          0,
+        ),
+        oldestSeconds: seconds,
+        paused: paused.includes(priority),
+        next: id && (chooseRoute(routes, (route) => route.priority === priority)?.head.job ?? id),
+      };
+    }),
+  );
 }

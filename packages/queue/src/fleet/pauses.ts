@@ -1,83 +1,58 @@
 import { type Priority, priorities } from "@ffleet/job";
-import { defineScript, type LuaList, toList } from "../redis/script.ts";
+import { defineChange } from "../jobs/lifecycle.ts";
 import type { Store } from "../store.ts";
-import { memorySeconds } from "./workers.ts";
+import { memorySeconds } from "./known-hosts.ts";
 
-/** The whole fleet, unless narrowed to a priority, a worker, or one priority on one worker. */
+/** The whole fleet, unless narrowed to a priority, and to a worker or a tenant. */
 export interface PauseScope {
   priority?: Priority;
   worker?: string;
+  tenant?: string;
 }
 
 /** `leasing` takes no new jobs; `now` also suspends the running ones. */
 export type PauseDepth = "leasing" | "now";
 
-// A priority is paused when its BullMQ queue is, so Bull Board shows it. The index adds only how deep.
-function depthsKey(store: Store, worker: string | undefined): string {
-  return store.key(worker === undefined ? "pause" : `pause:${worker}`);
-}
-
-export async function pause(
-  store: Store,
-  { priority, worker }: PauseScope,
-  depth: PauseDepth,
-): Promise<void> {
-  await store.call(async (client) => {
-    for (const name of priority ? [priority] : priorities) {
-      await client.hset(depthsKey(store, worker), name, depth);
-      if (worker === undefined) await store.queue(name).pause();
-    }
-    if (worker === undefined) return;
-    await client.sadd(store.key("paused-workers"), worker);
-    for (const key of [depthsKey(store, worker), store.key("paused-workers")])
-      await client.expire(key, memorySeconds);
-  });
-  store.announce("wake");
-}
-
-/** Without a worker, it undoes single workers' pauses too, those of workers that are down included. */
-export async function resume(store: Store, { priority, worker }: PauseScope): Promise<void> {
-  await store.call(async (client) => {
-    const names = priority ? [priority] : priorities;
-    const holders =
-      worker === undefined ? [undefined, ...(await client.smembers(store.key("paused-workers")))] : [worker];
-    if (worker === undefined) for (const name of names) await store.queue(name).resume();
-    for (const holder of holders) await client.hdel(depthsKey(store, holder), ...names);
-  });
-  store.announce("wake");
-}
-
-const paused = defineScript<readonly Priority[], LuaList<Priority>>(
-  "pausedPriorities",
-  `local paused = {}
-  for _, priority in ipairs(input) do
-    if call('HEXISTS', prefix .. priority .. ':meta', 'paused') == 1 then table.insert(paused, priority) end
+const script = defineChange<
+  Omit<PauseScope, "priority"> & { priorities: readonly Priority[]; depth?: PauseDepth }
+>(
+  "setPause",
+  `wakeAll()
+  if input.tenant then
+    local pauses = tenantOf(input.tenant).pauses
+    for _, priority in ipairs(input.priorities) do pauses[priority] = input.depth end
+    call(next(pauses) and 'SADD' or 'SREM', key('paused-tenants'), input.tenant)
+    return
   end
-  return paused`,
+  local pauses = key(input.worker and 'pauses:' .. input.worker or 'pauses')
+  for _, priority in ipairs(input.priorities) do
+    if input.depth then call('HSET', pauses, priority, input.depth) else call('HDEL', pauses, priority) end
+  end
+  if input.worker then
+    call(call('EXPIRE', pauses, ${memorySeconds}) == 1 and 'SADD' or 'SREM', key('paused-workers'), input.worker)
+  end`,
 );
 
+function setPause(store: Store, { priority, ...scope }: PauseScope, depth?: PauseDepth): Promise<void> {
+  return store.run(script, { ...scope, priorities: priority ? [priority] : priorities, depth });
+}
+
+export function pause(store: Store, scope: PauseScope, depth: PauseDepth): Promise<void> {
+  return setPause(store, scope, depth);
+}
+
+/** Without a worker or a tenant, it undoes their own pauses too, those of workers that are down included. */
+export async function resume(store: Store, scope: PauseScope): Promise<void> {
+  await setPause(store, scope);
+  if (scope.worker !== undefined || scope.tenant !== undefined) return;
+  for (const kind of ["worker", "tenant"] as const) {
+    for (const name of await store.call((client) => client.smembers(store.key(`paused-${kind}s`))))
+      await setPause(store, { ...scope, [kind]: name });
+  }
+}
+
+/** Those that are paused for the whole fleet. */
 export async function pausedPriorities(store: Store): Promise<Priority[]> {
-  return toList(await store.run(paused, priorities));
-}
-
-const shunned = defineScript<readonly Priority[], LuaList<Priority>>(
-  "pausedOnEveryWorker",
-  `local takers = {}
-  for _, instance in ipairs(call('ZRANGEBYSCORE', key('workers'), nowMs(), '+inf')) do
-    local worker = cjson.decode(call('GET', key('worker:' .. instance)) or '{}')
-    if worker.state == 'ready' then
-      local pauses = readHash(key('pause:' .. worker.name))
-      for _, priority in ipairs(input) do takers[priority] = takers[priority] or not pauses[priority] end
-    end
-  end
-  local paused = {}
-  for _, priority in ipairs(input) do
-    if takers[priority] == false then table.insert(paused, priority) end
-  end
-  return paused`,
-);
-
-/** The priorities for which each ready worker has a pause of its own. */
-export async function pausedOnEveryWorker(store: Store): Promise<Priority[]> {
-  return toList(await store.run(shunned, priorities));
+  const paused = await store.call((client) => client.hkeys(store.key("pauses")));
+  return priorities.filter((priority) => paused.includes(priority));
 }

@@ -1,5 +1,5 @@
 import type { Root } from "@ffleet/job";
-import type { Redis } from "ioredis";
+import { defineScript } from "../redis/script.ts";
 import type { Store } from "../store.ts";
 
 /** A fleet that is used once a year still knows its disks. */
@@ -22,10 +22,13 @@ export interface RootProposal {
   record: unknown;
 }
 
-async function nowMs(client: Redis): Promise<number> {
-  const [seconds, microseconds] = await client.time();
-  return Number(seconds) * 1000 + Math.floor(Number(microseconds) / 1000);
-}
+const remember = defineScript<{ key: string; seat: string; json: string }, boolean>(
+  "rememberRoot",
+  `evenWhenFull()
+  local isNew = call('HSET', input.key, input.seat, input.json) == 1
+  call('EXPIRE', input.key, ${keptSeconds})
+  return isNew`,
+);
 
 /** What each host has found at each root. Storage decides what a record holds. */
 export class RootRecords {
@@ -38,7 +41,7 @@ export class RootRecords {
   /** Newest first. */
   recall(root: Root): Promise<{ seat: string; record: unknown; ageMs: number }[]> {
     return this.#store.call(async (client) => {
-      const [entries, now] = await Promise.all([client.hgetall(this.#key(root)), nowMs(client)]);
+      const [entries, now] = await Promise.all([client.hgetall(this.#key(root)), this.#store.now()]);
       const all = Object.entries(entries).map(([seat, json]) => {
         const { record, at }: Entry = JSON.parse(json);
         return { seat, record, ageMs: now - at };
@@ -47,17 +50,13 @@ export class RootRecords {
     });
   }
 
-  remember(root: Root, seat: string, record: unknown): Promise<void> {
+  async remember(root: Root, seat: string, record: unknown): Promise<void> {
+    const store = this.#store;
     const key = this.#key(root);
-    return this.#store.call(async (client) => {
-      const entry: Entry = { record, at: await nowMs(client) };
-      const [added] = await Promise.all([
-        client.hset(key, seat, JSON.stringify(entry)),
-        client.expire(key, keptSeconds),
-      ]);
-      const oldest = added ? (await this.recall(root)).slice(maxRecords) : [];
-      if (oldest.length > 0) await client.hdel(key, ...oldest.map(({ seat }) => seat));
-    });
+    const entry: Entry = { record, at: await store.now() };
+    const isNew = await store.run(remember, { key, seat, json: JSON.stringify(entry) });
+    const oldest = isNew ? (await this.recall(root)).slice(maxRecords) : [];
+    if (oldest.length > 0) await store.call((client) => client.hdel(key, ...oldest.map(({ seat }) => seat)));
   }
 
   /** Keeps a record aside until `accept` is given its code. */

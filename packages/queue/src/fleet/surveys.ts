@@ -7,7 +7,8 @@ const repeatMs = 200;
 
 const reply = defineScript<{ id: string; worker: string; answer: string }>(
   "answerSurvey",
-  `call('HSET', key('survey:' .. input.id), input.worker, input.answer)
+  `evenWhenFull()
+  call('HSET', key('survey:' .. input.id), input.worker, input.answer)
   call('EXPIRE', key('survey:' .. input.id), 60)`,
 );
 

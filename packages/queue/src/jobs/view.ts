@@ -1,90 +1,60 @@
-import type { Job, JobError, Priority, State, WorkerInfo } from "@ffleet/job";
+import { hasEnded, type Job, type JobError, type JobSpec } from "@ffleet/job";
+import { toUsage } from "../lanes/usage.ts";
 import type { StoredJob } from "./read.ts";
+import type { Activity, JobRecord } from "./record.ts";
 
-/** What it takes to say why a job waits. */
-export interface FleetStatus {
-  workers: WorkerInfo[];
-  paused: Priority[];
-  pausedOnWorkers?: Priority[];
-}
+export const cancelledError: JobError = { code: "CANCELLED", message: "the job was cancelled" };
 
 /** The last percents of a split job are its join's. */
-const partsShare = 0.97;
+const tasksShare = 0.97;
 
-export function stateOf({ queue, stage, activity, parts }: StoredJob): State {
-  if (queue === "cancelled") return "cancelled";
-  if (queue === "dead-letters" || stage === "failed") return "failed";
-  if (stage === "completed") return "succeeded";
-  if (stage === "held") return activity.isSuspended ? "suspended" : "running";
-  if (parts?.holders.length)
-    return parts.holders.every(({ isSuspended }) => isSuspended) ? "suspended" : "running";
-  return parts?.isBetween ? "running" : "waiting";
-}
-
-/** A job that waits starts over, except for the parts that it has finished. */
-function progressOf({ activity, parts }: StoredJob, state: State): number {
+/** A job that waits starts over, except for the tasks that it has finished. */
+function progressOf({ id, state, split, holders }: JobRecord, activity: Activity): number {
   if (state === "succeeded") return 1;
-  const own = state === "waiting" ? 0 : (activity.progress ?? 0) / 100;
-  if (!parts?.total) return own;
-  const underWay = parts.holders.reduce(
-    (sum, { weight, progress = 0 }) => sum + (weight * progress) / 100,
+  const own = holders[id] || hasEnded({ state }) ? (activity.progress ?? 0) / 100 : 0;
+  if (!split?.total) return own;
+  const underWay = Object.values(holders).reduce(
+    (sum, { weight = 0, progress = 0 }) => sum + (weight * progress) / 100,
     0,
   );
-  return Math.min(1, (parts.done + underWay) / parts.total) * partsShare + own * (1 - partsShare);
+  return Math.min(1, (split.done + underWay) / split.total) * tasksShare + own * (1 - tasksShare);
 }
 
-function speedOf({ activity, parts }: StoredJob): number | undefined {
-  const speeds = [activity, ...(parts?.holders ?? [])].map(({ speed = 0, isSuspended }) =>
-    isSuspended ? 0 : speed,
+function speedOf({ holders }: JobRecord): number | undefined {
+  const total = Object.values(holders).reduce(
+    (sum, { speed = 0, isSuspended }) => sum + (isSuspended ? 0 : speed),
+    0,
   );
-  return Number(speeds.reduce((sum, speed) => sum + speed).toPrecision(3)) || undefined;
+  return Number(total.toPrecision(3)) || undefined;
 }
 
-function whyWaiting(
-  { stage, activity, priority, dueAt, parts, hold, data }: StoredJob,
-  fleet: FleetStatus,
-  now: number,
-): string {
-  const ready = fleet.workers.filter(({ state }) => state === "ready");
-  const sick = fleet.workers.find(({ problem }) => problem);
-  if (hold === "held") return `waiting for job ${data?.spec.after} to succeed`;
-  if (fleet.paused.includes(priority)) return `${priority} jobs are paused`;
-  if (fleet.workers.length === 0) return "no worker is running";
-  if (ready.length === 0)
-    return sick ? `${sick.name} is sick: ${sick.problem}` : "every worker is paused or stopping";
-  if (fleet.pausedOnWorkers?.includes(priority)) return `${priority} jobs are paused on every ready worker`;
-  if (parts?.waitingReason) return parts.waitingReason;
-  if (stage === "delayed" && activity.waitingReason) return activity.waitingReason;
-  if (stage === "delayed" && activity.error) {
-    const seconds = Math.max(0, Math.ceil(((dueAt ?? now) - now) / 1000));
-    return `retrying in ${seconds} s after ${activity.error.code}: ${activity.error.message}`;
-  }
-  return priority === "urgent"
-    ? "waiting for a core that no other urgent job holds"
-    : "waiting for a free core";
-}
-
-function errorOf({ activity, failedReason }: StoredJob): JobError {
-  return (
-    activity.error ?? { code: "WORKER_LOST", message: failedReason ?? "the job failed without a report" }
-  );
+function errorOf({ state, cancel, after }: JobRecord, { error }: Activity): JobError | undefined {
+  if (state === "failed") return error ?? { code: "WORKER_LOST", message: "the job failed without a report" };
+  if (state !== "cancelled") return undefined;
+  if (error?.code === "CANCELLED" || error?.code === "SUPERSEDED") return error;
+  if (cancel !== "after") return cancelledError;
+  return { ...cancelledError, message: `job ${after}, which it comes after, is unknown or did not succeed` };
 }
 
 function iso(ms: number | undefined): string | undefined {
   return ms === undefined ? undefined : new Date(ms).toISOString();
 }
 
-/** A job as its users see it. Undefined for one that is being forgotten. */
-export function toJob(stored: StoredJob, fleet: FleetStatus, now: number): Job | undefined {
-  const { id, data, activity, parts } = stored;
-  if (!data) return undefined;
-  const { preset, options, input, output, groups, key, meta, attempts } = data.spec;
-  const state = stateOf(stored);
+/** A job as its users see it. */
+export function toJob(
+  { record, entry }: StoredJob,
+  whyWaiting?: (record: JobRecord, activity: Activity) => string,
+): Job {
+  const { spec }: { spec: JobSpec } = JSON.parse(entry.data);
+  const activity: Activity = JSON.parse(entry.progress ?? "{}");
+  const { id, state, priority, tenant, holders, split } = record;
+  const { preset, options, input, output, groups, key, meta } = spec;
   const isHeld = state === "running" || state === "suspended";
   const job: Job = {
     id,
     state,
-    priority: stored.priority,
+    priority,
+    tenant,
     preset,
     options,
     input,
@@ -92,18 +62,19 @@ export function toJob(stored: StoredJob, fleet: FleetStatus, now: number): Job |
     groups,
     key,
     meta,
-    progress: Math.round(progressOf(stored, state) * 1000) / 1000,
-    speed: state === "running" ? speedOf(stored) : undefined,
-    waitingReason: state === "waiting" ? whyWaiting(stored, fleet, now) : undefined,
+    progress: Math.round(progressOf(record, activity) * 1000) / 1000,
+    speed: speedOf(record),
+    waitingReason: state === "waiting" ? whyWaiting?.(record, activity) : undefined,
     preview: isHeld ? activity.preview : undefined,
-    worker: parts?.holders[0]?.worker ?? activity.worker,
-    attempts: Math.min(Math.max(stored.attemptsSpent + (isHeld ? 1 : 0), parts?.attempts ?? 0), attempts),
-    preemptions: stored.preemptions,
-    createdAt: new Date(stored.order / 1000).toISOString(),
+    worker: Object.values(holders)[0]?.worker ?? activity.worker,
+    attempts: Math.min(Math.max(entry.attempts + (isHeld ? 1 : 0), split?.attempts ?? 0), spec.attempts),
+    preemptions: record.preemptions,
+    usage: toUsage(record.usage),
+    createdAt: new Date(Number(record.order) / 1000).toISOString(),
     startedAt: iso(activity.startedAt),
-    finishedAt: iso(stored.finishedAt),
-    result: state === "succeeded" ? stored.result : undefined,
-    error: state === "failed" || state === "cancelled" ? errorOf(stored) : undefined,
+    finishedAt: iso(record.finishedAt),
+    result: state === "succeeded" && entry.result ? JSON.parse(entry.result) : undefined,
+    error: errorOf(record, activity),
   };
   return Object.fromEntries(Object.entries(job).filter(([, value]) => value !== undefined)) as Job;
 }

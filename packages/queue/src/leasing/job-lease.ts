@@ -1,123 +1,109 @@
-import type { JobError, Result } from "@ffleet/job";
-import { announceWork } from "../fleet/wake.ts";
-import { bullJob, type PartOrder, parseCopyId, type QueueName } from "../jobs/copy.ts";
-import { move } from "../jobs/move.ts";
-import { toCancelled } from "../jobs/next-move.ts";
-import { readStored } from "../jobs/read.ts";
-import { defineScript } from "../redis/script.ts";
-import { dropCopy, type Fence, type Grant, Lease, LeaseLost, type Report, reportLua } from "./lease.ts";
-import { nextPartLua, type Verdict } from "./part-lease.ts";
+import type { JobError, Result, Usage } from "@ffleet/job";
+import { entryName, type Task } from "../jobs/record.ts";
+import { defineHolderScript } from "./holder-script.ts";
+import { type Failure, type Grant, Lease, toFailure } from "./lease.ts";
+import type { Verdict } from "./task-lease.ts";
 
-const reportScript = defineScript<Report & { isSuccess: boolean }, boolean>(
-  "report",
-  `${reportLua}
-  -- The sweeper notes the job's ending if this holder dies first.
-  if input.isSuccess and call('EXISTS', entryKey(input.id)) == 1 then
-    call('HSET', entryKey(input.id), 'succeeding', 1)
-    call('ZADD', key('unsettled'), nowMs(), input.id)
-  end
-  return true`,
+const succeed = defineHolderScript<{ result: string; usage: Partial<Usage> }>(
+  "succeed",
+  `bull.complete(jobs, job.id, input.token, input.result)
+  letGo(job, job.id)
+  addUsage(job, input.usage)
+  endJob(job, 'succeeded')`,
 );
 
-const confirmScript = defineScript<Fence, "lost" | "cancelled" | "confirmed">(
-  "confirm",
-  `if not isLive(input) then return 'lost' end
-  if call('HEXISTS', entryKey(input.id), 'cancel') == 1 then return 'cancelled' end
-  call('HSET', entryKey(input.id), 'publishing', 1)
-  return 'confirmed'`,
+const stop = defineHolderScript<{ state: "failed" | "cancelled"; failure: Failure }>(
+  "stop",
+  `bull.fail(jobs, job.id, input.token, input.failure)
+  letGo(job, job.id)
+  endJob(job, input.state)`,
 );
 
-const splitScript = defineScript<Fence & { origin?: string; total: number; done: number }, boolean>(
+const split = defineHolderScript<{
+  tasks: { id: string; name: string; data: string }[];
+  attempts: number;
+  total: number;
+  done: number;
+  fingerprint: string | undefined;
+}>(
   "split",
-  `if not isLive(input) then return false end
-  local name = entryKey(input.id)
-  call('HDEL', name, 'parts:verdict', 'parts:origin', 'parts:why')
-  call('HSET', name, 'parts:total', input.total, 'parts:done', input.done)
-  if input.origin then
-    call('HSET', name, 'parts:origin', input.origin, 'parts:generation', call('HGET', name, 'generation'))
-    ${nextPartLua}
+  `for rank, task in ipairs(input.tasks) do
+    bull.add(jobs, task.id, task.name, task.data, input.attempts, job.id)
+    letWait(job, task.id, rank)
   end
-  return true`,
+  bull.awaitChildren(jobs, job.id, input.token)
+  letGo(job, job.id)
+  local before = job.split or { busyMs = 0, attempts = 0 }
+  job.split = {
+    total = input.total, done = input.done, open = #input.tasks, fingerprint = input.fingerprint,
+    busyMs = before.busyMs, busyAt = 0, attempts = before.attempts,
+  }
+  toFront(job)
+  keepRunning(job)
+  wakeFor(job.priority, #input.tasks - 1)`,
+);
+
+const unsplit = defineHolderScript<object>(
+  "unsplit",
+  `local split = job.split
+  if split then split.total, split.done, split.fingerprint, split.verdict = 0, 0, nil, nil end`,
 );
 
 /** A hold on a whole job. */
 export class JobLease extends Lease {
   readonly isResumed: boolean;
-  /** Set when the job is back from its parts: what they were made from, and why they stopped short if they did. */
-  readonly returned: { origin: string; verdict: Verdict | undefined } | undefined;
+  /** Set when the job is back from its tasks: what they were made from, and why they stopped short if they did. */
+  readonly returned: { fingerprint: string; verdict: Verdict | undefined } | undefined;
 
   constructor(grant: Grant) {
     super(grant);
-    const { origin, verdict } = grant.claim.parts ?? {};
-    this.isResumed = grant.claim.parts !== undefined;
-    this.returned = origin === undefined ? undefined : { origin, verdict: verdict && JSON.parse(verdict) };
+    const { fingerprint, verdict } = grant.record.split ?? {};
+    this.isResumed = grant.record.split !== undefined;
+    this.returned =
+      fingerprint === undefined ? undefined : { fingerprint, verdict: verdict && JSON.parse(verdict) };
   }
 
-  get work(): string {
-    return this.id;
-  }
-
-  /** Call just before publishing. False if the job was cancelled; from a true answer on, a cancel comes too late. */
-  async confirm(): Promise<boolean> {
-    const answer = await this.persistently(() => this.store.run(confirmScript, this.fence));
-    if (answer === "lost") throw new LeaseLost();
-    return answer === "confirmed";
-  }
-
-  succeed(result: Result): Promise<void> {
-    return this.end({ progress: 100, error: undefined }, `succeeded (${result.action})`, (token) =>
-      this.copy.moveToCompleted(result, token, false),
-    );
+  /** `usage` is what it read and made, beside the CPU time that its leases have been charged. */
+  succeed(result: Result, usage: Partial<Omit<Usage, "cpuSeconds">> = {}): Promise<void> {
+    const done = { progress: 100, error: undefined };
+    return this.end(succeed, { result: JSON.stringify(result), usage }, done, `succeeded (${result.action})`);
   }
 
   /**
-   * Queues the missing parts as BullMQ children, ahead of new jobs, and lets go of the job. It returns to the head
-   * of its queue when they have ended. `total` is the weight of all its parts.
+   * Queues one or more tasks as BullMQ children, in this order and ahead of new jobs, and lets go of the job. It is
+   * leased again when they have ended. `total` is the weight of all its tasks, those that were done before included.
    */
-  async split(missing: PartOrder[], total: number): Promise<void> {
-    const { id, spec, copy, store } = this;
-    const parent = { id: copy.id ?? "", queue: copy.queueQualifiedName };
-    // Each goes to the head, so the last one added is leased first.
-    const children = missing.toReversed().map((part) => {
-      return bullJob({ id, spec, part }, { jobId: `${copy.id}-${part.index}`, parent, lifo: true });
-    });
+  split(missing: Task[], total: number): Promise<void> {
+    const { id, spec } = this;
+    const tasks = missing.map((task) => ({
+      id: `${id}-${task.index}`,
+      name: `${entryName(spec)} (task ${task.index})`,
+      data: JSON.stringify({ id, task }),
+    }));
     const done = missing.reduce((rest, { weight }) => rest - weight, total);
-    await this.end({ progress: 0 }, `split: ${missing.length} parts to make`, async (token) => {
-      await this.#noteParts({ origin: missing[0]?.origin, total, done });
-      await store.queue(copy.queueName as QueueName).addBulk(children);
-      if (!(await copy.moveToWaitingChildren(token))) await copy.moveToWait(token);
-    });
-    announceWork(store, copy.queueName, missing.length);
+    const input = { tasks, attempts: spec.attempts, total, done, fingerprint: missing[0]?.fingerprint };
+    return this.end(split, input, { progress: 0 }, `split: ${missing.length} tasks to do`);
   }
 
-  /** Forgets how its parts ended, so that it is made whole or split anew. */
+  /** Forgets how its tasks ended, so that it is made whole or split anew. */
   unsplit(): Promise<void> {
-    return this.persistently(() => this.#noteParts({ total: 0, done: 0 }));
+    return this.write(unsplit, {});
   }
 
   cancel(error: JobError): Promise<void> {
-    return this.end({}, error.message, async (token) => {
-      const [job] = await readStored(this.store, [this.id]);
-      if (job?.data && job.generation === parseCopyId(this.copy.id ?? "").generation) {
-        await move(this.store, job, toCancelled(job, job.data, error, Date.now()), token);
-      }
-      await dropCopy(this.store, this.copy, token);
-    });
+    return this.end(stop, { state: "cancelled", failure: toFailure(error) }, { error }, error.message);
   }
 
-  /** A part that failed for good has had the job's attempts already. */
+  protected failForGood(error: JobError): Promise<void> {
+    const failure = toFailure(error);
+    return this.end(stop, { state: "failed", failure }, { error }, failure.reason);
+  }
+
+  /** A task that failed for good has had the job's attempts already. */
   protected override isFinal(error: JobError): boolean {
     return (
       (this.returned?.verdict?.error?.code === error.code && error.code !== "INPUT_CHANGED") ||
       super.isFinal(error)
     );
-  }
-
-  protected send(report: Report): Promise<boolean> {
-    return this.store.run(reportScript, { ...report, isSuccess: this.activity.progress === 100 });
-  }
-
-  async #noteParts(parts: { origin?: string; total: number; done: number }): Promise<void> {
-    if (!(await this.store.run(splitScript, { ...this.fence, ...parts }))) throw new LeaseLost();
   }
 }

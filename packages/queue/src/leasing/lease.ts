@@ -1,12 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode, isRetried, type JobError, type JobSpec, type Priority } from "@ffleet/job";
-import { type Job as BullJob, UnrecoverableError } from "bullmq";
-import { announceWork } from "../fleet/wake.ts";
-import type { Activity, CopyData, QueueName } from "../jobs/copy.ts";
-import { removeCopy } from "../jobs/move.ts";
-import { settle } from "../jobs/settle.ts";
-import { defineScript } from "../redis/script.ts";
+import {
+  backoffMs,
+  hasCode,
+  isRetried,
+  type JobError,
+  type JobSpec,
+  type Priority,
+  type Result,
+} from "@ffleet/job";
+import type { Needs } from "@ffleet/routing";
+import type { Entry } from "../engine/bullmq.ts";
+import { type Activity, type JobRecord, resultsOf } from "../jobs/record.ts";
 import type { Store } from "../store.ts";
+import { defineHolderScript, type Fence, type HolderScript } from "./holder-script.ts";
 import { KeepAlive } from "./keep-alive.ts";
 import { noteStaging, type Staging } from "./staging.ts";
 
@@ -17,116 +23,134 @@ export class LeaseLost extends Error {
   }
 }
 
-/** The index's word on a copy that was just leased. */
-export interface Claim {
-  /** Rises with each lease. */
-  serial: number;
-  priority: Priority;
-  order: string;
-  /** Set once the job has been split. `origin` and `verdict` are set only if this generation did that. */
-  parts?: { origin?: string; verdict?: string; busyMs: number };
-}
-
 export interface Grant {
   store: Store;
-  copy: BullJob<CopyData>;
-  claim: Claim;
+  record: JobRecord;
+  spec: JobSpec;
+  /** What was leased: the job's own entry, or a task's. */
+  entry: Entry & { id: string };
+  isCapped: boolean;
   lock: { token: string; ms: number; sentAt: number };
 }
 
-/** What a script needs in order to refuse a stale holder. */
-export interface Fence {
-  id: string;
-  copy: string;
-  token: string;
-}
+const report = defineHolderScript<object>("report", "");
 
-export interface Report extends Fence {
-  activity: string;
-  log?: string;
-}
-
-// BullMQ's own updateProgress takes no token, so a stale holder would overwrite the new one's.
-export const reportLua = `
-  if not isLive(input) then return false end
-  local copy = prefix .. input.copy
-  call('HSET', copy, 'progress', input.activity)
-  if input.log then
-    call('RPUSH', copy .. ':logs', input.log)
-    call('LTRIM', copy .. ':logs', -100, -1)
-  end
-  announce('changes', input.id)`;
-
-const countPreemption = defineScript<Fence>(
-  "countPreemption",
-  `if isLive(input) and call('EXISTS', entryKey(input.id)) == 1 then
-    call('HINCRBY', entryKey(input.id), 'preemptions', 1)
-  end`,
+const renew = defineHolderScript<{ ms: number }>(
+  "renew",
+  `bull.renew(jobs, input.entry, input.token, input.ms)
+  holder.heldUntil = now + input.ms + 1`,
 );
 
-/** Takes a leased copy out of its queue, leaving no trace. */
-export async function dropCopy(store: Store, copy: BullJob<CopyData>, token: string): Promise<void> {
-  // BullMQ does not complete a parent whose children are open.
-  if (!copy.data.part && (await store.call(() => copy.moveToWaitingChildren(token)))) {
-    return removeCopy(store, copy.queueName as QueueName, copy.id ?? "");
-  }
-  copy.opts.removeOnComplete = true;
-  await store.call(() => copy.moveToCompleted(null, token, false));
+const countPreemption = defineHolderScript<object>(
+  "countPreemption",
+  "job.preemptions = job.preemptions + 1",
+);
+
+const storePlan = defineHolderScript<{ plan: string }>(
+  "storePlan",
+  "call('SET', key('plan:' .. job.id), input.plan)",
+);
+
+const noteResult = defineHolderScript<{ name: string; result: string }>(
+  "noteResult",
+  "job.results[input.name] = input.result",
+);
+
+const confirm = defineHolderScript<{ isLast: boolean }, "cancelled" | "confirmed">(
+  "confirm",
+  `if job.cancel then return 'cancelled' end
+  job.mayBePublished = job.mayBePublished or input.isLast or nil
+  return 'confirmed'`,
+);
+
+const retry = defineHolderScript<{ failure: Failure; delayMs: number }>(
+  "retry",
+  `bull.retryLater(jobs, input.entry, input.token, input.delayMs, input.failure)
+  letGo(job, input.entry)
+  letWait(job, input.entry, now + input.delayMs)
+  if input.entry == job.id then job.position = string.format('%.0f', (now + input.delayMs) * 1000) end`,
+);
+
+const handBack = defineHolderScript<{ delayMs: number; needs?: string }>(
+  "handBack",
+  `bull.handBack(jobs, input.entry, input.token)
+  letGo(job, input.entry)
+  letWait(job, input.entry, input.delayMs > 0 and now + input.delayMs or 0)
+  if input.needs then job.needs = input.needs else toFront(job) end`,
+);
+
+/** An error, as Bull Board shows it. */
+export interface Failure {
+  reason: string;
+  stack: string;
 }
 
-/** One worker's hold on a job or on a part of one. It renews itself until it is ended or lost. */
+export function toFailure({ code, message, command, stderr }: JobError): Failure {
+  const reason = `${code}: ${message}`;
+  return { reason, stack: [reason, command?.join(" "), stderr].filter(Boolean).join("\n") };
+}
+
+/** One worker's hold on a job or on one of its tasks. It renews itself until it is ended or lost. */
 export abstract class Lease {
   /** The job's. */
   readonly id: string;
   readonly spec: JobSpec;
+  readonly needs: Needs;
+  /** Names what is held, the same for each of its leases. */
+  readonly work: string;
+  /** Rises with each lease. */
   readonly serial: number;
   readonly priority: Priority;
   /** When the job was added, in microseconds. */
   readonly order: number;
   /** Counted from 1. It exceeds the job's attempts when the last one was lost with its worker. */
   readonly attempt: number;
-  /** For how long at least one of the job's parts has been running. */
-  readonly partSeconds: number;
-  protected readonly store: Store;
-  protected readonly copy: BullJob<CopyData>;
-  protected readonly fence: Fence;
+  /** For how long at least one of the job's tasks has been running. */
+  readonly taskSeconds: number;
+  /** The outputs that had been published when it began, by name. */
+  readonly results: Record<string, Result>;
+  /** Whether the job's tenant has a ceiling on cores, which this lease has been counted against. */
+  readonly isCapped: boolean;
+  /** The CPU seconds that this lease has taken so far. Each report charges them to the job and its tenant. */
+  meter: () => number = () => 0;
+  readonly #store: Store;
+  readonly #fence: Fence;
   readonly #keepAlive: KeepAlive;
   #activity: Activity;
 
-  constructor({ store, copy, claim, lock }: Grant) {
-    const { id, spec, earlier } = copy.data;
-    this.id = id;
+  constructor({ store, record, spec, entry, isCapped, lock }: Grant) {
+    this.id = record.id;
     this.spec = spec;
-    this.serial = claim.serial;
-    this.priority = claim.priority;
-    this.order = Number(claim.order);
-    this.attempt = (earlier?.attempts ?? 0) + copy.attemptsMade + copy.stalledCounter + 1;
-    this.partSeconds = (claim.parts?.busyMs ?? 0) / 1000;
-    this.store = store;
-    this.copy = copy;
-    this.fence = { id, copy: `${copy.queueName}:${copy.id}`, token: lock.token };
-    this.#activity = typeof copy.progress === "object" ? copy.progress : (earlier?.activity ?? {});
+    this.needs = JSON.parse(record.needs);
+    this.work = entry.id;
+    this.serial = record.leases;
+    this.priority = record.priority;
+    this.order = Number(record.order);
+    this.attempt = entry.attempts + 1;
+    this.taskSeconds = (record.split?.busyMs ?? 0) / 1000;
+    this.results = resultsOf(record);
+    this.isCapped = isCapped;
+    this.#store = store;
+    this.#fence = { id: record.id, entry: entry.id, token: lock.token };
+    this.#activity = JSON.parse(entry.progress ?? "{}");
     this.#keepAlive = new KeepAlive(lock.ms, lock.sentAt, async () => {
-      return (await store.call(() => copy.extendLock(lock.token, lock.ms))) === 1;
+      return (await store.run(renew, { ...this.#fence, ms: lock.ms })) !== undefined;
     });
   }
 
-  /** Names what is held, the same for each of its leases. */
-  abstract get work(): string;
-
   /** Whether it carries on from an earlier lease, rather than start over. */
   abstract readonly isResumed: boolean;
+
+  /** Ends the job as cancelled. */
+  abstract cancel(error: JobError): Promise<void>;
+
+  /** Ends the lease after a failure that will not be retried. */
+  protected abstract failForGood(error: JobError): Promise<void>;
 
   /** What is left of the job's own timeout, if it has one. */
   get timeLeft(): number | undefined {
     return this.spec.timeout;
   }
-
-  /** Ends the job as cancelled. */
-  abstract cancel(error: JobError): Promise<void>;
-
-  /** Writes a report through the fence, and returns whether the lease still holds. */
-  protected abstract send(report: Report): Promise<boolean>;
 
   get lost(): AbortSignal {
     return this.#keepAlive.lost;
@@ -138,20 +162,43 @@ export abstract class Lease {
 
   /** Tells the job's watchers, and adds a line to its log. A report that fails is made up for by the next. */
   report(change: Activity, log?: string): void {
-    this.#write(change, log).catch(() => {});
+    this.#send(report, {}, change, log).catch(() => {});
   }
 
   countPreemption(): void {
-    this.store.run(countPreemption, this.fence).catch(() => {});
+    this.#send(countPreemption, {}).catch(() => {});
   }
 
   noteStaging(staging: Staging): Promise<void> {
-    return this.persistently(() => noteStaging(this.store, { ...staging, ...this.fence }));
+    return this.persistently(() => noteStaging(this.#store, { ...staging, ...this.#fence }));
+  }
+
+  /** Keeps the plan for the job's other leases, until the job ends. */
+  async storePlan(plan: unknown): Promise<void> {
+    await this.write(storePlan, { plan: JSON.stringify(plan) });
+  }
+
+  async readPlan(): Promise<unknown> {
+    const store = this.#store;
+    const json = await this.persistently(() =>
+      store.call((client) => client.get(store.key(`plan:${this.id}`))),
+    );
+    return json === null ? undefined : JSON.parse(json);
+  }
+
+  /** Has a published output show among the job's `results`. */
+  async noteResult(name: string, result: Result): Promise<void> {
+    await this.write(noteResult, { name, result: JSON.stringify(result) });
+  }
+
+  /** Call just before publishing. False if the job was cancelled. Once its last output is confirmed, a cancel is too late. */
+  async confirm({ isLast = true } = {}): Promise<boolean> {
+    return (await this.write(confirm, { isLast })) === "confirmed";
   }
 
   /** Repeats a Redis call through an outage for as long as the lease may last. */
   async persistently<T>(call: () => Promise<T>): Promise<T> {
-    while (!this.lost.aborted && !this.store.isClosed) {
+    while (!this.lost.aborted && !this.#store.isClosed) {
       try {
         return await call();
       } catch (error) {
@@ -164,54 +211,64 @@ export abstract class Lease {
 
   /** Spends an attempt. Returns whether there will be another. */
   async fail(error: JobError): Promise<boolean> {
-    const isFinal = this.isFinal(error);
-    const reason = `${error.code}: ${error.message}`;
-    const failure = isFinal ? new UnrecoverableError(reason) : new Error(reason);
-    failure.stack = [reason, error.command?.join(" "), error.stderr].filter(Boolean).join("\n");
-    await this.end({ error }, reason, (token) => this.copy.moveToFailed(failure, token, false));
-    return !isFinal;
-  }
-
-  /** Puts it back without spending an attempt: at the head of its queue, or at the back after `delayMs`. */
-  async handBack(reason: string, delayMs = 0): Promise<void> {
-    await this.end({ waitingReason: delayMs > 0 ? reason : undefined }, `handed back: ${reason}`, (token) =>
-      delayMs > 0 ? this.copy.moveToDelayed(Date.now() + delayMs, token) : this.copy.moveToWait(token),
+    if (this.isFinal(error)) return this.failForGood(error).then(() => false);
+    const failure = toFailure(error);
+    await this.end(
+      retry,
+      { failure, delayMs: backoffMs(this.attempt, Math.random()) },
+      { error },
+      failure.reason,
     );
-    announceWork(this.store, this.copy.queueName);
+    return true;
   }
 
-  /** Lets the lock run out: at once, if Redis can be told. */
+  /** Puts it back at the front of its lane, without spending an attempt. With `delayMs`, it first stands aside. */
+  handBack(reason: string, delayMs = 0): Promise<void> {
+    const waitingReason = delayMs > 0 ? reason : undefined;
+    return this.end(handBack, { delayMs }, { waitingReason }, `handed back: ${reason}`);
+  }
+
+  /** Puts it back for a host that meets these needs, in its old place in line and without spending an attempt. */
+  reroute(reason: string, needs: Needs): Promise<void> {
+    return this.end(handBack, { delayMs: 0, needs: JSON.stringify(needs) }, {}, `handed back: ${reason}`);
+  }
+
+  /** Lets the lease run out: at once, if Redis can be told. */
   abandon(): void {
     this.#keepAlive.stop();
-    if (this.store.isConnected) this.copy.extendLock(this.fence.token, 1).catch(() => {});
+    if (this.#store.isConnected) this.#store.run(renew, { ...this.#fence, ms: 1 }).catch(() => {});
   }
 
   protected isFinal({ code }: JobError): boolean {
     return !isRetried(code) || this.attempt >= this.spec.attempts;
   }
 
-  protected async end(
-    change: Activity,
-    log: string,
-    release: (token: string) => Promise<unknown>,
-  ): Promise<void> {
-    try {
-      await this.persistently(async () => {
-        await this.#write({ ...change, speed: undefined, preview: undefined, isSuspended: undefined }, log);
-        await this.store.call(() => release(this.fence.token));
-      });
-    } finally {
-      this.#keepAlive.stop();
-    }
-    this.store.announce("changes", this.id);
-    // The sweeper would get to it too, a moment later.
-    await settle(this.store, [this.id]).catch(() => {});
+  protected write<Input, Output>(script: HolderScript<Input, Output>, input: Input): Promise<Output> {
+    return this.persistently(() => this.#send(script, input));
   }
 
-  async #write(change: Activity, line?: string): Promise<void> {
+  protected async end<Input>(script: HolderScript<Input>, input: Input, change: Activity, log: string) {
+    const last = { ...change, speed: undefined, preview: undefined, isSuspended: undefined };
+    await this.persistently(() => this.#send(script, input, last, log)).finally(() => this.#keepAlive.stop());
+  }
+
+  async #send<Input, Output>(
+    script: HolderScript<Input, Output>,
+    input: Input,
+    change: Activity = {},
+    line?: string,
+  ) {
     this.#activity = { ...this.#activity, ...change };
-    const log = line && `${new Date().toISOString()} ${this.#activity.worker ?? "a worker"}: ${line}`;
-    if (await this.send({ ...this.fence, activity: JSON.stringify(this.#activity), log })) return;
+    const who = [this.#activity.worker ?? "a worker", ...this.work.split("-").slice(1)].join(", task ");
+    const log = line && `${new Date().toISOString()} ${who}: ${line}`;
+    const news = {
+      activity: JSON.stringify(this.#activity),
+      cpuSeconds: this.meter(),
+      attempt: this.attempt,
+      log,
+    };
+    const answer = await this.#store.run(script, { ...input, ...this.#fence, news });
+    if (answer) return answer.output;
     this.#keepAlive.lose();
     throw new LeaseLost();
   }

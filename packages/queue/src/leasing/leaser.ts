@@ -1,121 +1,99 @@
 import { randomUUID } from "node:crypto";
-import { backoffMs, type Priority, priorities } from "@ffleet/job";
-import { createRedisBackend, Worker } from "bullmq";
-import { type CopyData, parseCopyId } from "../jobs/copy.ts";
-import { defineScript } from "../redis/script.ts";
+import type { JobSpec } from "@ffleet/job";
+import type { Route } from "@ffleet/routing";
+import type { Entry } from "../engine/bullmq.ts";
+import { defineChange } from "../jobs/lifecycle.ts";
+import type { Task } from "../jobs/record.ts";
+import { assertFormatLua } from "../redis/suitability.ts";
 import type { Store } from "../store.ts";
 import { JobLease } from "./job-lease.ts";
-import { type Claim, dropCopy, type Grant } from "./lease.ts";
-import { PartLease, wantsPartsLua } from "./part-lease.ts";
+import type { Grant } from "./lease.ts";
+import { TaskLease } from "./task-lease.ts";
 
-const claimScript = defineScript<{ id: string; generation: number; isPart: boolean }, Claim | undefined>(
-  "claim",
-  `${wantsPartsLua}
-  local name = entryKey(input.id)
-  local entry = readHash(name)
-  if tonumber(entry.generation) ~= input.generation or (input.isPart and not wantsParts(entry)) then return end
-  local isOwn = entry['parts:generation'] == entry.generation
-  return {
-    serial = call('HINCRBY', name, input.isPart and 'partLeases' or 'leases', 1),
-    priority = entry.priority,
-    order = entry.order,
-    parts = entry['parts:total'] and {
-      origin = isOwn and entry['parts:origin'] or nil,
-      verdict = isOwn and entry['parts:verdict'] or nil,
-      busyMs = tonumber(entry['parts:busy'] or 0),
-    },
-  }`,
+/** Who leases, and on what terms. */
+export interface Terms {
+  worker: string;
+  /** What one lease costs on this host. */
+  cores: number;
+  leaseMs: number;
+}
+
+const lease = defineChange<
+  Terms & Pick<Route, "id" | "priority"> & { token: string },
+  (Pick<Grant, "record" | "entry" | "isCapped"> & { own: Entry }) | undefined
+>(
+  "lease",
+  `${assertFormatLua}
+  local tenant = firstOf(key('route:' .. input.id))
+  if not tenant or call('HEXISTS', key('pauses'), input.priority) == 1 then return end
+  local job = readJob((firstOf(laneKey(input.id, tenant))))
+  local own = bull.read(jobs, job.id)
+  -- Someone has removed it from BullMQ by hand.
+  if not own then
+    endJob(job, 'cancelled', now)
+    update(job)
+    forget(job)
+    return
+  end
+
+  local id = call('ZPOPMIN', waitingKey(job))[1]
+  local entry = bull.read(jobs, id)
+  bull.lease(jobs, id, input.token, input.leaseMs)
+  entry.id, job.leases = id, job.leases + 1
+  job.holders[id] = {
+    worker = input.worker, priority = job.priority, cores = input.cores, cpuSeconds = 0,
+    heldUntil = now + input.leaseMs + 1, weight = id ~= job.id and cjson.decode(entry.data).task.weight or nil,
+  }
+  countLease(tenant, job.holders[id])
+  call('SET', key('lease:' .. input.token), id, 'PX', math.min(input.leaseMs, 60000))
+  update(job)
+  return { record = job, entry = entry, own = own, isCapped = tenantOf(tenant).maxCores ~= nil }`,
 );
 
-const findHeld = defineScript<{ priority: Priority; token: string }, string | undefined>(
-  "findHeld",
-  `for _, id in ipairs(call('LRANGE', prefix .. input.priority .. ':active', 0, -1)) do
-    if isLive({ copy = input.priority .. ':' .. id, token = input.token }) then return id end
-  end`,
+const returnLease = defineChange<string>(
+  "returnLease",
+  `local entry = call('GET', key('lease:' .. input))
+  if not entry or not bull.isHeld(jobs, entry, input) then return end
+  local job = readJob(entry:match('^%w+'))
+  bull.handBack(jobs, entry, input)
+  letGo(job, entry)
+  letWait(job, entry)
+  update(job)`,
 );
 
-/** Takes jobs from BullMQ by hand: its own loop can neither pick a queue by need nor stop leasing at once. */
+/** Takes jobs and tasks from the lanes for one worker. */
 export class Leaser {
   readonly #store: Store;
-  readonly #leaseMs: number;
-  readonly #workers: Map<Priority, Worker<CopyData>>;
-  /** By token. */
-  readonly #unanswered = new Map<string, Priority>();
+  readonly #terms: Terms;
+  /** The tokens of leases whose answers were lost. */
+  readonly #unanswered = new Set<string>();
 
-  /** `stalledCheckMs` is the least time between two looks for dead workers' jobs, across the fleet. */
-  constructor(store: Store, { leaseMs, stalledCheckMs }: { leaseMs: number; stalledCheckMs: number }) {
+  constructor(store: Store, terms: Terms) {
     this.#store = store;
-    this.#leaseMs = Math.round(leaseMs);
-    const options = {
-      ...store.bullOptions,
-      autorun: false,
-      lockDuration: this.#leaseMs,
-      stalledInterval: Math.round(stalledCheckMs),
-      // A lost lease counts against the job's own attempts instead.
-      maxStalledCount: 2 ** 31,
-      settings: { backoffStrategy: (attemptsMade: number) => backoffMs(attemptsMade, Math.random()) },
-    };
-    this.#workers = new Map(
-      priorities.map((priority) => {
-        // Leases never block, so the backend is made without its second connection.
-        const worker = new Worker<CopyData>(priority, null, options, (name, opts) =>
-          createRedisBackend(name, opts),
-        );
-        return [priority, worker.on("error", () => {})];
-      }),
-    );
+    this.#terms = { ...terms, leaseMs: Math.round(terms.leaseMs) };
   }
 
-  /** Undefined when the queue has nothing for this host after all. */
-  async lease(priority: Priority): Promise<JobLease | PartLease | undefined> {
-    for (;;) {
-      const lock = { token: randomUUID(), ms: this.#leaseMs, sentAt: performance.now() };
-      const taken = await this.#take(priority, lock).catch((error: unknown) => {
-        this.#unanswered.set(lock.token, priority);
+  /** The first job of the tenant whose turn it is on a route, or its next task. Undefined if none is left. */
+  async lease({ id, priority }: Pick<Route, "id" | "priority">): Promise<JobLease | TaskLease | undefined> {
+    const lock = { token: randomUUID(), ms: this.#terms.leaseMs, sentAt: performance.now() };
+    const granted = await this.#store
+      .run(lease, { ...this.#terms, id, priority, token: lock.token })
+      .catch((error: unknown) => {
+        this.#unanswered.add(lock.token);
         throw error;
       });
-      if (taken !== "again") return taken;
-    }
+    if (!granted) return undefined;
+    const { spec }: { spec: JobSpec } = JSON.parse(granted.own.data);
+    const { task }: { task?: Task } = JSON.parse(granted.entry.data);
+    const grant = { ...granted, store: this.#store, spec, lock };
+    return task ? new TaskLease(grant, task) : new JobLease(grant);
   }
 
   /** A lease whose answer was lost holds a job that nobody runs. This puts it back before it costs an attempt. */
   async returnUnanswered(): Promise<void> {
-    for (const [token, priority] of this.#unanswered) {
-      const id = await this.#store.run(findHeld, { priority, token });
-      const backend = this.#store.queue(priority).getBackend();
-      if (id) await this.#store.call(() => backend.moveJobFromActiveToWait(id, token));
+    for (const token of this.#unanswered) {
+      await this.#store.run(returnLease, token);
       this.#unanswered.delete(token);
     }
-  }
-
-  /** Puts jobs whose leases ran out back at the head of their queues. Returns how many. */
-  async recoverStalled(): Promise<number> {
-    const recovered = await this.#store.call(() =>
-      Promise.all([...this.#workers.values()].map((worker) => worker.getBackend().moveStalledJobsToWait())),
-    );
-    if (recovered.flat().length > 0) this.#store.announce("wake");
-    return recovered.flat().length;
-  }
-
-  async close(): Promise<void> {
-    await Promise.all([...this.#workers.values()].map((worker) => worker.close(true)));
-  }
-
-  async #take(priority: Priority, lock: Grant["lock"]): Promise<JobLease | PartLease | "again" | undefined> {
-    const store = this.#store;
-    const copy = await store.call(async () =>
-      this.#workers.get(priority)?.getNextJob(lock.token, { block: false }),
-    );
-    if (!copy?.id) return undefined;
-    const { part } = copy.data;
-    const claim = await store.run(claimScript, { ...parseCopyId(copy.id), isPart: part !== undefined });
-    if (!claim) {
-      await dropCopy(store, copy, lock.token);
-      return "again";
-    }
-    if (part) return new PartLease({ store, copy, claim, lock }, part);
-    // A holder that died just after adding the parts leaves its job to be leased while they are still open.
-    const hasOpenParts = claim.parts && (await store.call(() => copy.moveToWaitingChildren(lock.token)));
-    return hasOpenParts ? "again" : new JobLease({ store, copy, claim, lock });
   }
 }

@@ -1,82 +1,110 @@
+import { readEntriesLua } from "../engine/bullmq.ts";
+import { recordLua } from "../jobs/record.ts";
 import { defineScript, type LuaList, toList } from "../redis/script.ts";
 import type { Store } from "../store.ts";
+import type { Fence } from "./holder-script.ts";
+
+/*
+ *   staging:<id>           a hash of a job's notes, by the folder's name
+ *   sweeps                 the jobs whose notes to look at, by when. A job comes here when a lease of it, or it, ends
+ *   checkpoints:<output>   the jobs that have noted checkpoints for an output
+ */
 
 /** A staging folder, noted before it is made so that it can be swept once nobody needs it. */
 export interface Staging {
   /** The location of the output beside which it is. */
   output: string;
   name: string;
-  /** It outlasts its lease until this time, for the viewers of a preview. */
-  keepUntil?: number;
-  /** It holds finished parts, and stays for as long as its job may run again: a dead letter may be replayed. */
+  /** It outlasts its lease for this long from now, for the viewers of a preview. */
+  keepMs?: number;
+  /** It holds finished tasks, and stays for as long as its job may run again: a dead letter may be replayed. */
   isCheckpoint?: boolean;
 }
 
-interface StagingNote extends Staging {
-  id: string;
-  /** The copy whose lock shows whether its holder is alive, as `queue:id`. */
-  copy: string;
-  token: string;
+export interface StagingNote extends Staging, Fence {
   /** How often it could not be removed. */
   misses?: number;
 }
 
-const mayRunAgainLua = `
+/** Tries go on for about two weeks. */
+const maxMisses = 30;
+
+/** Defines `addNote(note)` for a script. */
+export const addNoteLua = `
+local function usersKey(output) return key('checkpoints:' .. redis.sha1hex(output)) end
+
+local function addNote(note)
+  note.keepUntil = note.keepMs and now + note.keepMs
+  call('HSET', key('staging:' .. note.id), note.name, cjson.encode(note))
+  if note.isCheckpoint then call('SADD', usersKey(note.output), note.id) end
+  if not bull.isHeld(jobs, note.entry, note.token) then call('ZADD', key('sweeps'), now, note.id) end
+end`;
+
+const library = `${readEntriesLua}${recordLua}${addNoteLua}
+evenWhenFull()
+
 local function mayRunAgain(id)
-  local entry = readEntry(id)
-  return entry and entry.queue ~= 'cancelled' and entry.stage ~= 'completed'
+  local job = readJob(id)
+  return job ~= nil and job.state ~= 'cancelled' and job.state ~= 'succeeded'
 end
 
--- Jobs for one output may share their checkpoints.
+-- Jobs for one output may share their checkpoints. Where many do, it is in doubt until enough have been struck off.
 local function hasOtherUser(output, id)
-  for _, json in ipairs(call('HVALS', key('staging'))) do
-    local note = cjson.decode(json)
-    if note.isCheckpoint and note.output == output and note.id ~= id and mayRunAgain(note.id) then return true end
+  local users = call('SRANDMEMBER', usersKey(output), 10)
+  for _, user in ipairs(users) do
+    if not mayRunAgain(user) then call('SREM', usersKey(output), user) elseif user ~= id then return true end
   end
-  return false
+  return #users == 10
 end`;
+
+const note = defineScript<StagingNote>("noteStaging", "addNote(input)", library);
+
+const forget = defineScript<{ id: string; name: string }>(
+  "forgetStaging",
+  "call('HDEL', key('staging:' .. input.id), input.name)",
+  library,
+);
 
 const shared = defineScript<{ output: string; id: string }, boolean>(
   "areCheckpointsShared",
-  `${mayRunAgainLua}
-  return hasOtherUser(input.output, input.id)`,
+  "return hasOtherUser(input.output, input.id)",
+  library,
 );
 
-const abandoned = defineScript<number, LuaList<string>>(
-  "abandonedStaging",
-  `${mayRunAgainLua}
-  local found = {}
-  for _, json in ipairs(call('HVALS', key('staging'))) do
-    local note = cjson.decode(json)
-    local isNeeded = (note.keepUntil or 0) > input
-    if note.isCheckpoint then
-      isNeeded = isNeeded or mayRunAgain(note.id) or hasOtherUser(note.output, note.id)
-    else
-      isNeeded = isNeeded or isLive(note)
+const take = defineScript<number, { notes: LuaList<StagingNote>; hasMore: boolean }>(
+  "takeAbandonedStaging",
+  `local abandoned = {}
+  local ids = call('ZRANGEBYSCORE', key('sweeps'), 0, now, 'LIMIT', 0, 50)
+  for _, id in ipairs(ids) do
+    local again = math.huge
+    for _, json in ipairs(call('HVALS', key('staging:' .. id))) do
+      local note = cjson.decode(json)
+      local isInUse = note.isCheckpoint and mayRunAgain(id) or
+        not note.isCheckpoint and bull.isHeld(jobs, note.entry, note.token)
+      if not isInUse then
+        local isKept = (note.keepUntil or 0) > now or note.isCheckpoint and hasOtherUser(note.output, id)
+        if not isKept then table.insert(abandoned, note) end
+        again = math.min(again, math.max(note.keepUntil or 0, now + input))
+      end
     end
-    if not isNeeded then table.insert(found, json) end
+    if again < math.huge then call('ZADD', key('sweeps'), again, id) else call('ZREM', key('sweeps'), id) end
   end
-  return found`,
+  return { notes = abandoned, hasMore = #ids == 50 }`,
+  library,
 );
 
-export async function noteStaging(store: Store, note: StagingNote): Promise<void> {
-  await store.call((client) =>
-    client.hset(store.key("staging"), `${note.id}/${note.name}`, JSON.stringify(note)),
-  );
+export function noteStaging(store: Store, staging: StagingNote): Promise<void> {
+  return store.run(note, staging);
 }
 
-/** Puts off the next try at removing it, for twice as long each time and up to a day. */
-export function postponeStaging(
-  store: Store,
-  { misses = 0, ...note }: StagingNote,
-  now: number,
-): Promise<void> {
-  const keepUntil = now + Math.min(2 ** misses, 86_400) * 1000;
-  return noteStaging(store, { ...note, keepUntil, misses: misses + 1 });
+export function forgetStaging(store: Store, { id, name }: { id: string; name: string }): Promise<void> {
+  return store.run(forget, { id, name });
 }
 
-export async function forgetStaging(store: Store, { id, name }: { id: string; name: string }): Promise<void> {
-  await store.call((client) => client.hdel(store.key("staging"), `${id}/${name}`));
+/** Puts off the next try at removing it, for twice as long each time and up to a day. In the end it is given up. */
+export function postponeStaging(store: Store, { misses = 0, ...staging }: StagingNote): Promise<void> {
+  if (misses >= maxMisses) return forgetStaging(store, staging);
+  return noteStaging(store, { ...staging, keepMs: Math.min(2 ** misses, 86_400) * 1000, misses: misses + 1 });
 }
 
 /** Whether a job other than this one may yet need the checkpoints for an output. */
@@ -84,7 +112,8 @@ export function areCheckpointsShared(store: Store, job: { output: string; id: st
   return store.run(shared, job);
 }
 
-/** The staging folders whose holders are gone, and that nobody wants kept past `now`. */
-export async function abandonedStaging(store: Store, now: number): Promise<StagingNote[]> {
-  return toList(await store.run(abandoned, now)).map((json) => JSON.parse(json));
+/** Some of the staging folders that nobody needs. Unless one is forgotten, it is offered again after `againMs`. */
+export async function takeAbandonedStaging(store: Store, againMs: number) {
+  const { notes, hasMore } = await store.run(take, Math.round(againMs));
+  return { notes: toList(notes), hasMore };
 }

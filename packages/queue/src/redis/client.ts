@@ -9,6 +9,7 @@ export const patienceMs = 2400;
 const retryStrategy = (tries: number) => Math.min(50 * tries, 500);
 
 const defaults = {
+  connectionName: "ffleet",
   // A command either goes out now or fails now. One that was queued or sent again could land after its caller gave up.
   enableOfflineQueue: false,
   autoResendUnfulfilledCommands: false,
@@ -72,7 +73,7 @@ export function createClient(url: RedisUrl, hashTag: string): Redis {
 export function isOutage(error: unknown): error is Error {
   if (!(error instanceof Error)) return false;
   if (error.name === "ReplyError") {
-    return /\b(LOADING|READONLY|MASTERDOWN|NOREPLICAS|CLUSTERDOWN|MOVED|ASK|TRYAGAIN|BUSY|OOM|MISCONF|NOAUTH|NOPERM)\b/.test(
+    return /\b(LOADING|READONLY|MASTERDOWN|NOREPLICAS|CLUSTERDOWN|MOVED|ASK|TRYAGAIN|BUSY|OOM|MISCONF|NOAUTH|NOPERM|undeclared key)\b/.test(
       error.message,
     );
   }

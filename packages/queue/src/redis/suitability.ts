@@ -3,11 +3,37 @@ import type { RedisUrl } from "@ffleet/settings";
 import type { Redis } from "ioredis";
 import { isOutage } from "./client.ts";
 
-/** The version of what ffleet keeps in Redis. */
-const format = "1";
+/** The version of what ffleet keeps in Redis, under `formatKey`. Every release looks for it there. */
+export const format = "2";
+export const formatKey = "index:format";
+
+/** It exists from the start of a migration to its end. */
+export const migrationKey = "fleet:migration";
+
+/** How to set a parameter, on a server of one's own and on a hosted one, which refuses CONFIG. */
+export function howToSet(name: string, value: string): string {
+  return (
+    `Run \`redis-cli config set ${name} ${value}\` and set the same in redis.conf. ` +
+    "A hosted Redis takes it in its provider's settings, such as a parameter group"
+  );
+}
+
+/** For the scripts that add and lease, so that a process which stays connected through a later migration stops. */
+export const assertFormatLua = `
+  local stored = call('GET', prefix .. '${formatKey}')
+  if not stored then call('SET', prefix .. '${formatKey}', '${format}') end
+  if stored and stored ~= '${format}' then error('OTHER_FORMAT') end`;
+
+export function isOtherFormat(error: unknown): boolean {
+  return messageOf(error).includes("OTHER_FORMAT");
+}
 
 /** Refuses a Redis that could lose jobs, or that holds data which this release cannot read. */
-export async function assertSuitable(client: Redis, formatKey: string, url: RedisUrl): Promise<void> {
+export async function assertSuitable(
+  client: Redis,
+  prefix: string,
+  url: RedisUrl,
+): Promise<{ needsMigration: boolean }> {
   const refuse = (why: string) => new FleetError("INVALID_SETTINGS", `Redis at ${url.shown} ${why}`);
   // ioredis would carry on in database 0.
   if (url.db > 0) {
@@ -15,21 +41,23 @@ export async function assertSuitable(client: Redis, formatKey: string, url: Redi
       throw isOutage(error) ? error : refuse(`has no database ${url.db}: ${messageOf(error)}`);
     });
   }
-  const policy = /^maxmemory_policy:(\S+)/m.exec(await client.info("memory"))?.[1] ?? "noeviction";
-  if (policy !== "noeviction") {
-    throw refuse(
-      `may evict keys (maxmemory-policy is ${policy}), which would lose jobs. ` +
-        "Run `redis-cli config set maxmemory-policy noeviction`, and set the same in redis.conf",
-    );
+  // A server that hides its policy cannot be judged. `ffleet doctor` says so.
+  const policy = /^maxmemory_policy:(\S+)/m.exec(await client.info("memory"))?.[1];
+  if (policy !== undefined && policy !== "noeviction") {
+    const fix = howToSet("maxmemory-policy", "noeviction");
+    throw refuse(`may evict keys (maxmemory-policy is ${policy}), which would lose jobs. ${fix}`);
   }
-  const stored = await client.get(formatKey).catch((error: unknown) => {
-    if (url.kind === "cluster" || !messageOf(error).startsWith("MOVED")) throw error;
-    throw refuse("is a node of a Cluster: begin the URL with redis+cluster://");
-  });
-  if (stored === null) await client.set(formatKey, format, "NX");
-  else if (stored !== format) {
+  const [stored, migration] = await client
+    .mget(`${prefix}:${formatKey}`, `${prefix}:${migrationKey}`)
+    .catch((error: unknown) => {
+      if (url.kind === "cluster" || !messageOf(error).startsWith("MOVED")) throw error;
+      throw refuse("is a node of a Cluster: begin the URL with redis+cluster://");
+    });
+  if (stored === null) await client.set(`${prefix}:${formatKey}`, format, "NX");
+  else if (stored !== format && stored !== "1") {
     throw refuse(
       `holds ffleet data in format ${stored}, and this release reads format ${format}. Upgrade ffleet`,
     );
   }
+  return { needsMigration: stored === "1" || migration !== null };
 }

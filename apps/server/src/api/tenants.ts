@@ -1,0 +1,32 @@
+import { tenantSettings } from "@ffleet/job";
+import type { App } from "../app.ts";
+import type { Context } from "../context.ts";
+import { answers, byName, listOf, tenant, whole } from "./schemas.ts";
+
+export function addTenantRoutes(app: App, { fleet }: Context): void {
+  const summary = "List the tenants, with their unfinished jobs and their usage by day.";
+  app.get(
+    "/v1/tenants",
+    { schema: { operationId: "listTenants", summary, response: answers(listOf(tenant)) } },
+    async () => whole(await fleet.tenants()),
+  );
+
+  const one = { params: byName, response: answers(tenant) };
+  app.get(
+    "/v1/tenants/:name",
+    { schema: { ...one, operationId: "getTenant", summary: "Show a tenant." } },
+    ({ params }) => fleet.tenant(params.name).status(),
+  );
+  app.post(
+    "/v1/tenants/:name",
+    {
+      schema: {
+        ...one,
+        operationId: "setTenant",
+        summary: "Set a tenant's weight or its ceiling on cores.",
+        body: tenantSettings,
+      },
+    },
+    ({ params, body }) => fleet.tenant(params.name).set(body),
+  );
+}

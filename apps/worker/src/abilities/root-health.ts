@@ -1,0 +1,83 @@
+import { access, constants } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { hasCode, isUrl } from "@ffleet/job";
+import type { HostRoot, Troubles } from "@ffleet/routing";
+import type { Watch } from "@ffleet/storage";
+import { measureDisk } from "./disks.ts";
+
+/** A hung network mount never answers at all. */
+const answerMs = 10_000;
+
+/** Longer than a sleeping NAS takes to spin up. */
+const hangMs = 60_000;
+
+/** One root of this host, as it was last found. */
+export class RootHealth {
+  trouble: Troubles["roots"][string] | undefined;
+  readonly #watch: Watch;
+  readonly #minFree: number;
+  #isReadOnly = false;
+  #inspection: { done: Promise<void>; since: number } | undefined;
+
+  constructor(watch: Watch, minFree: number) {
+    this.#watch = watch;
+    this.#minFree = minFree;
+  }
+
+  get root(): HostRoot {
+    const { root, disk } = this.#watch;
+    const isLinked = !isUrl(root.path) && disk !== root.path;
+    return { ...root, ...(isLinked && { realPath: disk }), ...(this.#isReadOnly && { isReadOnly: true }) };
+  }
+
+  /** Why it can be neither read nor written, if it cannot. */
+  get fault(): string | undefined {
+    return this.trouble?.isReadable ? undefined : this.trouble?.problem;
+  }
+
+  /** It has been silent for so long that the jobs which wait for it should go elsewhere. */
+  get hangs(): boolean {
+    return this.#inspection !== undefined && performance.now() - this.#inspection.since > hangMs;
+  }
+
+  async check(): Promise<void> {
+    // One inspection at a time, or a hung mount would take all of Node's I/O threads.
+    this.#inspection ??= { done: this.#inspect(), since: performance.now() };
+    const { done, since } = this.#inspection;
+    const answered = new AbortController();
+    const left = Math.max(0, since + answerMs - performance.now());
+    const isSilent = await Promise.race([
+      done,
+      sleep(left, true, { signal: answered.signal }).catch(() => false),
+    ]);
+    answered.abort();
+    if (isSilent) this.trouble = { problem: `root ${this.#watch.label} does not answer` };
+  }
+
+  /** As `check`, by an inspection that begins after this call: one under way may predate the trouble. */
+  async checkAfresh(): Promise<void> {
+    this.#watch.doubt?.();
+    if (this.#inspection) await this.check();
+    await this.check();
+  }
+
+  async #inspect(): Promise<void> {
+    try {
+      const problem = await this.#watch.check();
+      this.trouble = problem ? { problem } : await this.#lackOfRoom();
+    } finally {
+      this.#inspection = undefined;
+    }
+  }
+
+  async #lackOfRoom(): Promise<RootHealth["trouble"]> {
+    const { root, disk, label } = this.#watch;
+    const refusal: unknown =
+      isUrl(root.path) || (await access(disk, constants.W_OK).catch((error: unknown) => error));
+    this.#isReadOnly = hasCode(refusal, "EROFS");
+    const room = this.#isReadOnly ? undefined : await measureDisk(disk, this.#minFree).catch(() => undefined);
+    return room && room.spareBytes < 0
+      ? { problem: `root ${label}: ${room.problem}`, isReadable: true }
+      : undefined;
+  }
+}

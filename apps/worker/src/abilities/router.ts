@@ -1,0 +1,116 @@
+import { type KnownHosts, knownHosts, type Lease, type Store } from "@ffleet/queue";
+import {
+  type Abilities,
+  canTry,
+  chooseRoute,
+  type Discovery,
+  featuresOf,
+  fit,
+  hasProspect,
+  knownRoots,
+  type Needs,
+  type OpenRoute,
+  type Route,
+  reviseNeeds,
+  type Troubles,
+} from "@ffleet/routing";
+import type { Host } from "../host.ts";
+import type { Health } from "./health.ts";
+import type { Trials } from "./trials.ts";
+
+/** How long the hosts that are started together with this one get to show themselves. */
+const startUpMs = 5000;
+
+/** Matches this host's abilities with what jobs need: which it takes, and which it leaves to other hosts. */
+export class Router {
+  readonly #host: Host;
+  readonly #store: Store;
+  readonly #health: Health;
+  readonly #trials: Trials;
+  readonly #isAlone: boolean;
+  #latest: { key: string; abilities: Abilities } | undefined;
+  /** When it first looked at the queue, by Redis's clock and by its own. */
+  #joined: { order: number; at: number } | undefined;
+
+  /** `isAlone` says that no other host will ever join. */
+  constructor(
+    host: Host,
+    store: Store,
+    { health, trials, isAlone }: { health: Health; trials: Trials; isAlone: boolean },
+  ) {
+    this.#host = host;
+    this.#store = store;
+    this.#health = health;
+    this.#trials = trials;
+    this.#isAlone = isAlone;
+  }
+
+  /** The same object for as long as they stay the same. */
+  get abilities(): Abilities {
+    const { installation, memoryLimit: memory } = this.#host;
+    const { roots } = this.#health;
+    // A preset's arguments stay on its host.
+    const presets = this.#trials.proved.map((preset) => ({ ...preset, args: [] }));
+    const key = JSON.stringify([roots, presets]);
+    if (this.#latest?.key !== key) {
+      this.#latest = {
+        key,
+        abilities: { roots, features: featuresOf(installation, presets), presets, memory },
+      };
+    }
+    return this.#latest.abilities;
+  }
+
+  /** Whether it still leaves the jobs from before its start to hosts that may be starting too. */
+  get isStartingUp(): boolean {
+    return !this.#isAlone && (!this.#joined || performance.now() - this.#joined.at < startUpMs);
+  }
+
+  /**
+   * The route to lease from: one whose jobs this host can do, or one that no host can, whose jobs it then fails.
+   * `troublesFor` is undefined for a route that is closed to it.
+   */
+  async choose(routes: Route[], now: number, troublesFor: (route: Route) => Troubles | undefined) {
+    this.#joined ??= { order: now * 1000, at: performance.now() };
+    const { abilities } = this;
+    const isForeign = ({ needs }: Route) => fit(needs, abilities).verdict === "no";
+    const known = routes.some(isForeign) ? await knownHosts(this.#store) : undefined;
+    return chooseRoute(routes, (route: OpenRoute) => {
+      const troubles = troublesFor(route);
+      if (!troubles) return false;
+      const here = fit(route.needs, abilities, troubles);
+      return here.verdict === "no" && known
+        ? !this.#mayWait(route.needs, route.head.order, known)
+        : canTry(here);
+    });
+  }
+
+  /** As `passOn`, for a job that has not begun. One that was added before its roots were known is placed now. */
+  async vet(lease: Lease): Promise<boolean> {
+    if (fit(lease.needs, this.abilities).verdict !== "maybe") return false;
+    return this.#reroute(lease, {}, await knownHosts(this.#store));
+  }
+
+  /** Puts a job back with what this host has found that it needs. False if it should fail here instead. */
+  async passOn(lease: Lease, discovery: Discovery): Promise<boolean> {
+    return this.#reroute(lease, discovery, await lease.persistently(() => knownHosts(this.#store, 0)));
+  }
+
+  async #reroute(lease: Lease, discovery: Discovery, known: KnownHosts): Promise<boolean> {
+    const { abilities } = this;
+    const roots = knownRoots([...known.hosts, { abilities, awaySeconds: 0 }]);
+    const needs = reviseNeeds(lease.needs, lease.spec, roots, discovery);
+    const here = fit(needs, abilities, { ...this.#health.troubles, features: {} });
+    if (here.verdict === "later") await lease.reroute(here.why, needs);
+    else if (here.verdict === "no" && this.#mayWait(needs, lease.order, known))
+      await lease.reroute(`it needs ${here.why}`, needs);
+    else return false;
+    return true;
+  }
+
+  /** The hosts for a job from before a migration, or from before this host's start, may have yet to show themselves. */
+  #mayWait(needs: Needs, order: number, { hosts, migratedAt }: KnownHosts): boolean {
+    const isEarly = order < migratedAt || (this.isStartingUp && order < (this.#joined?.order ?? Infinity));
+    return isEarly || hasProspect(needs, hosts);
+  }
+}

@@ -1,0 +1,66 @@
+import type { WorkerInfo } from "@ffleet/job";
+import type { Troubles } from "@ffleet/routing";
+import type { Slot } from "./slot.ts";
+
+/** The slots of one host. */
+export class Slots {
+  /** Each with the promise of its jobs' reports. */
+  readonly #slots = new Map<Slot, Promise<void>>();
+  readonly #maxRunning: number;
+  #idleSince = performance.now();
+
+  constructor(maxRunning: number) {
+    this.#maxRunning = maxRunning;
+  }
+
+  get all(): Slot[] {
+    return [...this.#slots.keys()];
+  }
+
+  /** For how long it has had none. */
+  get idleSeconds(): number {
+    return this.#slots.size > 0 ? 0 : (performance.now() - this.#idleSince) / 1000;
+  }
+
+  /** A slot that winds up needs no core. Only so many are let off, or a slow disk would pile up leases. */
+  get contenders(): Slot[] {
+    const letOff = this.all.filter((slot) => slot.isWindingUp).slice(0, this.#maxRunning);
+    return this.all.filter((slot) => !letOff.includes(slot));
+  }
+
+  /** As the worker shows them to the fleet. A batch of clips shows as its first. */
+  get jobs(): WorkerInfo["jobs"] {
+    return this.contenders.flatMap((slot) => {
+      const { priority, cores, isEnding } = slot.view();
+      const state = slot.isSuspended ? "suspended" : "running";
+      return isEnding && cores === 0 ? [] : { id: slot.leases[0].id, priority, state, cores };
+    });
+  }
+
+  /** The presets that are at their `maxRunning`. An urgent job displaces others, so for one only urgent ones count. */
+  busyPresets(forUrgent = false): Troubles["features"] {
+    const limits = this.all.flatMap((slot) =>
+      forUrgent && !slot.isUrgent ? [] : Object.entries(slot.limits),
+    );
+    const busy = limits.filter(
+      ([preset, most]) => limits.filter(([other]) => other === preset).length >= most,
+    );
+    return Object.fromEntries(
+      busy.map(([preset, most]) => [`preset ${preset}`, `preset ${preset} is at its maxRunning of ${most}`]),
+    );
+  }
+
+  /** Keeps a slot until its work is done, and then calls `onDone`. */
+  add(slot: Slot, work: Promise<void>, onDone: () => void): void {
+    const done = work.then(() => {
+      this.#slots.delete(slot);
+      this.#idleSince = performance.now();
+      onDone();
+    });
+    this.#slots.set(slot, done);
+  }
+
+  async untilIdle(): Promise<void> {
+    while (this.#slots.size > 0) await Promise.all(this.#slots.values());
+  }
+}

@@ -1,0 +1,115 @@
+import { createHash } from "node:crypto";
+import type { OperatorPreset } from "@ffleet/job";
+import { type Abilities, isWaitedFor, type KnownHost } from "@ffleet/routing";
+import QuickLRU from "quick-lru";
+import { defineScript } from "../redis/script.ts";
+import type { Store } from "../store.ts";
+
+/*
+ * The fleet remembers its hosts, so that a job can wait for one that is away.
+ *
+ *   abilities:<id>   Abilities, under their hash
+ *   hosts            `<id> <worker's name>`, by the time until which that worker counted as live
+ *   host:<name>      the ids under which a name stands there
+ */
+
+/** How long a host and its pause are remembered after it was last seen. */
+export const memorySeconds = 30 * 86_400;
+
+const maxHosts = 2000;
+
+export interface KnownHosts {
+  /** One for each distinct set of abilities. */
+  hosts: KnownHost[];
+  /** For a day after the data was migrated, the `order` that the jobs from before are under. */
+  migratedAt: number;
+}
+
+const remember = defineScript<{ id: string; name: string; ttlMs: number; json?: string }, boolean>(
+  "rememberHost",
+  `evenWhenFull()
+  if input.json then call('SET', key('abilities:' .. input.id), input.json) end
+  if call('EXPIRE', key('abilities:' .. input.id), ${memorySeconds}) == 0 then return false end
+  local own = key('host:' .. input.name)
+  if call('ZADD', key('hosts'), now + input.ttlMs, input.id .. ' ' .. input.name) == 1 then
+    call('SADD', own, input.id)
+    call('ZREMRANGEBYRANK', key('hosts'), 0, -${maxHosts} - 1)
+  end
+  call('EXPIRE', own, ${memorySeconds})
+  -- A worker that is back under its name is what it is now, and no longer what it was.
+  for _, id in ipairs(call('SMEMBERS', own)) do
+    if id ~= input.id and tonumber(call('ZSCORE', key('hosts'), id .. ' ' .. input.name) or 0) <= now then
+      call('ZREM', key('hosts'), id .. ' ' .. input.name)
+      call('SREM', own, id)
+    end
+  end
+  return true`,
+);
+
+const recall = defineScript<0, { away: Record<string, number>; migratedAt: string | false }>(
+  "recallHosts",
+  `local away = {}
+  local flat = call('ZRANGEBYSCORE', key('hosts'), now - ${memorySeconds} * 1000, '+inf', 'WITHSCORES')
+  for i = 1, #flat, 2 do away[flat[i]:match('^%x+')] = math.max(0, now - flat[i + 1] + 1) / 1000 end
+  return { away = away, migratedAt = call('GET', key('migrated-at')) }`,
+);
+
+const ids = new WeakMap<Abilities, string>();
+const byId = new QuickLRU<string, Abilities>({ maxSize: 200 });
+const latest = new WeakMap<Store, { at: number; known: KnownHosts }>();
+
+export function idOf(abilities: Abilities): string {
+  const id = ids.get(abilities) ?? createHash("sha1").update(JSON.stringify(abilities)).digest("hex");
+  ids.set(abilities, id);
+  return id;
+}
+
+/** They are long and never change under one id, so each is read once. */
+export async function abilitiesOf(store: Store, id: string): Promise<Abilities | undefined> {
+  const json = byId.has(id) ? null : await store.call((client) => client.get(store.key(`abilities:${id}`)));
+  if (json !== null) byId.set(id, JSON.parse(json));
+  return byId.get(id);
+}
+
+/** The host counts as live for `ttlMs`. */
+export async function rememberHost(
+  store: Store,
+  name: string,
+  abilities: Abilities,
+  ttlMs: number,
+): Promise<void> {
+  const host = { id: idOf(abilities), name, ttlMs };
+  if (!(await store.run(remember, host)))
+    await store.run(remember, { ...host, json: JSON.stringify(abilities) });
+}
+
+/** The answer may be up to `maxAgeMs` old. */
+export async function knownHosts(store: Store, maxAgeMs = 1000): Promise<KnownHosts> {
+  const cached = latest.get(store);
+  const at = performance.now();
+  if (cached && at - cached.at < maxAgeMs) return cached.known;
+  const { away, migratedAt } = await store.run(recall, 0);
+  const hosts = await Promise.all(
+    Object.entries(away).map(async ([id, awaySeconds]) => {
+      const abilities = await abilitiesOf(store, id);
+      return abilities ? [{ abilities, awaySeconds }] : [];
+    }),
+  );
+  const known = { hosts: hosts.flat(), migratedAt: Number(migratedAt) };
+  latest.set(store, { at, known });
+  return known;
+}
+
+/**
+ * The operator's presets of the live hosts, and those for which jobs are accepted: of the hosts that jobs wait for.
+ * A fleet that has no live host, as when it is scaled to zero, goes by all that it remembers.
+ */
+export async function knownPresets(store: Store): Promise<Record<"offered" | "accepted", OperatorPreset[]>> {
+  const { hosts } = await knownHosts(store, 0);
+  const live = hosts.filter(({ awaySeconds }) => awaySeconds === 0);
+  const presetsOf = (some: KnownHost[]) =>
+    (live.length > 0 ? some : hosts)
+      .toSorted((a, b) => b.awaySeconds - a.awaySeconds)
+      .flatMap(({ abilities }) => abilities.presets);
+  return { offered: presetsOf(live), accepted: presetsOf(hosts.filter(isWaitedFor)) };
+}

@@ -1,0 +1,142 @@
+import type { JobError, JobSpec, Priority, Result, State, Usage } from "@ffleet/job";
+import type { LuaList } from "../redis/script.ts";
+
+/*
+ * A job is a queue entry in BullMQ, which holds its request, attempts, progress, log and result, and a record, which
+ * holds what BullMQ has no place for. A task is an entry that is a child of its job's.
+ *
+ *   job:<id>                 the JobRecord
+ *   waiting:<id>             the job's entries that nobody holds, by the time from which they may be leased
+ *   plan:<id>                its plan, while it is unfinished
+ *   followers:<id>           the jobs that come after it
+ *   list:<state>:<scope>     the jobs of each priority, tenant and group, in the order of their adding
+ *   keys                     a hash from each unfinished job's key to its id
+ *   due                      the jobs that need an update at a set time, as when a lease or a backoff runs out
+ *   ended, dead-letters      by the time of their ending
+ */
+
+export interface JobRecord {
+  id: string;
+  state: State;
+  priority: Priority;
+  tenant: string;
+  groups: LuaList<string>;
+  key?: string;
+  /** When it was added, in microseconds. No two jobs share one. It is text, as Lua's JSON keeps only 14 digits. */
+  order: string;
+  /** `Needs`, as JSON. */
+  needs: string;
+  /** Its place in its lane, and its route while it is in one. */
+  position: string;
+  route?: string;
+  /** When it came to its priority. */
+  since: number;
+  /** The job that it comes after, and whether it still waits for that. */
+  after?: string;
+  isBlocked?: boolean;
+  /** Set while not all of its followers have been told of its state: the `order` of the last one that has. */
+  followerCursor?: string;
+  /** `after` means that the job which it comes after did not succeed. */
+  cancel?: "asked" | "after";
+  /** A holder has begun to publish, so only another lease can tell whether the output is there. */
+  mayBePublished?: boolean;
+  /** By the id of the entry that each holds. */
+  holders: Record<string, Holder>;
+  split?: Split;
+  /** When its first entry's backoff ends. */
+  retryAt?: number;
+  /** It shows as running until then, in the moment between two of its leases. */
+  runsUntil?: number;
+  dueAt?: number;
+  leases: number;
+  preemptions: number;
+  /** How often it has ended. A replayed job ends again. */
+  endings: number;
+  finishedAt?: number;
+  usage: Partial<Usage>;
+  /** The results of the outputs that are published, as JSON, by name. */
+  results: Record<string, string>;
+}
+
+/** A lease, as its worker last reported it. */
+export interface Holder extends Pick<Activity, "progress" | "speed" | "isSuspended"> {
+  worker: string;
+  /** What its tenant is charged for. */
+  priority: Priority;
+  cores: number;
+  cpuSeconds: number;
+  /** Its lease cannot run out before this time. */
+  heldUntil: number;
+  /** Of a task. */
+  weight?: number;
+}
+
+/** How a job's tasks are getting on. */
+export interface Split {
+  /** The weights of all its tasks and of the finished ones. */
+  total: number;
+  done: number;
+  /** How many have yet to end. */
+  open: number;
+  /** What they are made from. It is absent once the job has taken note of how they ended. */
+  fingerprint?: string;
+  /** A `Verdict`, as JSON. */
+  verdict?: string;
+  /** For how long at least one has been running, and when one last was. */
+  busyMs: number;
+  busyAt: number;
+  /** The most attempts that any has needed. */
+  attempts: number;
+  /** Why the last one that was put back has to wait. */
+  waitingReason?: string;
+}
+
+/** What an entry's holders have reported. It is the entry's progress, which only the current holder can write. */
+export interface Activity {
+  /** In percent, the form in which Bull Board draws it. */
+  progress?: number;
+  speed?: number;
+  isSuspended?: boolean;
+  worker?: string;
+  startedAt?: number;
+  preview?: string;
+  /** Why a worker put the job back. */
+  waitingReason?: string;
+  /** The latest failure, or why the job was cancelled. */
+  error?: JobError;
+  /** A batch of clips or a split did not work for it, so from now on it is made whole and by itself. */
+  isPlain?: boolean;
+}
+
+/** One piece of a job that any capable host can do. */
+export interface Task {
+  index: number;
+  /** Its share of the job's work, in any unit. */
+  weight: number;
+  /** What the job is made from. A task that finds anything else is not done. */
+  fingerprint: string;
+  /** What to do. The queue does not look inside. */
+  work: unknown;
+}
+
+export function resultsOf({ results }: JobRecord): Record<string, Result> {
+  return Object.fromEntries(Object.entries(results).map(([name, json]) => [name, JSON.parse(json)]));
+}
+
+/** The name under which Bull Board shows a job. */
+export function entryName({ preset, input }: JobSpec): string {
+  return `${preset}: ${input.split(/[/\\]/).at(-1)}`;
+}
+
+export const recordLua = `
+local function readJob(id) return readJson(key('job:' .. id)) end
+
+local function hasEnded(job) return job.state == 'succeeded' or job.state == 'failed' or job.state == 'cancelled' end
+
+local function listKey(state, scope) return key('list:' .. state .. ':' .. scope) end
+
+-- Whether time has passed for some job, which catchUp sees to.
+local function isAnyDue()
+  local _, dueAt = firstOf(key('due'))
+  return dueAt ~= nil and tonumber(dueAt) <= now
+end`;

@@ -1,0 +1,150 @@
+/*
+ * A job that could be leased now is in a lane: that of its tenant, on the route of its priority and needs.
+ *
+ *   routes                  a hash from each route that has jobs to its needs
+ *   route-sizes             a hash of how many jobs each has
+ *   route:<route>           its tenants by share, without those that are paused or at their ceilings
+ *   lane:<route>:<tenant>   their jobs by position
+ *   tenant:<name>           a TenantRecord
+ *   active:<priority>       the tenants that have waiting or running work, by what they have used
+ *   floors                  for each priority, where a tenant that has been idle starts from
+ */
+
+import type { Priority } from "@ffleet/job";
+import type { PauseDepth } from "../fleet/pauses.ts";
+
+export interface TenantRecord {
+  weight: number;
+  maxCores?: number;
+  /** What its leases cost now, and what its last one did. */
+  cores: number;
+  leaseCores: number;
+  /** A moving average of the CPU seconds that one of its leases takes. */
+  typicalSeconds: number;
+  pauses: Partial<Record<Priority, PauseDepth>>;
+  /** The priority of each route on which it has a lane. */
+  routes: Record<string, Priority>;
+  /** `used` is in CPU seconds for its weight, and means something only beside other tenants'. */
+  shares: Partial<Record<Priority, { used: number; lanes: number; leases: number; isActive?: boolean }>>;
+}
+
+/** How far a tenant may fall behind while it cannot be served, in CPU seconds. It then catches up by no more. */
+const maxCreditSeconds = 60;
+
+/** A job that needs no ffmpeg still takes a turn. */
+const leastChargeSeconds = 0.01;
+
+/** Defines what a script needs to put jobs into lanes and to charge tenants. It must end with `saveTenants()`. */
+export const lanesLua = `
+local tenants = {}
+
+local function tenantOf(name)
+  tenants[name] = tenants[name] or readJson(key('tenant:' .. name)) or
+    { weight = 1, cores = 0, leaseCores = 1, typicalSeconds = 0, pauses = {}, routes = {}, shares = {} }
+  return tenants[name]
+end
+
+local function shareOf(tenant, priority)
+  tenant.shares[priority] = tenant.shares[priority] or { used = 0, lanes = 0, leases = 0 }
+  return tenant.shares[priority]
+end
+
+-- The floor follows the least that an active tenant has used, and never falls. It creeps up, so that tenants who
+-- start from it are served in the order of their coming.
+local function raiseFloor(priority, atLeast)
+  local _, least = firstOf(key('active:' .. priority))
+  local floor = math.max(call('HGET', key('floors'), priority) or 0, least or 0, atLeast or 0) + 1e-5
+  call('HSET', key('floors'), priority, floor)
+  return floor
+end
+
+local function laneKey(route, tenant) return key('lane:' .. route .. ':' .. tenant) end
+
+local function leaveLane(job)
+  local route = job.route
+  if not route then return end
+  job.route = nil
+  call('ZREM', laneKey(route, job.tenant), job.id)
+  if call('HINCRBY', key('route-sizes'), route, -1) == 0 then
+    call('HDEL', key('route-sizes'), route)
+    call('HDEL', key('routes'), route)
+  end
+  if call('EXISTS', laneKey(route, job.tenant)) == 1 then return end
+  local tenant = tenantOf(job.tenant)
+  local share = shareOf(tenant, tenant.routes[route])
+  share.lanes, tenant.routes[route] = share.lanes - 1, nil
+  call('ZREM', key('route:' .. route), job.tenant)
+end
+
+local function openLane(job)
+  local tenant = tenantOf(job.tenant)
+  local share = shareOf(tenant, job.priority)
+  -- An idle tenant saves up no credit, but goes just ahead of those who have been served meanwhile.
+  if share.lanes == 0 then share.used = math.max(share.used, raiseFloor(job.priority) - 0.001) end
+  share.lanes, tenant.routes[job.route] = share.lanes + 1, job.priority
+  call('HSET', key('routes'), job.route, job.needs)
+end
+
+local function joinLane(job)
+  local route = job.priority .. ':' .. redis.sha1hex(job.needs):sub(1, 16)
+  if job.route ~= route then
+    leaveLane(job)
+    job.route = route
+    call('HINCRBY', key('route-sizes'), route, 1)
+    if call('EXISTS', laneKey(route, job.tenant)) == 0 then openLane(job) end
+    wakeFor(job.priority)
+  end
+  call('ZADD', laneKey(route, job.tenant), job.position, job.id)
+end
+
+local function chargeTenant(name, priority, seconds)
+  local tenant = tenantOf(name)
+  local share = shareOf(tenant, priority)
+  share.used = share.used + seconds / tenant.weight
+end
+
+local function countLease(name, holder)
+  local tenant = tenantOf(name)
+  local share = shareOf(tenant, holder.priority)
+  share.used = math.max(share.used, raiseFloor(holder.priority, share.used) - ${maxCreditSeconds})
+  share.leases, tenant.cores, tenant.leaseCores = share.leases + 1, tenant.cores + holder.cores, holder.cores
+  chargeTenant(name, holder.priority, ${leastChargeSeconds})
+end
+
+local function uncountLease(name, holder)
+  local tenant = tenantOf(name)
+  local share = shareOf(tenant, holder.priority)
+  share.leases, tenant.cores = share.leases - 1, tenant.cores - holder.cores
+  tenant.typicalSeconds = 0.8 * tenant.typicalSeconds + 0.2 * holder.cpuSeconds
+end
+
+local function rankTenant(name, tenant)
+  local isAtCeiling = tenant.maxCores and tenant.cores > 0 and tenant.cores + tenant.leaseCores > tenant.maxCores
+  -- Running work counts for what it will probably still use, or one tenant would get every core of a new host.
+  local advance = math.max(1, tenant.typicalSeconds / 2) / tenant.weight
+  for route, priority in pairs(tenant.routes) do
+    local share = tenant.shares[priority]
+    if isAtCeiling or tenant.pauses[priority] then
+      call('ZREM', key('route:' .. route), name)
+    elseif call('ZADD', key('route:' .. route), share.used + share.leases * advance, name) == 1 then
+      wakeFor(priority, 0)
+    end
+  end
+end
+
+local function saveTenants()
+  for name, tenant in pairs(tenants) do
+    rankTenant(name, tenant)
+    for priority, share in pairs(tenant.shares) do
+      local wasActive = share.isActive
+      share.isActive = share.lanes + share.leases > 0 or nil
+      if wasActive or share.isActive then call('ZADD', key('active:' .. priority), share.used, name) end
+      if wasActive and not share.isActive then
+        raiseFloor(priority)
+        call('ZREM', key('active:' .. priority), name)
+      end
+    end
+    call('SET', key('tenant:' .. name), cjson.encode(tenant))
+    call('ZADD', key('tenants'), now, name)
+  end
+end`;

@@ -1,0 +1,115 @@
+import type { Priority } from "@ffleet/job";
+import type { Route } from "@ffleet/routing";
+import type { PauseDepth } from "../fleet/pauses.ts";
+import { upToDate } from "../jobs/lifecycle.ts";
+import { recordLua } from "../jobs/record.ts";
+import { defineScript, type LuaList, toList } from "../redis/script.ts";
+import type { Store } from "../store.ts";
+
+/** What has been asked of a job that a worker holds. */
+export interface Requests {
+  priority: Priority;
+  cancel: boolean;
+  wantsTasks: boolean;
+  /** Its tenant's. */
+  pause?: PauseDepth;
+}
+
+/** All that a worker needs from Redis to decide what to do next. */
+export interface QueueSnapshot {
+  routes: Route[];
+  /** The fleet's pauses and this worker's, whichever is deeper. */
+  pauses: Partial<Record<Priority, PauseDepth>>;
+  requests: Record<string, Requests | undefined>;
+  isDraining: boolean;
+  /** As `countWakes`. */
+  wakes: number;
+  /** On Redis's clock. */
+  now: number;
+  /** When a lease or a backoff next runs out. */
+  dueAt?: number;
+}
+
+interface Looker {
+  instance: string;
+  name: string;
+  /** The ids of the jobs that it holds. */
+  held: string[];
+}
+
+type StoredRoute = Omit<Route, "needs" | "head"> & {
+  needs: string;
+  head?: Record<keyof NonNullable<Route["head"]>, string>;
+};
+
+const routesLua = `${recordLua}
+local function headOf(route)
+  local tenant, share = firstOf(key('route:' .. route))
+  if not tenant then return nil end
+  local id, position = firstOf(key('lane:' .. route .. ':' .. tenant))
+  return { job = id, share = share, position = position, order = readJob(id).order }
+end
+
+local function readRoutes()
+  local routes, needs = {}, readHash(key('routes'))
+  for id, size in pairs(next(needs) and readHash(key('route-sizes')) or {}) do
+    table.insert(routes, { id = id, priority = id:match('^%a+'), needs = needs[id], jobs = tonumber(size), head = headOf(id) })
+  end
+  return routes
+end`;
+
+const look = defineScript<
+  Looker,
+  Omit<QueueSnapshot, "routes"> & { routes: LuaList<StoredRoute>; isBehind: boolean }
+>(
+  "look",
+  `local pauses, requests = readHash(key('pauses')), {}
+  for priority, depth in pairs(readHash(key('pauses:' .. input.name))) do
+    if pauses[priority] ~= 'now' then pauses[priority] = depth end
+  end
+  for _, id in ipairs(input.held) do
+    local job = readJob(id)
+    requests[id] = job and {
+      priority = job.priority,
+      cancel = job.cancel ~= nil,
+      wantsTasks = not (job.cancel or job.split and job.split.verdict),
+      pause = readJson(key('tenant:' .. job.tenant)).pauses[job.priority],
+    }
+  end
+  local wakes, drain = unpack(call('MGET', key('wakes'), key('drain:' .. input.instance)))
+  local dueAt = tonumber(select(2, firstOf(key('due'))) or nil)
+  return {
+    routes = readRoutes(), pauses = pauses, requests = requests, isDraining = drain ~= false,
+    wakes = tonumber(wakes or 0), now = now, dueAt = dueAt, isBehind = dueAt ~= nil and dueAt <= now,
+  }`,
+  routesLua,
+);
+
+const routesScript = defineScript<0, { routes: LuaList<StoredRoute>; isBehind: boolean }>(
+  "readRoutes",
+  "return { routes = readRoutes(), isBehind = isAnyDue() }",
+  routesLua,
+);
+
+function toRoute({ needs, head, ...route }: StoredRoute): Route {
+  return {
+    ...route,
+    needs: JSON.parse(needs),
+    head: head && {
+      job: head.job,
+      share: Number(head.share),
+      position: Number(head.position),
+      order: Number(head.order),
+    },
+  };
+}
+
+/** One round trip. Its cost grows with the kinds of work that wait, and not with the number of jobs or tenants. */
+export async function readSnapshot(store: Store, looker: Looker): Promise<QueueSnapshot> {
+  const snapshot = await upToDate(store, look, looker);
+  return { ...snapshot, routes: toList(snapshot.routes).map(toRoute) };
+}
+
+export async function readRoutes(store: Store): Promise<Route[]> {
+  return toList((await upToDate(store, routesScript, 0)).routes).map(toRoute);
+}

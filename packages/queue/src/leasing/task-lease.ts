@@ -1,0 +1,66 @@
+import type { JobError } from "@ffleet/job";
+import type { Task } from "../jobs/record.ts";
+import { defineHolderScript } from "./holder-script.ts";
+import { type Grant, Lease, toFailure } from "./lease.ts";
+
+/** Why a job's tasks stopped short: one failed for good or, without an error, the job must be made whole. */
+export interface Verdict {
+  error?: JobError;
+}
+
+const leave = defineHolderScript<{ weight: number; verdict?: string }>(
+  "endTask",
+  `letGo(job, input.entry)
+  endTask(job, input.entry)
+  job.split.done = job.split.done + input.weight
+  if input.verdict and not job.split.verdict then
+    job.split.verdict = input.verdict
+    wakeAll()
+  end
+  keepRunning(job)`,
+);
+
+/** A hold on one task of a job. However it ends, its entry is removed: the job's own lease alone ends the job. */
+export class TaskLease extends Lease {
+  readonly task: Task;
+  readonly isResumed = false;
+
+  constructor(grant: Grant, task: Task) {
+    super(grant);
+    this.task = task;
+  }
+
+  /** Tasks share the job's timeout, and those that run at the same time use it up only once. */
+  override get timeLeft(): number | undefined {
+    return this.spec.timeout && Math.max(0.1, this.spec.timeout - this.taskSeconds);
+  }
+
+  /** Its file is a checkpoint now. */
+  finish(): Promise<void> {
+    return this.#leave("finished", { weight: this.task.weight });
+  }
+
+  /** Stops the job's other tasks too, and leaves the verdict to the job's next holder. */
+  giveUp(verdict: Verdict): Promise<void> {
+    const why = verdict.error ? toFailure(verdict.error).reason : "the job must be made whole";
+    return this.#leave(why, { weight: 0, verdict: JSON.stringify(verdict) });
+  }
+
+  /** The job has been cancelled, or has no more use for its tasks. */
+  cancel(error: JobError): Promise<void> {
+    return this.#leave(error.message, { weight: 0 });
+  }
+
+  protected failForGood(error: JobError): Promise<void> {
+    return this.giveUp({ error });
+  }
+
+  /** No other try at this task can find the input as it was. */
+  protected override isFinal(error: JobError): boolean {
+    return error.code === "INPUT_CHANGED" || super.isFinal(error);
+  }
+
+  #leave(log: string, outcome: { weight: number; verdict?: string }): Promise<void> {
+    return this.end(leave, outcome, { error: undefined }, log);
+  }
+}

@@ -1,0 +1,75 @@
+import { builtInPresets, type OperatorPreset, type Priority, type Root } from "@ffleet/job";
+
+export interface HostRoot extends Root {
+  /** Where `path` leads, if there is a link in it. */
+  realPath?: string;
+  isReadOnly?: boolean;
+}
+
+/** What a host can do while all is well. Hosts that are set up alike have equal abilities. */
+export interface Abilities {
+  roots: HostRoot[];
+  /** Such as `preset web`, `option web.crf`, `encoder libx264`, `decoder hevc` and `filter zscale`. */
+  features: string[];
+  /** The operator's presets among the features, without their arguments. */
+  presets: OperatorPreset[];
+  /** The most bytes that one encode may take. */
+  memory: number;
+}
+
+/** The abilities that a host has lost for now, each with the reason. */
+export interface Troubles {
+  /** By path. A root whose disk is full can still be read. */
+  roots: Record<string, { problem: string; isReadable?: boolean }>;
+  features: Record<string, string>;
+  /** The disks that were too full for a job on this host, by mount point, with the bytes that may still be written to each. */
+  disks: Record<string, { problem: string; spareBytes: number }>;
+}
+
+/** What a host would take now. */
+export interface Offer {
+  abilities: Abilities;
+  troubles: Troubles;
+  paused: Priority[];
+}
+
+/** A host that the fleet remembers. */
+export interface KnownHost {
+  abilities: Abilities;
+  /** 0 while it is live. */
+  awaySeconds: number;
+}
+
+interface Toolset {
+  encoders: Iterable<string>;
+  decoders: Iterable<string>;
+  filters: Iterable<string>;
+}
+
+export function featuresOf(ffmpeg: Toolset, presets: OperatorPreset[]): string[] {
+  const named = (kind: string, names: Iterable<string>) => [...names].map((name) => `${kind} ${name}`);
+  const options = Object.entries(builtInPresets).flatMap(([preset, { options }]) =>
+    Object.keys(options.shape).map((option) => `${preset}.${option}`),
+  );
+  return [
+    ...named("preset", [...Object.keys(builtInPresets), ...presets.map(({ name }) => name)]),
+    ...named("option", options),
+    ...named("encoder", ffmpeg.encoders),
+    ...named("decoder", ffmpeg.decoders),
+    ...named("filter", ffmpeg.filters),
+  ];
+}
+
+/** The names of the features of one kind. */
+export function namesOf(kind: "preset" | "encoder", { features }: Abilities): string[] {
+  return features.flatMap((feature) =>
+    feature.startsWith(`${kind} `) ? feature.slice(kind.length + 1) : [],
+  );
+}
+
+/** How long jobs wait for a host that is away. */
+const waitedForSeconds = 86_400;
+
+export function isWaitedFor({ awaySeconds }: KnownHost): boolean {
+  return awaySeconds < waitedForSeconds;
+}

@@ -1,0 +1,5 @@
+export * from "./abilities.ts";
+export * from "./fit.ts";
+export * from "./lanes.ts";
+export * from "./needs.ts";
+export { rootHolding } from "./places.ts";

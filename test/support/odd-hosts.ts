@@ -1,0 +1,15 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import which from "which";
+import type { Rig } from "./rig.ts";
+
+/** Settings for a worker whose ffmpeg lists no encoder, decoder or filter of this name. */
+export function ffmpegWithout(rig: Rig, name: string) {
+  const [file, real] = [join(rig.folder, `ffmpeg-without-${name}`), which.sync("ffmpeg")];
+  const script = `#!/bin/sh
+case "$2" in -encoders|-decoders|-filters) "${real}" "$@" | grep -v ' ${name} '; exit;; esac
+exec "${real}" "$@"
+`;
+  writeFileSync(file, script, { mode: 0o755 });
+  return { FFMPEG_PATH: file };
+}
