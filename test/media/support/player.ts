@@ -1,15 +1,6 @@
-import { once } from "node:events";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { createRequire } from "node:module";
-import type { AddressInfo } from "node:net";
-import { basename, dirname, join } from "node:path";
-import { afterAll, type TestContext } from "vitest";
-import { closeChromium, useChromium } from "../../support/chromium.ts";
-
-afterAll(closeChromium);
-
-const hlsScript = createRequire(import.meta.url).resolve("hls.js/dist/hls.min.js");
+import { basename, dirname } from "node:path";
+import type { TestContext } from "vitest";
+import { openPage } from "./page.ts";
 
 /** Runs in the page. It is text because the tests are compiled without the browser's types. */
 const script = `
@@ -63,34 +54,12 @@ interface Played {
   subtitleTracks?: string[];
 }
 
-async function serve(folder: string) {
-  const server = createServer(({ url = "/" }, response) => {
-    if (url === "/") {
-      response.setHeader("content-type", "text/html");
-      response.end(`<video></video><script src="hls.js"></script><script>${script}</script>`);
-      return;
-    }
-    readFile(url === "/hls.js" ? hlsScript : join(folder, basename(url))).then(
-      (bytes) => response.end(bytes),
-      () => response.writeHead(404).end(),
-    );
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return server;
-}
-
 /** Opens a file or a playlist in Chromium, and resolves when its first frame is there. */
 export async function openPlayer(context: TestContext, path: string) {
-  const page = await (await useChromium(context)).newPage();
-  const server = await serve(dirname(path));
-  context.onTestFinished(async () => {
-    await page.close();
-    server.close();
-    server.closeAllConnections();
-  });
-  await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  const html = `<video></video><script src="/lib/hls.js/dist/hls.min.js"></script><script>${script}</script>`;
+  const page = await openPage(context, html, { media: dirname(path) });
   return {
-    startedAt: await page.evaluate<number>(`start(${JSON.stringify(basename(path))})`),
+    startedAt: await page.evaluate<number>(`start(${JSON.stringify(`/media/${basename(path)}`)})`),
     seek: (time: number) => page.evaluate<number>(`seek(${time})`),
     playToEnd: () => page.evaluate<Played>("finish()"),
   };

@@ -12,8 +12,10 @@ export function oneAtATime(cues: Cue[]): Cue[] {
   let next = 0;
   return times.flatMap((start, n) => {
     shown = shown.filter(({ end }) => end > start);
-    for (let cue = cues[next]; cue && cue.start <= start; cue = cues[++next]) shown.push(cue);
-    const text = [...new Set(shown.slice(0, mostAtOnce).map((cue) => cue.text))].join("\n");
+    for (let cue = cues[next]; cue && cue.start <= start; cue = cues[++next]) {
+      if (shown.length < mostAtOnce) shown.push(cue);
+    }
+    const text = [...new Set(shown.map((cue) => cue.text))].join("\n");
     return text ? { start, end: times[n + 1] ?? start, text } : [];
   });
 }

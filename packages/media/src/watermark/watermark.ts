@@ -39,7 +39,7 @@ function pictureOf({ facts }: Source): VideoStream {
   if (stream?.width && (isStill(facts) || ["gif", "apng"].includes(facts.container))) return stream;
   throw new FleetError(
     "INPUT_UNREADABLE",
-    "the watermark is not a PNG, JPEG, WebP, GIF, BMP or TIFF picture",
+    "the watermark is not a PNG, JPEG, GIF, BMP, TIFF or still WebP picture",
   );
 }
 
