@@ -28,6 +28,23 @@ assert.deepEqual(
   [true, false],
 );
 
+const several = await fleet.add({
+  input: files.input,
+  outputs: {
+    episode: { preset: "podcast", output: resolve("sdk/episode.mp3"), options: { loudness: -19 } },
+    ladder: { preset: "hls", output: resolve("sdk/hls"), options: { heights: [360] }, optional: true },
+  },
+});
+const { results } = await several.wait({ signal: AbortSignal.timeout(60_000) });
+assert.equal(Math.round(results.episode.loudness.after), -19);
+// @ts-expect-error: an optional output may be left out
+assert.throws(() => results.ladder.width);
+// @ts-expect-error: the job has no such output
+assert.equal(results.poster, undefined);
+const mistyped = { preset: "web", output: resolve("sdk/a.mp4"), options: { crf: 20, sped: "fast" } } as const;
+// @ts-expect-error: sped is no option of web
+await assert.rejects(fleet.add({ input: files.input, outputs: { mistyped } }), FleetError);
+
 const library = new Library({ fleet, out: "converted" });
 assert.equal(parseName("Some.Show.S02E03.mkv").episode, 3);
 const playback = await library.play("clip.avi");

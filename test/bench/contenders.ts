@@ -26,8 +26,9 @@ export function xargs(inputs: string[], folder: string, script: string, parallel
 }
 
 /** `ffleet run` as a user types it: its time includes starting Node and Redis, verifying and publishing. */
-export function ffleetRun(rig: Rig, input: string, folder: string, preset: string) {
-  const command = rig.start(["run", input, "--preset", preset, "--out", folder, "--json"]);
+export function ffleetRun(rig: Rig, input: string, folder: string, ...presets: string[]) {
+  const flags = presets.flatMap((preset) => ["--preset", preset]);
+  const command = rig.start(["run", input, ...flags, "--out", folder, "--json"]);
   const done = command.ended().then(({ exitCode, stderr, records }) => {
     if (exitCode !== 0 || records.some(({ result }) => result.action !== "transcode"))
       throw new Error(stderr);

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { readSettings } from "@ffleet/settings";
 import { Storage, seal } from "@ffleet/storage";
 import { afterEach, expect, test, vi } from "vitest";
-import { locate } from "../../apps/worker/src/job/locate.ts";
+import { locate } from "../../apps/worker/src/attempt/locate.ts";
 import { useRig } from "../support/use-rig.ts";
 import { restoreSnapshot } from "./snapshot.ts";
 
@@ -28,7 +28,8 @@ async function place() {
   const rig = useRig();
   restoreSnapshot(release.files, rig.root);
   const storage = await Storage.open(readSettings({}, [{ ...rig.env, FFLEET_ROOTS: `media=${rig.root}` }]));
-  const outputOf = async (spec) => (await locate({ storage, presets: [] }, { spec, order: 1 })).destination;
+  const outputOf = async (spec) =>
+    (await locate({ storage, presets: [] }, { spec, order: 1 }))[0].destination;
   const outcomeOf = async (spec) =>
     (await outputOf(spec)).check().then(
       ({ result }) => result?.action,

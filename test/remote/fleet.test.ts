@@ -54,6 +54,25 @@ function holdAt(bucket, matches) {
   return { reached, release };
 }
 
+test("two workers that share no folder make several outputs from shared chunks", async (context) => {
+  const { bucket, rig, worker, litter, upload, frames } = await bucketFleet(context);
+  const input = await upload("raw/a.mp4", await rig.video("a.mp4", 4, "160x96"));
+  await Promise.all([worker(), worker()]);
+  const outputs = {
+    poster: { preset: "thumbnail", output: bucket.url("out/a.jpg") },
+    stream: { preset: "hls", output: bucket.url("out/hls"), options: { chunkSeconds: 2, heights: [96, 48] } },
+    download: { preset: "web", output: bucket.url("out/a.mp4") },
+    scrub: { preset: "storyboard", output: bucket.url("out/scrub") },
+  };
+  const { results } = await (await rig.fleet.add({ input, outputs })).wait();
+  expect(Object.keys(results)).toEqual(Object.keys(outputs));
+  expect([await frames("out/hls/", "index.m3u8"), await frames("out/a.mp4")]).toEqual([100, 100]);
+  expect([await bucket.keys("out/scrub/"), await litter()]).toEqual([
+    expect.arrayContaining(["out/scrub/index.vtt"]),
+    [],
+  ]);
+});
+
 test("two workers that share no folder finish a chunked video and an HLS ladder", async (context) => {
   const { bucket, rig, worker, litter, upload, frames } = await bucketFleet(context);
   const input = await upload("raw/film é+1.mp4", await rig.video("film.mp4", 8));

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { limitsFor } from "./attempt/limits.ts";
 import { coreBudget } from "./budget.ts";
-import { limitsFor } from "./job/limits.ts";
 
 const sixteen = { count: 16, source: "physical cores" };
 

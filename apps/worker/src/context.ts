@@ -1,8 +1,6 @@
 import type { EventEmitter } from "node:events";
 import type { Store } from "@ffleet/queue";
 import type { Log } from "@ffleet/service";
-import type { Part, Plan } from "@ffleet/transcode";
-import type QuickLRU from "quick-lru";
 import type { Health } from "./abilities/health.ts";
 import type { Router } from "./abilities/router.ts";
 import type { Trials } from "./abilities/trials.ts";
@@ -18,8 +16,6 @@ export interface Context {
   router: Router;
   log: Log;
   events: EventEmitter<WorkEvents>;
-  /** Of the jobs that were split, by origin, so that a host probes each once and not for every chunk. */
-  plans: QuickLRU<string, { plan: Plan; parts?: Part[] }>;
   /** Its queue ends with this process, as under `ffleet run`. */
   isTransient: boolean;
   /** Told when a job must wait for the host or its storage to recover. */

@@ -1,32 +1,108 @@
-import { ffmpegPreamble, Runner } from "@ffleet/ffmpeg";
-import type { JobSpec, Warning } from "@ffleet/job";
-import { encodeArguments, prepare } from "@ffleet/transcode";
+import { ffmpegPreamble, Runner, type Tools } from "@ffleet/ffmpeg";
+import { FleetError, hasCode, type JobSpec, type Warning } from "@ffleet/job";
+import {
+  cutDecode,
+  encodeArguments,
+  examine,
+  type Plan,
+  partsOfTask,
+  planOutput,
+  type Source,
+  shareDecodes,
+  taskCommand,
+  tasksOf,
+} from "@ffleet/transcode";
+import { type Located, locate } from "./attempt/locate.ts";
 import type { Host } from "./host.ts";
-import { locate } from "./job/locate.ts";
+import { mostChunks } from "./pipeline/plan.ts";
 
-export interface DryRun {
-  action: "transcode" | "remux" | "skip";
+/** What would be done for one output. */
+interface DryRun {
+  /** Absent for an optional output that would be left out. */
+  action?: "transcode" | "remux" | "skip";
   /** What becomes of each stream, and why. */
   plan: string[];
   warnings: Warning[];
   /** The files that would go, once the new output is verified. */
   removes: string[];
-  /** The main ffmpeg command at one thread. It runs in the job's staging folder. */
+  /** The main ffmpeg command at one thread; for a shared decode, that of its first chunk. It runs in a staging folder. */
   command?: string[];
 }
 
-/** What this host would do with a job. Nothing is written. */
-export async function dryRun(host: Host, spec: JobSpec): Promise<DryRun> {
-  const { order, sources, destination } = await locate(host, { spec, order: Infinity });
-  const { result, removes } = await destination.check();
-  if (result) return { action: "skip", plan: ["this very output is already there"], warnings: [], removes };
+export type Outcome = DryRun | { error: FleetError };
+
+/** For each plan that would share a decode with others, its command and a line that says so. */
+async function sharedRuns(tools: Tools, names: Map<Plan, string>, threads: number) {
+  const shared = new Map<Plan, { note: string; args: string[] }>();
+  for (const plans of shareDecodes([...names.keys()]).filter(({ length }) => length > 1)) {
+    const cuts = await cutDecode(tools, plans, { most: mostChunks });
+    const decode = cuts && { plans, ...cuts };
+    const [task] = decode ? tasksOf(decode) : [];
+    if (!decode || !task) continue;
+    const args = taskCommand(decode, task, partsOfTask(tools.installation, decode, task), threads);
+    const note = `one decode in ${decode.chunks.length} chunk(s) serves ${plans.map((plan) => names.get(plan)).join(", ")}`;
+    for (const plan of plans) shared.set(plan, { note, args });
+  }
+  return shared;
+}
+
+async function planAll(tools: Tools, outputs: Located[], threads: number): Promise<Map<string, Outcome>> {
+  const outcomes = new Map<string, Outcome>();
+  const planned = new Map<Plan, { name: string; removes: string[] }>();
+  const recipes = outputs.map(({ conversion }) => conversion.recipe);
+  let source: Promise<Source> | undefined;
+  for (const { name, isOptional, conversion, destination, problem } of outputs) {
+    try {
+      if (problem) throw problem;
+      const { result, removes } = await destination.check();
+      outcomes.set(name, {
+        action: "skip",
+        plan: ["this very output is already there"],
+        warnings: [],
+        removes,
+      });
+      if (result) continue;
+      source ??= examine(tools, conversion.input, recipes);
+      planned.set(await planOutput(tools, await source, conversion.recipe), { name, removes });
+    } catch (error) {
+      if (!(error instanceof FleetError)) throw error;
+      const warnings = [{ code: "OUTPUT_LEFT_OUT", message: `left out, as ${error.message}` }];
+      outcomes.set(
+        name,
+        isOptional && hasCode(error, "NO_USABLE_STREAM") ? { plan: [], warnings, removes: [] } : { error },
+      );
+    }
+  }
+
+  const shared = await sharedRuns(
+    tools,
+    new Map(Array.from(planned, ([plan, { name }]) => [plan, name])),
+    threads,
+  );
+  for (const [plan, { name, removes }] of planned) {
+    const { note = [], args = encodeArguments(plan, { threads }) } = shared.get(plan) ?? {};
+    const command = [tools.installation.ffmpeg, ...ffmpegPreamble, ...args];
+    outcomes.set(name, {
+      action: plan.action,
+      plan: plan.summary.concat(note),
+      warnings: plan.warnings,
+      removes,
+      command,
+    });
+  }
+  return outcomes;
+}
+
+/** What this host would do for each output of a job, by name. Nothing is written. */
+export async function dryRun(host: Host, spec: JobSpec): Promise<Map<string, Outcome>> {
+  const outputs = await locate(host, { spec, order: Infinity });
   const tools = new Runner(host.installation, {
     nice: host.confinement.nice,
     relay: host.storage.remote?.relay,
   });
+  const sources = outputs.flatMap(({ sources }) => sources);
   const holds = sources.map((source) => source.hold?.((error) => tools.stop(error, "kill")));
-  const plan = await prepare(tools, order).finally(() => holds.forEach((release) => release?.()));
-  const args = encodeArguments(plan, { folder: ".", threads: host.budget.threads ?? 1 });
-  const command = [host.installation.ffmpeg, ...ffmpegPreamble, ...args];
-  return { action: plan.action, plan: plan.summary, warnings: plan.warnings, removes, command };
+  return planAll(tools, outputs, host.budget.threads ?? 1).finally(() =>
+    holds.forEach((release) => release?.()),
+  );
 }

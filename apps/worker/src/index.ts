@@ -1,5 +1,5 @@
 export { createLog, type Log } from "@ffleet/service";
-export { dryRun } from "./dry-run.ts";
+export { dryRun, type Outcome } from "./dry-run.ts";
 export { type Host, inspectHost } from "./host.ts";
 export { openMetricsPort } from "./metrics/port.ts";
 export { Worker } from "./worker.ts";

@@ -3,7 +3,6 @@ import { FleetError, hasCode } from "@ffleet/job";
 import { answerSurveys, LeaseLost, Leaser, listenForWakes, RootRecords, Store } from "@ffleet/queue";
 import { type Log, Loop } from "@ffleet/service";
 import { Marks, showRoot } from "@ffleet/storage";
-import QuickLRU from "quick-lru";
 import { Health } from "./abilities/health.ts";
 import { Router } from "./abilities/router.ts";
 import { Trials } from "./abilities/trials.ts";
@@ -14,7 +13,7 @@ import { Dispatcher } from "./loops/dispatcher.ts";
 import { HealthCheck } from "./loops/health-check.ts";
 import { Presence } from "./loops/presence.ts";
 import { sweepIntervalMs, sweepOnce } from "./loops/sweeper.ts";
-import { type Occupy, occupy } from "./slots/occupy.ts";
+import { type Occupy, occupy } from "./pipeline/occupy.ts";
 import { Displaced } from "./slots/slot.ts";
 
 /** What a lost pub/sub message costs. */
@@ -74,7 +73,6 @@ export class Worker extends EventEmitter<WorkerEvents> {
       router: new Router(host, store, { health, trials, isAlone: isTransient }),
       log: log.child({ worker: host.name }),
       events: this.work,
-      plans: new QuickLRU({ maxSize: 32 }),
       isTransient,
       onOutage: (problem) => this.emit("outage", problem),
     };

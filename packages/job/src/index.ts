@@ -6,6 +6,8 @@ export * from "./filters.ts";
 export * from "./job.ts";
 export * from "./location.ts";
 export * from "./needs.ts";
+export type * from "./output-types.ts";
+export * from "./outputs.ts";
 export { audioLimits } from "./presets/audio.ts";
 export * from "./presets/built-in.ts";
 export * from "./presets/inputs.ts";

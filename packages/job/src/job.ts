@@ -43,6 +43,14 @@ export interface Usage {
   outputBytes: number;
 }
 
+/** One of the `outputs` of a job. */
+export interface OutputSpec {
+  preset: string;
+  options: Record<string, unknown>;
+  output: string;
+  optional?: boolean;
+}
+
 /** A job, as the SDK and `--json` show it. Times are ISO 8601 with milliseconds. */
 export interface Job {
   id: string;
@@ -53,6 +61,8 @@ export interface Job {
   options: Record<string, unknown>;
   input: string;
   output: string;
+  /** Where the request had them. `preset`, `options` and `output` are then those of the first. */
+  outputs?: Record<string, OutputSpec>;
   groups: string[];
   key?: string;
   meta: Record<string, unknown>;
@@ -71,6 +81,9 @@ export interface Job {
   createdAt: string;
   startedAt?: string;
   finishedAt?: string;
+  /** With `outputs`, that of the first, but with the action and the warnings of them all. */
   result?: Result;
+  /** With `outputs`, the result of each that has been published so far. */
+  results?: Record<string, Result>;
   error?: JobError;
 }

@@ -1,3 +1,4 @@
+import type { OutputSpec } from "./job.ts";
 import { builtInPresets, isBuiltIn } from "./presets/built-in.ts";
 import type { PresetDefinition } from "./presets/definition.ts";
 import { inputsOf } from "./presets/inputs.ts";
@@ -6,15 +7,18 @@ import type { JobSpec } from "./request.ts";
 
 // What a host must have to do a job, as far as its request tells.
 
-type Spec = Pick<JobSpec, "input" | "output" | "preset" | "options">;
+type Spec = Pick<JobSpec, "input" | "output" | "preset" | "options" | "outputs">;
 
-export type OutputSpec = Pick<JobSpec, "output" | "preset" | "options">;
+export type NamedOutput = OutputSpec & { name: string };
 
 const distinct = (names: string[]) => [...new Set(names)];
 
-/** What a job makes. */
-export function outputsOf({ preset, options, output }: Spec): OutputSpec[] {
-  return [{ preset, options, output }];
+/** What a job makes, in either form of its request. */
+export function outputsOf({ preset, options, output, outputs }: Spec): NamedOutput[] {
+  return Object.entries(outputs ?? { output: { preset, options, output } }).map(([name, spec]) => ({
+    ...spec,
+    name,
+  }));
 }
 
 /** The input, then the locations in the options. */

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { positiveSeconds } from "./duration.ts";
+import type { OutputSpec } from "./job.ts";
 import { location } from "./location.ts";
 import type { BuiltInPreset, PresetOptions } from "./presets/built-in.ts";
 import { type Priority, priorities } from "./priority.ts";
@@ -54,12 +55,15 @@ export const jobSpec = z
   });
 
 /** An accepted request, as it is stored. */
-export type JobSpec = z.output<typeof jobSpec>;
+export type JobSpec = z.output<typeof jobSpec> & {
+  /** Where the request had them. Its `preset`, `options` and `output` are then those of the first. */
+  outputs?: Record<string, OutputSpec>;
+};
 
-interface RequestFields {
+/** What a request has however many outputs it asks for. */
+export interface JobFields {
   /** An absolute path, or `name://path` inside a named root. */
   input: string;
-  output: string;
   /** `normal` unless set. */
   priority?: Priority;
   /** Whose job it is. Tenants share CPU time fairly, and usage is totalled for each. `default` unless set. */
@@ -82,7 +86,8 @@ interface RequestFields {
 }
 
 /** What a producer adds. A built-in preset types its options; an operator's preset takes none. */
-export type JobRequest<P extends string = BuiltInPreset> = RequestFields & {
+export type JobRequest<P extends string = BuiltInPreset> = JobFields & {
+  output: string;
   preset: P;
 } & (P extends BuiltInPreset ? { preset: P; options?: PresetOptions<P> } : { options?: OptionsOfUnknown<P> });
 

@@ -5,11 +5,14 @@ import {
   isBuiltIn,
   type Job,
   type JobSpec,
-  jobSpec,
+  type NamedOutput,
   type OperatorPreset,
+  outputsOf,
   outranks,
+  presetsNeeded,
+  recipesOf,
   resolveRecipe,
-  validate,
+  toSpec,
 } from "@ffleet/job";
 import { addJobs, readJobs, setPriority } from "@ffleet/queue";
 import type { Connection } from "./connection.ts";
@@ -41,13 +44,23 @@ function* inBatches(items: Checked[]): Generator<Checked[]> {
   if (batch.length > 0) yield batch;
 }
 
+/** An operator's preset takes no options. */
+function recipeJson(output: NamedOutput): unknown {
+  return isBuiltIn(output.preset) && JSON.parse(JSON.stringify(resolveRecipe(output)));
+}
+
 function firstDifference(job: Job, spec: JobSpec): string | undefined {
-  const field = (["input", "output", "preset", "tenant"] as const).find(
-    (field) => job[field] !== spec[field],
-  );
-  if (field || !isBuiltIn(spec.preset)) return field;
-  const [before, now] = [job, spec].map((order) => JSON.parse(JSON.stringify(resolveRecipe(order))));
-  return isDeepStrictEqual(before, now) ? undefined : "options";
+  if (job.input !== spec.input) return "input";
+  const [before, now] = [outputsOf(job), outputsOf(spec)];
+  if (before.length !== now.length) return "outputs";
+  for (const wanted of now) {
+    const had = before.find(({ name }) => name === wanted.name);
+    if (!had || Boolean(had.optional) !== Boolean(wanted.optional)) return "outputs";
+    const field = (["output", "preset"] as const).find((field) => had[field] !== wanted[field]);
+    if (field) return field;
+    if (!isDeepStrictEqual(recipeJson(had), recipeJson(wanted))) return "options";
+  }
+  return undefined;
 }
 
 /** Settles a request whose key an unfinished job already has. */
@@ -75,9 +88,9 @@ export async function addRequests(
   const items: (Checked | FleetError)[] = [];
   for (const request of requests) {
     try {
-      const spec = validate(jobSpec, request);
-      if (!isBuiltIn(spec.preset)) presets ??= await operatorPresets();
-      resolveRecipe(spec, presets);
+      const spec = toSpec(request);
+      if (!presetsNeeded(spec).every(isBuiltIn)) presets ??= await operatorPresets();
+      recipesOf(spec, presets);
       items.push({ spec, asksPriority: request.priority !== undefined });
     } catch (error) {
       if (!hasCode(error, "INVALID_JOB")) throw error;

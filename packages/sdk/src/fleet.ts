@@ -5,6 +5,8 @@ import {
   type JobRequest,
   jobFilter,
   type OperatorPreset,
+  type OutputRequests,
+  type OutputsRequest,
   type Priority,
   pauseScope,
   type Root,
@@ -50,6 +52,7 @@ import type {
   PauseScope,
   TenantHandle,
   WaitOptions,
+  WithResults,
 } from "./types.ts";
 
 const fleetOptions = z.strictObject({
@@ -78,14 +81,17 @@ export class Fleet {
     this.deadLetters = deadLetters(this.#connection);
   }
 
-  async add<P extends string>(request: JobRequest<P>): Promise<AddedJob> {
-    const [outcome] = await this.addMany([request]);
-    if (outcome?.ok) return outcome.job;
+  async add<P extends string, const O extends OutputRequests = never>(
+    request: JobRequest<P> | OutputsRequest<O>,
+  ): Promise<AddedJob<WithResults<O>>> {
+    const [outcome] = await addRequests(this.#connection, [request], () => this.operatorPresets());
+    // Workers give a job a result for each output that it names.
+    if (outcome?.ok) return outcome.job as AddedJob<WithResults<O>>;
     throw outcome?.error;
   }
 
   /** Adds jobs in order, and answers for each: one bad request does not hold up the others. */
-  addMany<P extends string>(requests: readonly JobRequest<P>[]): Promise<AddOutcome[]> {
+  addMany<P extends string>(requests: readonly (JobRequest<P> | OutputsRequest)[]): Promise<AddOutcome[]> {
     return addRequests(this.#connection, requests, () => this.operatorPresets({ away: true }));
   }
 

@@ -2,8 +2,10 @@ import type {
   FailureCode,
   FleetError,
   Job,
+  OutputRequests,
   Priority,
   Result,
+  ResultsOf,
   State,
   Tenant,
   TenantSettings,
@@ -22,7 +24,7 @@ export interface WaitOptions {
 }
 
 /** A job's id, and what can be done with it. Each call rejects with JOB_NOT_FOUND once the job is forgotten. */
-export interface JobHandle {
+export interface JobHandle<Succeeded = unknown> {
   readonly id: string;
   status(): Promise<Job>;
   /** Raises or lowers its priority. A job that has ended stays as it is. */
@@ -32,13 +34,16 @@ export interface JobHandle {
   /** The job as it is now, then at each change, until it has ended. */
   updates(options?: WaitOptions): AsyncIterable<Job>;
   /** Resolves when it succeeds. Rejects with its `FleetError` when it fails or is cancelled. */
-  wait(options?: WaitOptions): Promise<Job & { result: Result }>;
+  wait(options?: WaitOptions): Promise<Succeeded & Job & { result: Result }>;
 }
 
-export interface AddedJob extends JobHandle {
+export interface AddedJob<Succeeded = unknown> extends JobHandle<Succeeded> {
   /** False when an unfinished job already had the key. */
   readonly created: boolean;
 }
+
+/** What a request with these `outputs` adds to its job once that has succeeded. */
+export type WithResults<O extends OutputRequests> = [O] extends [never] ? unknown : { results: ResultsOf<O> };
 
 export type AddOutcome = { ok: true; job: AddedJob } | { ok: false; error: FleetError };
 

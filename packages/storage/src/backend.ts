@@ -47,7 +47,7 @@ export interface Output {
   /** The same for all jobs that may be writing to this place, however their hosts name it. */
   readonly lockName: string;
   /** A hash of the recipe and of the sources as they are now. It names the job's plan and its checkpoints. */
-  readonly origin: string;
+  readonly fingerprint: string;
   /** A folder on the local disk where it is staged. */
   readonly disk: string;
   /** Writes nothing. Throws OUTPUT_EXISTS or SUPERSEDED if the job may not write. */

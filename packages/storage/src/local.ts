@@ -29,7 +29,7 @@ function output(roots: Roots, destination: Destination): Output {
     location: roots.locationOf(destination.path),
     // Hosts may know one output by different paths, but its last segment is the same for all.
     lockName: basename(destination.path).toLowerCase(),
-    origin: destination.fingerprint,
+    fingerprint: destination.fingerprint,
     disk: dirname(destination.path),
     check: () => destination.check(),
     stage: (holder) => stage(roots, destination, holder),

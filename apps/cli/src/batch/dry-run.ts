@@ -1,13 +1,25 @@
-import { FleetError, type JobRequest, jobSpec, validate } from "@ffleet/job";
+import { FleetError, outputsOf, toSpec } from "@ffleet/job";
 import type { Settings } from "@ffleet/settings";
+import type { Outcome } from "@ffleet/worker";
 import { exitCodes } from "../exit.ts";
 import type { Output } from "../terminal/output.ts";
 import { shellLine } from "../terminal/text.ts";
-import { rootsFor } from "./places.ts";
+import { type BatchRequest, rootsFor } from "./places.ts";
+
+function linesOf(heading: string, run: Outcome): string[] {
+  if ("error" in run) return [heading, `  would fail: ${run.error.code}: ${run.error.message}`];
+  const lines = [
+    ...run.plan,
+    ...run.warnings.map(({ message }) => `warning: ${message}`),
+    ...run.removes.map((file) => `would remove: ${file}`),
+    shellLine(run.command ?? []),
+  ];
+  return [`${heading} (${run.action ?? "left out"})`, ...lines.filter(Boolean).map((line) => `  ${line}`)];
+}
 
 /** Prints what this machine would do with each job. Returns the exit code. */
 export async function printDryRun(
-  requests: JobRequest<string>[],
+  requests: BatchRequest[],
   settings: Settings,
   output: Output,
 ): Promise<number> {
@@ -16,28 +28,31 @@ export async function printDryRun(
   const host = await inspectHost({ ...settings, FFLEET_ROOTS: roots, FFLEET_CGROUP: undefined });
   let exitCode: number = exitCodes.done;
   for (const request of requests) {
-    const job = {
-      input: request.input,
-      output: request.output,
-      preset: request.preset,
-      options: request.options,
-    };
-    const heading = `${job.input} -> ${job.output}`;
+    const { input } = request;
     try {
-      const run = await dryRun(host, validate(jobSpec, request));
-      const lines = [
-        ...run.plan,
-        ...run.warnings.map(({ message }) => `warning: ${message}`),
-        ...run.removes.map((file) => `would remove: ${file}`),
-        shellLine(run.command ?? []),
-      ];
-      output.print({ ...job, ...run }, [
-        `${heading} (${run.action})`,
-        ...lines.filter(Boolean).map((line) => `  ${line}`),
-      ]);
+      const spec = toSpec(request);
+      const outcomes = await dryRun(host, spec);
+      const runs = outputsOf(spec).flatMap(({ name, ...wish }) => {
+        const run = outcomes.get(name);
+        return run
+          ? { name, record: { ...wish, ...run }, lines: linesOf(`${input} -> ${wish.output}`, run) }
+          : [];
+      });
+      const outputs = Object.fromEntries(runs.map(({ name, record }) => [name, record]));
+      output.print(
+        { input, ...(spec.outputs ? { outputs } : runs[0]?.record) },
+        runs.flatMap(({ lines }) => lines),
+      );
+      if (runs.some(({ record }) => "error" in record)) exitCode = exitCodes.jobFailed;
     } catch (error) {
       if (!(error instanceof FleetError)) throw error;
-      output.print({ ...job, error }, [heading, `  would fail: ${error.code}: ${error.message}`]);
+      const { preset, output: location, options } = request;
+      const wishes =
+        "outputs" in request ? { outputs: request.outputs } : { preset, options, output: location };
+      output.print(
+        { input, ...wishes, error },
+        linesOf(location ? `${input} -> ${location}` : input, { error }),
+      );
       exitCode = exitCodes.jobFailed;
     }
   }

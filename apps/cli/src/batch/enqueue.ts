@@ -1,14 +1,14 @@
-import type { JobRequest } from "@ffleet/job";
 import type { Fleet } from "@ffleet/sdk";
 import { exitCodeFor, exitCodes } from "../exit.ts";
 import type { Invocation } from "../invocation.ts";
 import { jobLine } from "../terminal/job-text.ts";
 import { tell } from "../terminal/output.ts";
+import type { BatchRequest } from "./places.ts";
 
 /** Adds a batch, and tells of each request that was refused. */
 export async function enqueue(
   fleet: Fleet,
-  requests: JobRequest<string>[],
+  requests: BatchRequest[],
 ): Promise<{ ids: string[]; exitCode: number }> {
   const ids: string[] = [];
   let exitCode: number = exitCodes.done;

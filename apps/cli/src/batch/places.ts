@@ -2,10 +2,12 @@ import { hostname } from "node:os";
 import { basename, join, resolve, sep } from "node:path";
 import {
   FleetError,
+  inputsOf,
   isUrl,
   type JobRequest,
   locationProblem,
   locationsRead,
+  type OutputsRequest,
   parseLocation,
   pathWithin,
   type Root,
@@ -14,6 +16,8 @@ import {
 import { expandHome } from "@ffleet/settings";
 import { isInside, resolveLinks, showRoot, urlOf } from "@ffleet/storage";
 import { usageError } from "../exit.ts";
+
+export type BatchRequest = JobRequest<string> | OutputsRequest;
 
 /** A command-line argument as a job's location. */
 export function toLocation(argument: string): string {
@@ -60,12 +64,18 @@ function holds(root: Root, location: string): boolean {
   return root.name === name && isInside(join(root.path, path), root.path);
 }
 
+/** All that these requests read and write. */
+export function locationsOf(requests: BatchRequest[]): string[] {
+  return requests.flatMap((request) => {
+    const outputs = "outputs" in request ? Object.values(request.outputs) : [request];
+    const named = outputs.flatMap(({ preset, options = {} }) => inputsOf({ preset, options }));
+    return [request.input, ...outputs.map(({ output }) => output), ...named.map(({ location }) => location)];
+  });
+}
+
 /** Roots for a worker in this process, which may read what it is given. A store that no job names is left out. */
-export function rootsFor(requests: JobRequest<string>[], known: Root[]): Root[] {
-  const locations = requests.flatMap(({ options = {}, ...request }) => [
-    ...locationsRead({ ...request, options }),
-    request.output,
-  ]);
+export function rootsFor(requests: BatchRequest[], known: Root[]): Root[] {
+  const locations = locationsOf(requests);
   const readsWeb = locations.some((at) => urlOf(at, known)?.startsWith("https:"));
   function isWanted(root: Root): boolean {
     if (!isUrl(root.path)) return root.name !== undefined;

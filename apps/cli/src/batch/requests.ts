@@ -2,15 +2,12 @@ import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { findMedia } from "@ffleet/folders";
 import {
-  extensionFor,
   isUrl,
-  type JobRequest,
   jobSpec,
-  mapInputs,
   type OperatorPreset,
+  type OutputsRequest,
   type Priority,
   type Root,
-  resolveRecipe,
   validate,
 } from "@ffleet/job";
 import type { Settings } from "@ffleet/settings";
@@ -21,13 +18,11 @@ import { repeatable } from "../invocation.ts";
 import { tell } from "../terminal/output.ts";
 import { Buckets } from "./buckets.ts";
 import { type Named, nameOutputs, type Ownership } from "./output-names.ts";
-import { joinLocation, localPath, nameOf, toLocation } from "./places.ts";
-import { parseSets } from "./set-options.ts";
+import { type OutputFlags, type Wish, wishesOf } from "./outputs.ts";
+import { type BatchRequest, joinLocation, localPath, nameOf, toLocation } from "./places.ts";
 
-export interface BatchFlags {
-  preset: string;
+export interface BatchFlags extends OutputFlags {
   out: string;
-  set?: string[];
   timeout?: string;
   attempts?: string;
   overwrite?: boolean;
@@ -42,9 +37,17 @@ export interface BatchFlags {
 export function withBatchFlags(command: Command): Command {
   return command
     .argument("<inputs...>", "files, or folders to search for media")
-    .requiredOption("-p, --preset <name>", "what to make; `ffleet presets` lists them")
+    .addOption(
+      repeatable(
+        "-p, --preset <name>",
+        "what to make; repeatable; `ffleet presets` lists them",
+      ).makeOptionMandatory(),
+    )
     .requiredOption("-o, --out <folder>", "where the outputs go")
-    .addOption(repeatable("--set <option=value>", "a preset option; repeatable"))
+    .addOption(
+      repeatable("--set <option=value>", "a preset option, or web.crf=20 for one preset; repeatable"),
+    )
+    .addOption(repeatable("--optional <preset>", "leave its output out where an input has no stream for it"))
     .option("--timeout <duration>", "running time allowed per attempt (default: from the media's length)")
     .option("--attempts <n>", "tries before a job is a dead letter (default: 3)")
     .option("--overwrite", "replace other files at the outputs")
@@ -54,20 +57,32 @@ export function withBatchFlags(command: Command): Command {
 
 /** What the flags say of every job, checked before any folder is searched. */
 export function checkFlags(flags: BatchFlags, presets: OperatorPreset[]) {
-  const given = { preset: flags.preset, options: parseSets(flags.preset, flags.set ?? []) };
-  const { options } = mapInputs(given, ({ location }) => toLocation(location));
-  const { preset, priority, tenant, group: groups, timeout, overwrite, force, attempts } = flags;
-  const extension = extensionFor(resolveRecipe({ preset, options }, presets));
+  const wishes = wishesOf(flags, presets);
+  const { priority, tenant, group: groups, timeout, overwrite, force, attempts } = flags;
   const tries = attempts === undefined ? undefined : Number(attempts);
-  const fields = { preset, options, priority, tenant, groups, timeout, overwrite, force, attempts: tries };
+  const fields = { priority, tenant, groups, timeout, overwrite, force, attempts: tries };
   validate(jobSpec, {
     ...fields,
     attempts: Number.isNaN(tries) ? attempts : tries,
     key: flags.key,
+    preset: "",
     input: "/i",
     output: "/o",
   });
-  return { fields, extension };
+  return { fields, wishes };
+}
+
+/** The outputs of a request, which are named by their presets where there are several. */
+function outputFields(outputs: (Wish & { output: string })[]) {
+  const [first] = outputs;
+  if (first && outputs.length === 1)
+    return { preset: first.preset, options: first.options, output: first.output };
+  // `wishesOf` has checked each preset's options.
+  const named = outputs.map(({ preset, options, output, optional }) => [
+    preset,
+    { preset, options, output, optional },
+  ]);
+  return { outputs: Object.fromEntries(named) as OutputsRequest["outputs"] };
 }
 
 type Input = Named & { isInFolder: boolean };
@@ -131,8 +146,8 @@ export async function toRequests(
     presets,
     only,
   }: { settings: Settings; roots?: Root[]; presets: OperatorPreset[]; only?: Set<string> },
-): Promise<JobRequest<string>[]> {
-  const { fields, extension } = checkFlags(flags, presets);
+): Promise<BatchRequest[]> {
+  const { fields, wishes } = checkFlags(flags, presets);
   const out = toLocation(flags.out);
   const outPath = localPath(out, roots);
   if (outPath && (await stat(outPath).catch(() => undefined))?.isDirectory() === false) {
@@ -151,12 +166,20 @@ export async function toRequests(
   const inputs = [...byLocation.values()];
   if (inputs.length === 0 && !only) throw usageError(`no media files in ${args.join(", ")}`);
 
-  const names = await nameOutputs(inputs, extension, ownershipIn(out, inputs, extension === "", places));
+  const named = await Promise.all(
+    wishes.map(async (wish) => ({
+      wish,
+      names: await nameOutputs(inputs, wish.suffix, ownershipIn(out, inputs, wish.isFolder, places)),
+    })),
+  );
   const requests = inputs.map(({ input, relative, isInFolder }, index) => ({
     ...fields,
     input,
-    output: joinLocation(out, names[index] ?? relative),
-    key: flags.key && (isInFolder || inputs.length > 1 ? `${flags.key}:${names[index]}` : flags.key),
+    ...outputFields(
+      named.map(({ wish, names }) => ({ ...wish, output: joinLocation(out, names[index] ?? relative) })),
+    ),
+    key:
+      flags.key && (isInFolder || inputs.length > 1 ? `${flags.key}:${named[0]?.names[index]}` : flags.key),
   }));
   return requests.filter(({ input }) => only?.has(input) ?? true);
 }

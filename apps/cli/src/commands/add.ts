@@ -15,7 +15,7 @@ import { printDryRun } from "../batch/dry-run.ts";
 import { enqueue, printJobs } from "../batch/enqueue.ts";
 import { follow } from "../batch/follow.ts";
 import { type PaceFlags, withPaceFlags } from "../batch/pace.ts";
-import { assertWithinRoots, rootsSeenFromHere, toLocation } from "../batch/places.ts";
+import { assertWithinRoots, locationsOf, rootsSeenFromHere, toLocation } from "../batch/places.ts";
 import { type BatchFlags, checkFlags, toRequests, withBatchFlags } from "../batch/requests.ts";
 import { exitCodes } from "../exit.ts";
 import { act, type Invocation, repeatable, withFleetFlags } from "../invocation.ts";
@@ -31,16 +31,14 @@ async function add(invocation: Invocation<Flags>): Promise<number> {
   if (flags.dryRun) {
     return printDryRun(await toRequests(args, flags, { settings, presets }), settings, output);
   }
-  if (!isBuiltIn(flags.preset))
+  if (!flags.preset.every(isBuiltIn))
     presets = await fleet.operatorPresets({ away: true }).catch(unlessMistyped(flags, presets));
   checkFlags(flags, presets);
 
   const workers = await fleet.workers();
   const roots = [...settings.FFLEET_ROOTS, ...rootsSeenFromHere(workers)];
   const requests = flags.watch ? [] : await toRequests(args, flags, { settings, roots, presets });
-  const locations = flags.watch
-    ? [...args, flags.out].map(toLocation)
-    : requests.flatMap(({ input, output }) => [input, output]);
+  const locations = flags.watch ? [...args, flags.out].map(toLocation) : locationsOf(requests);
   if (workers.length === 0) tell("No worker is running yet, so the jobs will wait.");
   else await assertWithinRoots(locations, await fleet.roots());
   if (flags.watch) return addArrivals(invocation, { roots, presets });
@@ -74,7 +72,8 @@ async function addArrivals(
 /** Without Redis an unknown preset may be a worker's own, but a near miss of a known one is a slip either way. */
 function unlessMistyped(flags: Flags, presets: OperatorPreset[]) {
   return (error: unknown): never => {
-    if (closestName(flags.preset, Object.keys(builtInPresets))) checkFlags(flags, presets);
+    const unknown = flags.preset.filter((name) => !isBuiltIn(name));
+    if (unknown.every((name) => closestName(name, Object.keys(builtInPresets)))) checkFlags(flags, presets);
     throw error;
   };
 }

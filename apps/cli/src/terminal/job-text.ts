@@ -1,4 +1,5 @@
 import type { Job, Result, Usage } from "@ffleet/job";
+import { presetsNeeded } from "@ffleet/job";
 import bytes from "bytes";
 import prettyMs from "pretty-ms";
 import { pad, shellLine } from "./text.ts";
@@ -23,10 +24,20 @@ function resultText({ action, bytes: size, width, height, loudness }: Result): s
   return facts.join(", ");
 }
 
+/** A line for each of a job's `outputs`, with its result once it is published. */
+function outputLines({ outputs = {}, results = {} }: Job): string[] {
+  return Object.entries(outputs).map(([name, { output }]) => {
+    const result = Object.hasOwn(results, name) ? results[name] : undefined;
+    return `${name}: ${output}${result ? ` (${resultText(result)})` : ""}`;
+  });
+}
+
 function outcome(job: Job): string {
+  const target = job.outputs ? Object.keys(job.outputs).join(", ") : job.output;
+  if (job.result && job.outputs) return `${job.input} -> ${target}`;
   if (job.result) return `${job.output} (${resultText(job.result)})`;
   if (job.error) return `${job.input}: ${job.error.code}: ${job.error.message}`;
-  return `${job.input} -> ${job.output}${job.state === "waiting" ? "" : ` (${percent(job.progress)})`}`;
+  return `${job.input} -> ${target}${job.state === "waiting" ? "" : ` (${percent(job.progress)})`}`;
 }
 
 /** A job in a list. It starts with the id, for `cut` and `awk`. */
@@ -37,11 +48,13 @@ export function jobLine(job: Job): string {
 /** A job that has ended, with its warnings. */
 export function endLines(job: Job, { withId }: { withId: boolean }): string[] {
   const warnings = (job.result?.warnings ?? []).map(({ message }) => `  warning: ${message}`);
-  return [withId ? jobLine(job) : `${pad(job.state, 9)}  ${outcome(job)}`, ...warnings];
+  const outputs = outputLines(job).map((line) => `  ${line}`);
+  return [withId ? jobLine(job) : `${pad(job.state, 9)}  ${outcome(job)}`, ...outputs, ...warnings];
 }
 
 export function jobDetails(job: Job): string[] {
   const { error, result } = job;
+  const isSingle = !job.outputs;
   const unlessEmpty = (value: object) => Object.keys(value).length > 0 && JSON.stringify(value);
   const isUnderWay = job.state === "running" || job.state === "suspended";
   const fields: [string, string | false | undefined][] = [
@@ -50,10 +63,10 @@ export function jobDetails(job: Job): string[] {
     ["why", job.waitingReason],
     ["priority", job.priority],
     ["tenant", job.tenant],
-    ["preset", job.preset],
-    ["options", unlessEmpty(job.options)],
+    ["preset", presetsNeeded(job).join(", ")],
+    ["options", isSingle && unlessEmpty(job.options)],
     ["input", job.input],
-    ["output", job.output],
+    ...(isSingle ? [job.output] : outputLines(job)).map((line): [string, string] => ["output", line]),
     ["preview", job.preview],
     ["groups", job.groups.join(", ")],
     ["key", job.key],
@@ -65,8 +78,8 @@ export function jobDetails(job: Job): string[] {
     ["created", job.createdAt],
     ["started", job.startedAt],
     ["finished", job.finishedAt],
-    ["result", result && resultText(result)],
-    ["sha256", result?.sha256],
+    ["result", isSingle && result && resultText(result)],
+    ["sha256", isSingle && result?.sha256],
     ...(result?.warnings ?? []).map(({ code, message }): [string, string] => [
       "warning",
       `${code}: ${message}`,

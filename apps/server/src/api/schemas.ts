@@ -3,6 +3,8 @@ import {
   type Job,
   type JobError,
   jobSpec,
+  outputSpec,
+  outputsRequest,
   pageOptions,
   priority,
   states,
@@ -31,6 +33,18 @@ const usage = z.object({
   outputBytes: z.int(),
 });
 
+const result = z.object({
+  action: z.enum(["transcode", "remux", "skip"]),
+  bytes: z.int(),
+  sha256: z.string(),
+  contentType: z.string(),
+  durationSeconds: z.number().optional(),
+  width: z.int().optional(),
+  height: z.int().optional(),
+  loudness: z.object({ before: z.number(), after: z.number() }).optional(),
+  warnings: z.array(z.object({ code: z.string(), message: z.string() })),
+});
+
 export const jobFields = z.object({
   id: z.string(),
   state: z.enum(states),
@@ -40,6 +54,12 @@ export const jobFields = z.object({
   options: fields,
   input: z.string(),
   output: z.string(),
+  outputs: z
+    .record(
+      z.string(),
+      z.object({ preset: z.string(), options: fields, output: z.string(), optional: z.boolean().optional() }),
+    )
+    .optional(),
   groups: z.array(z.string()),
   key: z.string().optional(),
   meta: fields,
@@ -54,19 +74,8 @@ export const jobFields = z.object({
   createdAt: time,
   startedAt: time.optional(),
   finishedAt: time.optional(),
-  result: z
-    .object({
-      action: z.enum(["transcode", "remux", "skip"]),
-      bytes: z.int(),
-      sha256: z.string(),
-      contentType: z.string(),
-      durationSeconds: z.number().optional(),
-      width: z.int().optional(),
-      height: z.int().optional(),
-      loudness: z.object({ before: z.number(), after: z.number() }).optional(),
-      warnings: z.array(z.object({ code: z.string(), message: z.string() })),
-    })
-    .optional(),
+  result: result.optional(),
+  results: z.record(z.string(), result).optional(),
   error: jobError.optional(),
 });
 
@@ -120,15 +129,27 @@ export const tenant: z.ZodType<Tenant> = z
   })
   .meta({ id: "Tenant" });
 
+/** An object with these fields, for each preset with its own options. */
+function byPreset(shape: z.ZodRawShape) {
+  return [
+    ...Object.entries(builtInPresets).map(([name, { options, description }]) =>
+      z
+        .strictObject({ ...shape, preset: z.literal(name), options: options.optional() })
+        .meta({ title: name, description }),
+    ),
+    z.strictObject({ ...shape, options: z.strictObject({}).optional() }).meta({ title: "operator" }),
+  ];
+}
+
+const outputRequest = z.union(byPreset(outputSpec.shape)).meta({ id: "OutputRequest" });
+
 /** For the document only: the SDK checks requests, an operator's presets included. */
 export const jobRequest = z
   .union([
-    ...Object.entries(builtInPresets).map(([name, { options, description }]) =>
-      z
-        .strictObject({ ...jobSpec.shape, preset: z.literal(name), options: options.optional() })
-        .meta({ title: name, description }),
-    ),
-    z.strictObject({ ...jobSpec.shape, options: z.strictObject({}).optional() }).meta({ title: "operator" }),
+    ...byPreset(jobSpec.shape),
+    z
+      .strictObject({ ...outputsRequest.shape, outputs: z.record(z.string(), outputRequest) })
+      .meta({ title: "outputs", description: "Several outputs of one input, by name" }),
   ])
   .meta({ id: "JobRequest" });
 

@@ -3,7 +3,7 @@ import { type JobLease, type Leaser, readRoutes, type TaskLease } from "@ffleet/
 import type { OpenRoute, Route, Troubles } from "@ffleet/routing";
 import { allocate, nextLease, type Room, roomOf, type Snapshot } from "@ffleet/scheduler";
 import type { Context } from "../context.ts";
-import type { LeaseAnother, Occupy } from "../slots/occupy.ts";
+import type { LeaseAnother, Occupy } from "../pipeline/occupy.ts";
 import { applyRequests } from "../slots/requests.ts";
 import { Displaced, Slot } from "../slots/slot.ts";
 import { Slots } from "../slots/slots.ts";

@@ -151,6 +151,12 @@ export class Slot extends EventEmitter<SlotEvents> {
     return move(signal).finally(endTurn);
   }
 
+  /** Asks for its core again after a transfer, so that its tools can run outside an encode. */
+  resumeWork(): void {
+    this.#isIdle = false;
+    this.emit("change");
+  }
+
   async apply(action: Action): Promise<void> {
     switch (action.type) {
       case "evict":

@@ -89,3 +89,8 @@ export function resolveRecipe(request: RecipeRequest, operatorPresets: OperatorP
   const expected = index ? `a folder, which will hold ${index}` : `a .${made} file`;
   throw new FleetError("INVALID_JOB", `output: expected ${expected}, got a name ending in .${extension}`);
 }
+
+/** Whether its work may be cut into chunks, which are kept as checkpoints. */
+export function mayHaveChunks({ options }: Recipe): boolean {
+  return "chunkSeconds" in options;
+}

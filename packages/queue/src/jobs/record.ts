@@ -1,4 +1,12 @@
-import type { JobError, JobSpec, Priority, Result, State, Usage } from "@ffleet/job";
+import {
+  type JobError,
+  type JobSpec,
+  type Priority,
+  presetsNeeded,
+  type Result,
+  type State,
+  type Usage,
+} from "@ffleet/job";
 import type { LuaList } from "../redis/script.ts";
 
 /*
@@ -104,8 +112,8 @@ export interface Activity {
   waitingReason?: string;
   /** The latest failure, or why the job was cancelled. */
   error?: JobError;
-  /** A batch of clips or a split did not work for it, so from now on it is made whole and by itself. */
-  isPlain?: boolean;
+  /** A batch of clips did not work for it, so from now on it shares no process. */
+  runsAlone?: boolean;
 }
 
 /** One piece of a job that any capable host can do. */
@@ -124,8 +132,8 @@ export function resultsOf({ results }: JobRecord): Record<string, Result> {
 }
 
 /** The name under which Bull Board shows a job. */
-export function entryName({ preset, input }: JobSpec): string {
-  return `${preset}: ${input.split(/[/\\]/).at(-1)}`;
+export function entryName(spec: JobSpec): string {
+  return `${presetsNeeded(spec).join(", ")}: ${spec.input.split(/[/\\]/).at(-1)}`;
 }
 
 export const recordLua = `

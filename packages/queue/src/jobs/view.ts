@@ -1,7 +1,7 @@
 import { hasEnded, type Job, type JobError, type JobSpec } from "@ffleet/job";
 import { toUsage } from "../lanes/usage.ts";
 import type { StoredJob } from "./read.ts";
-import type { Activity, JobRecord } from "./record.ts";
+import { type Activity, type JobRecord, resultsOf } from "./record.ts";
 
 export const cancelledError: JobError = { code: "CANCELLED", message: "the job was cancelled" };
 
@@ -36,6 +36,12 @@ function errorOf({ state, cancel, after }: JobRecord, { error }: Activity): JobE
   return { ...cancelledError, message: `job ${after}, which it comes after, is unknown or did not succeed` };
 }
 
+/** In the order of the job's outputs, which Redis does not keep. */
+function resultsIn(record: JobRecord, names: string[]): Job["results"] {
+  const published = Object.entries(resultsOf(record));
+  return Object.fromEntries(published.sort(([a], [b]) => names.indexOf(a) - names.indexOf(b)));
+}
+
 function iso(ms: number | undefined): string | undefined {
   return ms === undefined ? undefined : new Date(ms).toISOString();
 }
@@ -48,7 +54,7 @@ export function toJob(
   const { spec }: { spec: JobSpec } = JSON.parse(entry.data);
   const activity: Activity = JSON.parse(entry.progress ?? "{}");
   const { id, state, priority, tenant, holders, split } = record;
-  const { preset, options, input, output, groups, key, meta } = spec;
+  const { preset, options, input, output, outputs, groups, key, meta } = spec;
   const isHeld = state === "running" || state === "suspended";
   const job: Job = {
     id,
@@ -59,6 +65,7 @@ export function toJob(
     options,
     input,
     output,
+    outputs,
     groups,
     key,
     meta,
@@ -74,6 +81,7 @@ export function toJob(
     startedAt: iso(activity.startedAt),
     finishedAt: iso(record.finishedAt),
     result: state === "succeeded" && entry.result ? JSON.parse(entry.result) : undefined,
+    results: outputs && resultsIn(record, Object.keys(outputs)),
     error: errorOf(record, activity),
   };
   return Object.fromEntries(Object.entries(job).filter(([, value]) => value !== undefined)) as Job;

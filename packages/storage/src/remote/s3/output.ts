@@ -22,7 +22,7 @@ interface Inspection {
 export class S3Output implements Output {
   readonly location: string;
   readonly lockName: string;
-  readonly origin: string;
+  readonly fingerprint: string;
   readonly disk: string;
   readonly intent: Intent;
   readonly #s3: S3;
@@ -31,7 +31,7 @@ export class S3Output implements Output {
   constructor(s3: S3, scratch: Scratch, location: string, intent: Intent) {
     this.location = location;
     this.lockName = intent.path;
-    this.origin = fingerprintOf(intent);
+    this.fingerprint = fingerprintOf(intent);
     this.disk = scratch.disk;
     this.intent = intent;
     this.#s3 = s3;

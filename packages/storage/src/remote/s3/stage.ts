@@ -51,7 +51,7 @@ export class S3Stage implements Stage {
     this.#url = output.intent.path;
     this.#edition = editionOf(this.name);
     this.#index = indexOf(output.intent);
-    this.checkpoints = new S3Checkpoints({ s3, mover, output: this.#url, fingerprint: output.origin });
+    this.checkpoints = new S3Checkpoints({ s3, mover, output: this.#url, fingerprint: output.fingerprint });
   }
 
   async fence(): Promise<void> {

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Slot } from "../slots/slot.ts";
 
 /** Calls into a mount that hangs never return, and cannot be cancelled. They can only be left behind. */
-const patienceMs = 10_000;
+const timeoutMs = 10_000;
 
 async function raceWith<T>(
   work: Promise<T>,
@@ -20,7 +20,7 @@ async function raceWith<T>(
 
 export function unlessSlow<T>(work: Promise<T>): Promise<T> {
   return raceWith(work, (signal) =>
-    sleep(patienceMs, new Error("the file system does not answer"), { signal }),
+    sleep(timeoutMs, new Error("the file system does not answer"), { signal }),
   );
 }
 
@@ -28,6 +28,6 @@ export function unlessSlow<T>(work: Promise<T>): Promise<T> {
 export function unlessStuck<T>(work: Promise<T>, slot: Slot): Promise<T> {
   return raceWith(work, async (signal) => {
     while (!slot.tools.stopReason) await once(slot, "change", { signal });
-    return sleep(patienceMs, slot.tools.stopReason, { signal });
+    return sleep(timeoutMs, slot.tools.stopReason, { signal });
   });
 }

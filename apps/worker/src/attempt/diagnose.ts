@@ -4,8 +4,7 @@ import { assertUnchanged, freeBytes } from "@ffleet/storage";
 import { Outage } from "../abilities/health.ts";
 import type { Context } from "../context.ts";
 import { Displaced } from "../slots/slot.ts";
-import type { Located } from "./locate.ts";
-import type { Workspace } from "./workspace.ts";
+import type { Target } from "./workspace.ts";
 
 const fullDiskBytes = 2 ** 16;
 
@@ -32,20 +31,20 @@ export async function diagnose(
   error: unknown,
   { health }: Context,
   lease: Lease,
-  place: (Located & { workspace: Workspace }) | undefined,
+  target: Target | undefined,
 ): Promise<Error> {
   if (error instanceof Displaced || error instanceof LeaseLost || error instanceof Outage) return error;
   if (hasCode(error, "CANCELLED", "SUPERSEDED", "WORKER_LOST")) return asFleetError(error);
 
   const outage = await health.findOutage(lease.spec);
   if (outage) return outage;
-  if (place && (await didDiskFill(error, place.destination.disk))) {
+  if (target && (await didDiskFill(error, target.destination.disk))) {
     // Without this it would fill the disk again as soon as its own partial file was gone.
-    const written = await place.workspace.stagedBytes().catch(() => 0);
+    const written = await target.workspace.stagedBytes().catch(() => 0);
     const problem = "the disk filled up: no space left on device";
-    return health.noteFullDisk(place.destination.disk, Math.ceil(written * 1.1), problem);
+    return health.noteFullDisk(target.destination.disk, Math.ceil(written * 1.1), problem);
   }
-  return Promise.all((place?.sources ?? []).map(assertUnchanged)).then(
+  return Promise.all((target?.sources ?? []).map(assertUnchanged)).then(
     () => asFleetError(error),
     asFleetError,
   );

@@ -1,7 +1,8 @@
 import { loadavg } from "node:os";
-import { FleetError, hasCode } from "@ffleet/job";
+import { FleetError, hasCode, mayHaveChunks } from "@ffleet/job";
 import { type Lease, LeaseLost } from "@ffleet/queue";
 import type { Demand } from "@ffleet/scheduler";
+import type { Source } from "@ffleet/storage";
 import type { Cost, EncodeOptions } from "@ffleet/transcode";
 import type { Context } from "../context.ts";
 import { Displaced, type Slot } from "../slots/slot.ts";
@@ -9,14 +10,14 @@ import { diagnose } from "./diagnose.ts";
 import { reportFailure } from "./failure.ts";
 import { limitsFor } from "./limits.ts";
 import { type Located, locate } from "./locate.ts";
-import { unlessSlow, unlessStuck } from "./patience.ts";
-import { Workspace } from "./workspace.ts";
+import { unlessSlow, unlessStuck } from "./timeouts.ts";
+import { type Target, Workspace } from "./workspace.ts";
 
 /** Tells the queue how an attempt went. It is called once the staging folder is gone. */
-export type Ending = () => Promise<void>;
+export type Report = () => Promise<void>;
 
-/** One stretch of ffmpeg work. */
-interface Stretch {
+/** Some ffmpeg work that runs under one grant of cores and memory. */
+interface Step {
   cost: Cost & Pick<Demand, "isBrief">;
   mediaSeconds: number | undefined;
   /** The part of the lease's progress that it stands for; all of it unless set. */
@@ -25,12 +26,13 @@ interface Stretch {
   what: string;
 }
 
-/** One worker's try at what one lease holds: what every way of making an output needs, from lease to report. */
+/** One worker's try at what one lease holds: what every pipeline needs, from lease to report. */
 export class Attempt<Held extends Lease = Lease> {
   readonly context: Context;
   readonly lease: Held;
   readonly slot: Slot;
-  #place: (Located & { workspace: Workspace }) | undefined;
+  #targets: Target[] = [];
+  #current: Target | undefined;
   #threads = 1;
 
   constructor(context: Context, lease: Held, slot: Slot) {
@@ -40,16 +42,17 @@ export class Attempt<Held extends Lease = Lease> {
   }
 
   /** Never rejects. What cannot be reported is recovered when its lease runs out. */
-  async run(way: (attempt: this) => Promise<Ending>): Promise<void> {
+  async run(pipeline: (attempt: this) => Promise<Report>): Promise<void> {
     const { context, lease, slot } = this;
     this.#begin();
     try {
-      const outcome = await unlessStuck(way(this), slot).catch((error: unknown) =>
-        diagnose(slot.tools.stopReason ?? error, context, lease, this.#place),
+      const outcome = await unlessStuck(pipeline(this), slot).catch((error: unknown) =>
+        diagnose(slot.tools.stopReason ?? error, context, lease, this.#current),
       );
       // Before the report, so that whoever sees the job end finds no partial file.
-      const closing = this.#place?.workspace.close(outcome instanceof Error ? outcome : undefined);
-      await unlessSlow(closing ?? Promise.resolve()).catch((error: unknown) => {
+      const failure = outcome instanceof Error ? outcome : undefined;
+      const closing = Promise.all(this.#targets.map(({ workspace }) => workspace.close(failure)));
+      await unlessSlow(closing).catch((error: unknown) => {
         // Without Redis only the notes are left, and the outage is logged elsewhere.
         if (!hasCode(error, "REDIS_UNREACHABLE"))
           context.log.warn({ err: error }, "staging is left to the sweeper");
@@ -62,12 +65,33 @@ export class Attempt<Held extends Lease = Lease> {
     }
   }
 
-  /** Finds the job's files on this host, unless that has been done, and fences their earlier holders. */
-  async locate(known?: Located): Promise<Located & { workspace: Workspace }> {
+  /** Finds the files of each of the job's outputs on this host, unless that has been done. */
+  async locate(known?: Located[]): Promise<Target[]> {
     const located = known ?? (await locate(this.context.host, this.lease));
-    this.#place = { ...located, workspace: new Workspace(this, located) };
-    await this.#place.workspace.fence();
-    return this.#place;
+    const keeper = located.find(({ conversion }) => mayHaveChunks(conversion.recipe));
+    this.#targets = located.map((output, position) => ({
+      ...output,
+      workspace: new Workspace(this, output, { position, keepsCheckpoints: output === keeper }),
+    }));
+    this.#current = this.#targets[0];
+    return this.#targets;
+  }
+
+  /** All that the job reads, each once. */
+  get sources(): Source[] {
+    return [...new Set(this.#targets.flatMap(({ sources }) => sources))];
+  }
+
+  /** The output beside which the job's parts are made and kept: the first that can be cut into chunks. */
+  keeper(): Target {
+    const keeper = this.#targets.find(({ workspace }) => workspace.keepsCheckpoints);
+    if (!keeper) throw new TypeError("no output of this job has chunks");
+    return keeper;
+  }
+
+  /** A failure from here on is diagnosed by this output's disk and inputs. */
+  turnTo(target: Target): void {
+    this.#current = target;
   }
 
   assertAttemptLeft(): void {
@@ -80,19 +104,19 @@ export class Attempt<Held extends Lease = Lease> {
   }
 
   /** Runs ffmpeg work within its limits once the scheduler has granted it cores and memory, and reports its progress. */
-  encode<T>(stretch: Stretch, workspace: Workspace, run: (options: EncodeOptions) => Promise<T>): Promise<T> {
+  encode<T>(step: Step, workspace: Workspace, run: (options: EncodeOptions) => Promise<T>): Promise<T> {
     const { lease, slot } = this;
-    const [from, to] = stretch.span ?? [0, 1];
-    this.#setLimits(stretch);
-    return slot.withGrant(stretch.cost, async (threads) => {
+    const [from, to] = step.span ?? [0, 1];
+    this.#setLimits(step);
+    return slot.withGrant(step.cost, async (threads) => {
       this.#threads = Math.max(this.#threads, threads);
       const before = slot.tools.runningSeconds;
-      lease.report({}, `${stretch.what}, with ${threads} thread(s)`);
+      lease.report({}, `${step.what}, with ${threads} thread(s)`);
       return run({
         folder: await workspace.open(),
         threads,
         onProgress: (fraction) => {
-          const speed = (fraction * (stretch.mediaSeconds ?? 0)) / (slot.tools.runningSeconds - before);
+          const speed = (fraction * (step.mediaSeconds ?? 0)) / (slot.tools.runningSeconds - before);
           // The last percent is verification's and publishing's.
           lease.report({
             progress: Math.max(
@@ -141,10 +165,10 @@ export class Attempt<Held extends Lease = Lease> {
     });
   }
 
-  #setLimits(stretch?: Stretch): void {
+  #setLimits(step?: Step): void {
     const patience = this.context.host.settings.FFLEET_NO_PROGRESS;
     this.slot.tools.setLimits(
-      limitsFor({ timeout: this.lease.timeLeft, patience }, stretch, this.slot.tools.runningSeconds),
+      limitsFor({ timeout: this.lease.timeLeft, patience }, step, this.slot.tools.runningSeconds),
     );
   }
 }

@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import { expect, test, vi } from "vitest";
-import { unlessStuck } from "./patience.ts";
+import { unlessStuck } from "./timeouts.ts";
 
 vi.mock("node:timers/promises", () => ({ setTimeout: async (_ms, value) => value }));
 

@@ -1,10 +1,10 @@
 import { JobLease, type TaskLease } from "@ffleet/queue";
+import { Attempt } from "../attempt/attempt.ts";
 import type { Context } from "../context.ts";
-import { Attempt } from "../job/attempt.ts";
-import { asClip, type Clip, runClips } from "../ways/clips.ts";
-import { makeJob } from "../ways/job.ts";
-import { makePart } from "../ways/part.ts";
-import type { Slot } from "./slot.ts";
+import type { Slot } from "../slots/slot.ts";
+import { asClip, type Clip, runClips } from "./clips.ts";
+import { runJob } from "./job.ts";
+import { runTask } from "./task.ts";
 
 /** Leases the next job of the same route, for as long as the slot may take more. */
 export type LeaseAnother = () => Promise<JobLease | TaskLease | undefined>;
@@ -32,15 +32,15 @@ async function gather(
   }
 }
 
-/** Does a slot's work: one job, one chunk, or as many tiny clips as can share a process. Never rejects. */
+/** Does a slot's work: one job, one task, or as many tiny clips as can share a process. Never rejects. */
 export async function occupy(
   slot: Slot,
   lease: JobLease | TaskLease,
   context: Context,
   leaseAnother: LeaseAnother | undefined,
 ): Promise<void> {
-  if (!(lease instanceof JobLease)) return new Attempt(context, lease, slot).run(makePart);
+  if (!(lease instanceof JobLease)) return new Attempt(context, lease, slot).run(runTask);
   const clip = leaseAnother && (await asClip(lease, context));
   const clips = clip ? await gather(clip, slot, context, leaseAnother) : [];
-  return clips.length > 1 ? runClips(clips, context, slot) : new Attempt(context, lease, slot).run(makeJob);
+  return clips.length > 1 ? runClips(clips, context, slot) : new Attempt(context, lease, slot).run(runJob);
 }

@@ -9,11 +9,11 @@ import {
   prepareClip,
   verifyClip,
 } from "@ffleet/transcode";
+import { Attempt, type Report } from "../attempt/attempt.ts";
+import { type Located, locate } from "../attempt/locate.ts";
 import type { Context } from "../context.ts";
-import { Attempt, type Ending } from "../job/attempt.ts";
-import { type Located, locate } from "../job/locate.ts";
 import type { Slot } from "../slots/slot.ts";
-import { logStart, publish, success } from "./publish.ts";
+import { Outputs } from "./outputs.ts";
 
 /** A job so short that starting a process would cost more than its conversion. */
 export interface Clip {
@@ -26,10 +26,11 @@ export interface Clip {
 export async function asClip(lease: Lease, { host }: Context): Promise<Clip | undefined> {
   if (!(lease instanceof JobLease) || !hasClips(lease.spec.preset) || lease.priority === "urgent")
     return undefined;
-  if (lease.attempt > 1 || lease.activity.isPlain || lease.spec.timeout !== undefined) return undefined;
+  if (lease.spec.outputs || lease.attempt > 1 || lease.activity.runsAlone || lease.spec.timeout !== undefined)
+    return undefined;
   if ([lease.spec.input, lease.spec.output].some((place) => host.storage.isRemote(place))) return undefined;
-  const located = await locate(host, lease).catch(() => undefined);
-  const plan = located && (await prepareClip(host.installation, located.order));
+  const [located] = await locate(host, lease).catch(() => []);
+  const plan = located && (await prepareClip(host.installation, located.conversion));
   return located && plan && { lease, located, plan };
 }
 
@@ -75,22 +76,24 @@ class SharedRun {
   }
 }
 
-/** A clip's way. Whatever is in doubt goes back to the head of its queue, and the ordinary way names its error. */
-async function makeClip(attempt: Attempt<JobLease>, clip: Clip, run: SharedRun): Promise<Ending> {
-  logStart(attempt);
-  const place = await attempt.locate(clip.located);
-  const alreadyThere = await place.workspace.findOutput();
-  if (alreadyThere) return success(attempt, alreadyThere);
-  await place.workspace.assertWritable();
+/** Whatever is in doubt goes back to the head of its queue, and the ordinary pipeline names its error. */
+async function makeClip(attempt: Attempt<JobLease>, clip: Clip, run: SharedRun): Promise<Report> {
+  const outputs = await Outputs.find(attempt, await attempt.locate([clip.located]));
+  const [target] = outputs.pending;
+  if (!target) return outputs.conclude();
+  await target.workspace.assertWritable();
 
-  const encoded = await run.join(clip, await place.workspace.open());
+  const encoded = await run.join(clip, await target.workspace.open());
   const facts = encoded && (await verifyClip(clip.plan, encoded));
-  if (encoded && facts) return publish(attempt, place, encoded.path, facts);
-  attempt.lease.report({ isPlain: true });
+  if (encoded && facts) {
+    await outputs.publish(target, encoded.path, facts);
+    return outputs.conclude();
+  }
+  attempt.lease.report({ runsAlone: true });
   return () => attempt.lease.handBack("it is to run by itself");
 }
 
-/** Each stays its own job, with its own lease, checks and ending. */
+/** Each stays its own job, with its own lease, checks and report. */
 export async function runClips(clips: Clip[], context: Context, slot: Slot): Promise<void> {
   const run = new SharedRun(clips, slot);
   await Promise.all(

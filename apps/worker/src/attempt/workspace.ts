@@ -1,14 +1,6 @@
 import { FleetError, hasCode, isRetried, type Result } from "@ffleet/job";
 import { areCheckpointsShared, cancelledError, exclusively, forgetStaging, type Lease } from "@ffleet/queue";
-import {
-  type KeptParts,
-  type Output,
-  readContents,
-  type Sealed,
-  type Source,
-  type Stage,
-  sha256,
-} from "@ffleet/storage";
+import { type KeptParts, type Output, readContents, type Sealed, type Stage, sha256 } from "@ffleet/storage";
 import type { Context } from "../context.ts";
 import type { Slot } from "../slots/slot.ts";
 import type { Located } from "./locate.ts";
@@ -16,10 +8,15 @@ import type { Located } from "./locate.ts";
 /** How long a preview outlasts its job, beyond the time it takes to watch. */
 const previewSlackSeconds = 3600;
 
-/** One lease's private staging folder, and its way from there to the output. */
+/** One output of a job, with the workspace in which an attempt makes it. */
+export type Target = Located & { workspace: Workspace };
+
+/** One lease's private staging folder for one output, and the publishing from there. */
 export class Workspace {
   readonly checkpoints: KeptParts;
-  readonly sources: Source[];
+  readonly keepsCheckpoints: boolean;
+  /** Viewers have been offered its staged playlist. */
+  hasPreview = false;
   readonly #context: Context;
   readonly #lease: Lease;
   readonly #destination: Output;
@@ -34,11 +31,14 @@ export class Workspace {
   constructor(
     { context, lease, slot }: { context: Context; lease: Lease; slot: Slot },
     { destination, sources }: Located,
+    { position, keepsCheckpoints }: { position: number; keepsCheckpoints: boolean },
   ) {
-    const holder = { work: lease.work, lease: lease.serial, isTransient: context.isTransient };
+    // Outputs may be neighbours, and each needs a folder of its own.
+    const work = position === 0 ? lease.work : `${lease.work}_${position}`;
+    const holder = { work, lease: lease.serial, isTransient: context.isTransient };
     this.#stage = destination.stage(holder, slot);
     this.checkpoints = this.#stage.checkpoints;
-    this.sources = sources;
+    this.keepsCheckpoints = keepsCheckpoints;
     this.#context = context;
     this.#lease = lease;
     this.#destination = destination;
@@ -102,7 +102,10 @@ export class Workspace {
   /** Offers a staged playlist as the job's preview, once viewers can reach it. */
   show(playlist: string): void {
     this.#stage.show(playlist).then(
-      (preview) => this.#lease.report({ preview }),
+      (preview) => {
+        this.hasPreview = true;
+        this.#lease.report({ preview });
+      },
       (error: unknown) => this.#context.log.debug({ err: error }, "no preview"),
     );
   }
@@ -132,22 +135,22 @@ export class Workspace {
   }
 
   /** If this fails, the note stays and the sweeper tries again. */
-  async close(setback: Error | undefined): Promise<void> {
+  async close(failure: Error | undefined): Promise<void> {
     for (const release of this.#releases) release();
     if (this.#isNoted) await this.#stage.remove(this.#isKept);
-    if (this.#isOver(setback) && this.#lease.spec.preset === "web") await this.#clearCheckpoints();
+    if (this.#isOver(failure) && this.keepsCheckpoints) await this.#clearCheckpoints();
     if (!this.#isNoted || this.#isKept) return;
     const { health, store } = this.#context;
-    if (store.isConnected && (!setback || (await health.canReach(this.#note.output))))
+    if (store.isConnected && (!failure || (await health.canReach(this.#note.output))))
       await forgetStaging(store, { id: this.#lease.id, name: this.#note.name });
   }
 
   /** A dead letter keeps its checkpoints for a replay. A passing fleet has no purge, so it keeps only what may be of use. */
-  #isOver(setback: Error | undefined): boolean {
-    if (hasCode(setback, "CANCELLED", "SUPERSEDED")) return true;
+  #isOver(failure: Error | undefined): boolean {
+    if (hasCode(failure, "CANCELLED", "SUPERSEDED")) return true;
     if (this.#areCheckpointsWanted) return false;
     return (
-      !setback || (this.#context.isTransient && setback instanceof FleetError && !isRetried(setback.code))
+      !failure || (this.#context.isTransient && failure instanceof FleetError && !isRetried(failure.code))
     );
   }
 

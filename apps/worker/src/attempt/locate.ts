@@ -1,0 +1,113 @@
+import {
+  extensionFor,
+  FleetError,
+  hasCode,
+  indexFor,
+  inputsOf,
+  type JobSpec,
+  mapInputs,
+  messageOf,
+  type NamedOutput,
+  type OperatorPreset,
+  outputsOf,
+  type Recipe,
+  type Result,
+  resolveRecipe,
+} from "@ffleet/job";
+import type { Output, Source, Storage } from "@ffleet/storage";
+import type { Conversion } from "@ffleet/transcode";
+import { recipeKey } from "./recipe-key.ts";
+
+/** One output of a job, and its files on this host. */
+export interface Located {
+  name: string;
+  isOptional: boolean;
+  conversion: Conversion;
+  sources: Source[];
+  destination: Output;
+  /** What an earlier lease of the job has published there. */
+  earlier?: Result;
+  /** A file that its options name cannot be read. The job's other outputs can still be made. */
+  problem?: Error;
+}
+
+interface Request {
+  spec: JobSpec;
+  /** When the job was added. */
+  order: number;
+  results?: Record<string, Result>;
+}
+
+/** The producer accepted the job, so what is refused here is something that this host lacks. */
+function recipeHere(output: NamedOutput, presets: OperatorPreset[]): Recipe {
+  try {
+    return resolveRecipe(output, presets);
+  } catch (error) {
+    throw new FleetError("UNSUPPORTED", `this worker cannot run the job: ${messageOf(error)}`);
+  }
+}
+
+/** Each of a job's outputs, in order. A location that several read is opened once. */
+export async function locate(
+  { storage, presets }: { storage: Storage; presets: OperatorPreset[] },
+  { spec, order, results = {} }: Request,
+): Promise<Located[]> {
+  const opened = new Map<string, Source>();
+  async function open(location: string, isFolder = false): Promise<Source> {
+    const backend = storage.of(location);
+    const source =
+      opened.get(location) ??
+      (await (isFolder ? backend.openFolderSource(location) : backend.openSource(location)));
+    opened.set(location, source);
+    return source;
+  }
+
+  const located: Located[] = [];
+  for (const output of outputsOf(spec)) {
+    const { name, options, optional = false } = output;
+    const recipe = recipeHere(output, presets);
+    const outputFor = await storage.of(output.output).resolveOutput(output.output);
+    const input = await open(spec.input);
+    const files: Source[] = [];
+    let problem: Error | undefined;
+    try {
+      for (const { location, isFolder } of inputsOf(recipe)) files.push(await open(location, isFolder));
+    } catch (error) {
+      if (
+        !spec.outputs ||
+        !(error instanceof FleetError) ||
+        !hasCode(error, "INPUT_NOT_FOUND", "INPUT_UNREADABLE")
+      )
+        throw error;
+      problem = error;
+    }
+    const earlier = Object.hasOwn(results, name) ? results[name] : undefined;
+    const destination = outputFor({
+      isFolder: extensionFor(recipe) === "",
+      index: indexFor(recipe),
+      sources: [input, ...files],
+      recipe: recipeKey(
+        recipe,
+        options,
+        files.map(({ location }) => location),
+      ),
+      overwrite: spec.overwrite,
+      force: spec.force && !earlier,
+      order,
+    });
+    const conversion = {
+      input: input.path,
+      recipe: mapInputs(recipe, ({ location }) => opened.get(location)?.path),
+    };
+    located.push({
+      name,
+      isOptional: optional,
+      conversion,
+      sources: [input, ...files],
+      destination,
+      earlier,
+      problem,
+    });
+  }
+  return located;
+}

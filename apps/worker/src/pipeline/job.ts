@@ -1,0 +1,35 @@
+import type { JobLease } from "@ffleet/queue";
+import { type Decode, shareDecodes } from "@ffleet/transcode";
+import type { Attempt, Report } from "../attempt/attempt.ts";
+import { handOver, makeTogether } from "./decodes.ts";
+import { Outputs } from "./outputs.ts";
+import { JobPlan } from "./plan.ts";
+import { makeAlone } from "./single.ts";
+
+/**
+ * A job from its probe to its last output. A long video passes here twice: until its tasks go to the fleet, and again
+ * when they are done. Each output is verified and published by itself, and one that fails holds up no other.
+ */
+export async function runJob(attempt: Attempt<JobLease>): Promise<Report> {
+  const outputs = await Outputs.find(attempt, await attempt.locate());
+  if (outputs.pending.length === 0) return outputs.conclude();
+  attempt.assertAttemptLeft();
+  for (const { workspace } of outputs.pending) await workspace.assertWritable();
+
+  const plan = await JobPlan.make(attempt, outputs);
+  const makeEachAlone = async (decodes: Pick<Decode, "plans">[]) => {
+    for (const output of plan.outside(decodes)) await makeAlone(attempt, outputs, plan, output);
+  };
+  // Before the source's frames are indexed, so that a poster is there early.
+  await makeEachAlone(shareDecodes(plan.plans).map((plans) => ({ plans })));
+
+  const decodes = await plan.cut();
+  await makeEachAlone(decodes);
+  const split = await handOver(attempt, plan, decodes);
+  if (split) return split;
+
+  for (const decode of decodes) await makeTogether(attempt, outputs, plan, decode);
+  // What is left turned out not to come exactly from its parts.
+  await makeEachAlone([]);
+  return outputs.conclude();
+}

@@ -1,0 +1,37 @@
+import type { Plan } from "@ffleet/transcode";
+
+/** Roughly, the CPU-seconds of some work. Even a single frame costs a process. */
+export function weightOf({ cost, mediaSeconds = 0 }: Pick<Plan, "cost" | "mediaSeconds">): number {
+  return 0.01 + cost.cpuPerSecond * mediaSeconds;
+}
+
+/** Shares out a job's one figure of progress by cost. It only rises, however the estimate of what is left changes. */
+export class Progress {
+  readonly #unmade: () => Plan[];
+  #done = 0;
+
+  constructor(unmade: () => Plan[]) {
+    this.#unmade = unmade;
+  }
+
+  /** From 0 to 1. */
+  get done(): number {
+    return this.#done;
+  }
+
+  /** The weight of the outputs that are still to be made, each by itself, other than these. */
+  weightBeside(plans: Plan[]): number {
+    return this.#unmade().reduce((sum, plan) => sum + (plans.includes(plan) ? 0 : weightOf(plan)), 0);
+  }
+
+  /** The span of a step that has this weight, where `later` is that of all work after it. */
+  next(weight: number, later: number): [from: number, to: number] {
+    const from = this.#done;
+    this.#done += ((1 - from) * weight) / (weight + later);
+    return [from, this.#done];
+  }
+
+  restart(): void {
+    this.#done = 0;
+  }
+}

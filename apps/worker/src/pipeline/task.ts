@@ -1,0 +1,59 @@
+import { FleetError } from "@ffleet/job";
+import type { TaskLease } from "@ffleet/queue";
+import { CannotSplit, type Plan, planOutput, taskCost } from "@ffleet/transcode";
+import type { Attempt, Report } from "../attempt/attempt.ts";
+import { isMissing, makeParts, openTasks } from "./parts.ts";
+import { restoreDecode, sourceFor } from "./plan.ts";
+import { fingerprintOf, parsePlan, taskWork } from "./stored-plan.ts";
+
+/** One task of a long job: a chunk of its pictures, or its sound. */
+export async function runTask(attempt: Attempt<TaskLease>): Promise<Report> {
+  const { lease, slot, context } = attempt;
+  // The job's next holder plans anew, and finds what is missing.
+  const leaveToJob = () => lease.finish();
+  const work = taskWork.safeParse(lease.task.work).data;
+  if (!work) return leaveToJob;
+
+  const targets = await attempt.locate();
+  const { workspace } = attempt.keeper();
+  workspace.keepCheckpoints();
+  await workspace.fence();
+  if (fingerprintOf(targets) !== lease.task.fingerprint) {
+    throw new FleetError("INPUT_CHANGED", `${lease.spec.input} changed while it was being read`);
+  }
+  const stored = parsePlan(await lease.readPlan(), targets);
+  const cut = stored?.decodes[work.decode];
+  if (!cut) return leaveToJob;
+
+  const source = await sourceFor(
+    attempt,
+    targets.filter(({ name }) => stored.outputs.includes(name)),
+    stored,
+  );
+  const plans: Plan[] = [];
+  for (const { name, conversion } of targets) {
+    if (cut.outputs.includes(name)) plans.push(await planOutput(slot.tools, source, conversion.recipe));
+  }
+  const decode = restoreDecode(plans, cut);
+  const open = decode && (await openTasks(attempt, decode, plans))[work.task];
+  if (!open || !isMissing(open)) return leaveToJob;
+
+  attempt.assertAttemptLeft();
+  await workspace.assertWritable();
+  try {
+    await makeParts(attempt, decode, open);
+    // The job may have ended meanwhile, and its note with it.
+    await workspace.noteCheckpoints();
+  } catch (error) {
+    if (error instanceof CannotSplit) return () => lease.giveUp({});
+    throw error;
+  }
+  return async () => {
+    await lease.finish();
+    const stats = attempt.stats(taskCost(decode, open.task).mediaSeconds);
+    context.log.info(
+      { part: lease.task.index, kind: open.task.chunk ? "video" : "audio", ...stats },
+      "chunk encoded",
+    );
+  };
+}

@@ -1,0 +1,84 @@
+import * as z from "zod";
+import { FleetError } from "./errors.ts";
+import { location } from "./location.ts";
+import { locationsRead, outputsOf } from "./needs.ts";
+import type { OperatorPreset } from "./presets/operator.ts";
+import { type Recipe, resolveRecipe } from "./presets/recipe.ts";
+import { type JobSpec, jobSpec } from "./request.ts";
+import { validate } from "./validate.ts";
+
+const mostOutputs = 16;
+
+const { preset, options, output: _, ...jobFields } = jobSpec.shape;
+
+export const outputSpec = z.strictObject({
+  preset,
+  output: location,
+  options,
+  optional: z.boolean().optional(),
+});
+
+const outputName = /^[a-z\d][\w.-]{0,63}$/i;
+
+/** A request with several outputs. */
+export const outputsRequest = z.strictObject({
+  ...jobFields,
+  outputs: z.record(z.string(), outputSpec).superRefine((outputs, context) => {
+    const names = Object.keys(outputs);
+    const refuse = (input: unknown, message: string) => context.addIssue({ code: "custom", input, message });
+    if (names.length < 1 || names.length > mostOutputs)
+      refuse(names.length, `expected 1 to ${mostOutputs} outputs`);
+    for (const name of names.filter((name) => !outputName.test(name))) {
+      refuse(name, "expected names of up to 64 letters, digits, dots, dashes and underscores");
+    }
+  }),
+});
+
+const holds = (outer: string, inner: string) => `${inner}/`.startsWith(`${outer.replace(/\/+$/, "")}/`);
+
+/** A folder is published whole, so nothing else of the job can be in it. */
+function checkApart(spec: JobSpec): void {
+  const outputs = outputsOf(spec);
+  for (const { name, output } of outputs) {
+    const refuse = (why: string) => new FleetError("INVALID_JOB", `outputs.${name}.output: expected ${why}`);
+    if (locationsRead(spec).includes(output)) throw refuse("another location than those that the job reads");
+    const other = outputs.find((other) => other.name !== name && holds(other.output, output));
+    if (other) throw refuse(`a location of its own, got one that is, or is inside, that of ${other.name}`);
+  }
+}
+
+/** Checks a request's own fields, in either of its forms. Presets and options are `recipesOf`'s to judge. */
+export function toSpec(request: unknown): JobSpec {
+  if (
+    typeof request !== "object" ||
+    request === null ||
+    !("outputs" in request) ||
+    request.outputs === undefined
+  ) {
+    return validate(jobSpec, request);
+  }
+  const both = ["preset", "output", "options"].find((field) => Reflect.get(request, field) !== undefined);
+  if (both)
+    throw new FleetError("INVALID_JOB", `${both}: expected it in each of outputs, or no outputs beside it`);
+  const checked = validate(outputsRequest, request);
+  const [{ preset = "", output = "", options = {} } = {}] = Object.values(checked.outputs);
+  const spec = { ...checked, preset, output, options };
+  checkApart(spec);
+  return spec;
+}
+
+/** The recipe of each output, in order. Throws INVALID_JOB, naming the output. */
+export function recipesOf(
+  spec: Parameters<typeof outputsOf>[0],
+  operatorPresets?: OperatorPreset[],
+): Recipe[] {
+  return outputsOf(spec).map((output) => {
+    try {
+      return resolveRecipe(output, operatorPresets);
+    } catch (error) {
+      if (!spec.outputs || !(error instanceof FleetError)) throw error;
+      const joint = /^(options|output)\b/.test(error.message) ? "." : ": ";
+      throw new FleetError(error.code, `outputs.${output.name}${joint}${error.message}`);
+    }
+  });
+}
