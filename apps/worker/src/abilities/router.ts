@@ -9,7 +9,6 @@ import {
   hasProspect,
   knownRoots,
   type Needs,
-  type OpenRoute,
   type Route,
   reviseNeeds,
   type Troubles,
@@ -74,15 +73,16 @@ export class Router {
     this.#joined ??= { order: now * 1000, at: performance.now() };
     const { abilities } = this;
     const isForeign = ({ needs }: Route) => fit(needs, abilities).verdict === "no";
-    const known = routes.some(isForeign) ? await knownHosts(this.#store) : undefined;
-    return chooseRoute(routes, (route: OpenRoute) => {
-      const troubles = troublesFor(route);
-      if (!troubles) return false;
-      const here = fit(route.needs, abilities, troubles);
-      return here.verdict === "no" && known
-        ? !this.#mayWait(route.needs, route.head.order, known)
-        : canTry(here);
-    });
+    const among = (known: KnownHosts | undefined) =>
+      chooseRoute(routes, (route) => {
+        const troubles = troublesFor(route);
+        if (!troubles) return false;
+        if (known && isForeign(route)) return !this.#mayWait(route.needs, route.head.order, known);
+        return canTry(fit(route.needs, abilities, troubles));
+      });
+    const chosen = among(routes.some(isForeign) ? await knownHosts(this.#store) : undefined);
+    // A host that can do it may have come a moment ago.
+    return chosen && isForeign(chosen) ? among(await knownHosts(this.#store, 0)) : chosen;
   }
 
   /** As `passOn`, for a job that has not begun. One that was added before its roots were known is placed now. */
