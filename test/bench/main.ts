@@ -21,8 +21,11 @@ for (const name of names) {
     const findings: Finding[] = await (await import(`./rows/${name}.ts`)).default(rig);
     for (const { what, value, atMost, atLeast, detail } of findings) {
       const holds = value <= (atMost ?? Infinity) && value >= (atLeast ?? -Infinity);
-      const target =
-        atMost === undefined ? atLeast !== undefined && `at least ${atLeast}` : `at most ${atMost}`;
+      const bounds = [
+        atLeast !== undefined && `at least ${atLeast}`,
+        atMost !== undefined && `at most ${atMost}`,
+      ];
+      const target = bounds.filter(Boolean).join(" and ");
       const verdict = target ? ` (${target}: ${holds ? "holds" : "MISSED"})` : "";
       console.log(`  ${what}: ${Number(value.toPrecision(3))}${verdict}${detail ? `\n      ${detail}` : ""}`);
       if (target && !holds) process.exitCode = 1;

@@ -18,6 +18,7 @@ async function decodedSeconds(path: string) {
 export class Audit {
   readonly #rig: Rig;
   readonly #faults = new Set<string>();
+  #looks = 0;
   readonly #endings = new Map<string, string>();
   /** Every file that has ever stood at each output's name. */
   readonly #published = new Map<string, Set<string>>();
@@ -33,9 +34,14 @@ export class Audit {
     rig.defer(() => watcher.close());
   }
 
-  /** All jobs. One that has ended must stay as it ended. */
-  async look() {
-    const jobs = await this.#rig.fleet.jobs();
+  /** The jobs that are unfinished, or with `all` every job. One that has ended must stay as it ended. */
+  async look(all = this.#looks++ % 20 === 0) {
+    const { fleet } = this.#rig;
+    const lists = all
+      ? [fleet.jobs()]
+      : ["waiting", "running", "suspended"].map((state) => fleet.jobs({ state }));
+    const jobs = (await Promise.all(lists)).flat();
+    if ((await fleet.tenant("capped").status()).cores > 1) this.#faults.add("a tenant went over its ceiling");
     for (const job of jobs) {
       const ending = this.#endings.get(job.id);
       if (ending && ending !== job.state) this.#faults.add(`${job.id} was ${ending}, then ${job.state}`);
@@ -57,7 +63,12 @@ export class Audit {
     check(rig.encodes().length === 0, "an ffmpeg outlived its worker");
     check(rig.staging().length === 0, `staging was left: ${rig.staging().join(", ")}`);
 
-    const jobs = await this.look();
+    const jobs = await this.look(true);
+    for (const { name, cores, usage } of await rig.fleet.tenants()) {
+      const sum = (usages) => usages.reduce((total, { outputBytes }) => total + outputBytes, 0);
+      const own = jobs.filter(({ tenant }) => tenant === name).map((job) => job.usage);
+      check(cores === 0 && sum(usage) === sum(own), `the totals of tenant ${name} are off`);
+    }
     const counts = {};
     check(new Set(jobs.map(({ key }) => key)).size === requests.length, "a job was lost");
     for (const { id, state, output, result, error, meta } of jobs) {

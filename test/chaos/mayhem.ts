@@ -1,10 +1,13 @@
+import { renameSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode, hasEnded } from "@ffleet/job";
 import { priorities } from "@ffleet/sdk";
+import { ffmpegWithout } from "../support/odd-hosts.ts";
 import type { Rig } from "../support/rig.ts";
 import { until } from "../support/until.ts";
 import type { Audit } from "./audit.ts";
 import type { Random } from "./random.ts";
+import { nasOf } from "./requests.ts";
 
 const leaseSeconds = 3;
 
@@ -12,13 +15,17 @@ function ignoreOutage(error: unknown) {
   if (!hasCode(error, "REDIS_UNREACHABLE")) throw error;
 }
 
-/** Three workers, and what is done to them and to their jobs. */
+/** Three workers that differ, and what is done to them and to their jobs. */
 export class Mayhem {
-  readonly counts = { kill: 0, freeze: 0, promote: 0, cancel: 0, restartRedis: 0 };
+  readonly counts = { kill: 0, freeze: 0, promote: 0, cancel: 0, restartRedis: 0, drain: 0, loseRoot: 0 };
   readonly #rig: Rig;
   readonly #random: Random;
   readonly #workers = [];
   readonly #lasting: Promise<unknown>[] = [];
+  /** How the workers that were drained have ended. */
+  readonly #drained = [];
+  #isRootAway = false;
+  #withoutX264;
 
   constructor(rig: Rig, random: Random) {
     this.#rig = rig;
@@ -28,17 +35,30 @@ export class Mayhem {
   /** Feeds the jobs in, a few at a time, with a fault at every turn. Ends when the last job has been added. */
   async run(requests, audit: Audit) {
     const { fleet } = this.#rig;
+    await fleet.tenant("heavy").set({ weight: 3 });
+    await fleet.tenant("capped").set({ maxCores: 1 });
     for (const index of [0, 1, 2]) this.#startWorker(index);
     await until(async () => (await fleet.workers()).length === 3);
 
-    const kinds = ["kill", "freeze", "promote", "promote", "promote", "cancel", "cancel", "restartRedis"];
+    const kinds = [
+      "kill",
+      "freeze",
+      "promote",
+      "promote",
+      "promote",
+      "cancel",
+      "cancel",
+      "restartRedis",
+      "drain",
+      "loseRoot",
+    ];
     const unsent = [...requests];
     let deck = [];
     while (unsent.length > 0) {
       const open = (await audit.look().catch(ignoreOutage))?.filter((job) => !hasEnded(job));
       if (open && open.length < 20)
-        await until(() => fleet.addMany(unsent.slice(0, 4)).catch(ignoreOutage)).then(() =>
-          unsent.splice(0, 4),
+        await until(() => fleet.addMany(unsent.slice(0, 8)).catch(ignoreOutage)).then(() =>
+          unsent.splice(0, 8),
         );
       // Drawn from a deck, so that even a short round meets every kind.
       if (deck.length === 0) deck = [...kinds];
@@ -47,16 +67,59 @@ export class Mayhem {
       await sleep(this.#random.between(200, 900));
     }
     await Promise.all(this.#lasting);
+    await until(async () => (await fleet.workers()).length >= 3);
   }
 
   async stopWorkers() {
     for (const worker of this.#workers) worker.signal("SIGTERM");
-    return Promise.all(this.#workers.map((worker) => worker.ended()));
+    return [...this.#drained, ...(await Promise.all(this.#workers.map((worker) => worker.ended())))];
   }
 
+  /** The first lacks the operator's presets, the second libx264, and the third a root. So any job has two hosts or one. */
   #startWorker(index: number) {
-    const env = { FFLEET_LEASE: `${leaseSeconds}s`, FFLEET_PREEMPT: index === 0 ? "evict" : "suspend" };
-    this.#workers[index] = this.#rig.start(["worker", "--root", this.#rig.root, "--cores", "1"], env);
+    const rig = this.#rig;
+    const own = [
+      { FFLEET_PRESETS: "", FFLEET_PREEMPT: "evict" },
+      (this.#withoutX264 ??= ffmpegWithout(rig, "libx264")),
+      { FFLEET_ROOTS: rig.root },
+    ];
+    const env = {
+      FFLEET_LEASE: `${leaseSeconds}s`,
+      FFLEET_ROOTS: `${rig.root},nas=${nasOf(rig)}`,
+      ...own[index],
+    };
+    this.#workers[index] = rig.start(["worker", "--cores", "1"], env);
+  }
+
+  /** Starts its successor once it has gone, unless it was killed meanwhile and has one. */
+  async #drain(index: number) {
+    const { fleet } = this.#rig;
+    const worker = this.#workers[index];
+    const listed = (await fleet.workers().catch(ignoreOutage))?.find(({ pid }) => pid === worker.pid);
+    if (listed?.state !== "ready") return;
+    // A frozen worker may drop off the list between the two calls.
+    if (
+      !(await fleet.drain(listed.name).then(
+        () => true,
+        () => false,
+      ))
+    )
+      return;
+    const ended = worker.ended().then((ending) => {
+      if (ending.exitCode === undefined || this.#workers[index] !== worker) return;
+      this.#drained.push(ending);
+      this.#startWorker(index);
+    });
+    this.#lasting.push(ended);
+  }
+
+  async #loseRoot(ms: number) {
+    const nas = nasOf(this.#rig);
+    this.#isRootAway = true;
+    renameSync(nas, `${nas}-away`);
+    await sleep(ms);
+    renameSync(`${nas}-away`, nas);
+    this.#isRootAway = false;
   }
 
   async #strike(kind: string, open) {
@@ -72,13 +135,18 @@ export class Mayhem {
 
     if (kind === "kill") {
       await worker.kill();
-      this.#startWorker(index);
+      if (this.#workers[index] === worker) this.#startWorker(index);
     } else if (kind === "freeze") {
       worker.signal("SIGSTOP");
       this.#lasting.push(sleep(freezeMs).then(() => worker.signal("SIGCONT")));
     } else if (kind === "restartRedis") {
       await redis.stop();
       await redis.start();
+    } else if (kind === "drain") {
+      await this.#drain(index);
+    } else if (kind === "loseRoot") {
+      if (this.#isRootAway) return;
+      this.#lasting.push(this.#loseRoot(freezeMs / 2));
     } else if (!job) return;
     else if (kind === "promote") await fleet.job(job.id).promote(priority).catch(ignoreOutage);
     else this.#lasting.push(fleet.job(job.id).cancel().catch(ignoreOutage));

@@ -1,9 +1,16 @@
+import { mkdirSync, renameSync } from "node:fs";
+import { basename, join } from "node:path";
 import { priorities } from "@ffleet/sdk";
 import type { Rig } from "../support/rig.ts";
 import type { Random } from "./random.ts";
 
+export const tenants = ["plain", "heavy", "capped"];
+
+export const nasOf = (rig: Rig) => join(rig.folder, "nas");
+
 /** Clips that share a process, jobs that run long enough to be caught, chunked videos and a little bad input. */
 export async function makeRequests(rig: Rig, count: number, random: Random) {
+  mkdirSync(nasOf(rig));
   const video = await rig.video("video.mkv", 3, "160x120");
   const broken = rig.write("broken.wav", "not a sound");
   return Array.from({ length: count }, (_, n) => {
@@ -16,8 +23,14 @@ export async function makeRequests(rig: Rig, count: number, random: Random) {
       preset: "web",
       options: { chunkSeconds: 1 },
     };
+    const request = kind < 0.9 ? base : kind < 0.97 ? chunked : { ...base, input: broken };
+    // Every fifth input lies in the root that comes and goes.
+    const isOnNas = n % 5 === 0 && kind < 0.9;
+    if (isOnNas) renameSync(base.input, join(nasOf(rig), basename(base.input)));
     return {
-      ...(kind < 0.9 ? base : kind < 0.97 ? chunked : { ...base, input: broken }),
+      ...request,
+      ...(isOnNas && { input: `nas://${basename(base.input)}` }),
+      tenant: random.pick(tenants),
       key: `job${n}`,
       priority: random.pick(priorities),
       overwrite: random.pick([true, false]),

@@ -81,17 +81,19 @@ test("a path that leads into one host's root through a link is done there, and a
 
 test("a need that only the probe shows sends the job on to a host that has it, at no cost in attempts", async () => {
   const rig = await useFleet();
-  const [hdr, huge] = [rig.path("hdr.mkv"), rig.path("huge.png")];
-  const make = (args) => execa("ffmpeg", ["-v", "error", "-f", "lavfi", "-i", ...args.split(" ")]);
-  await make(
-    `testsrc2=s=64x48:d=0.2 -pix_fmt yuv420p10le -color_trc smpte2084 -color_primaries bt2020 -colorspace bt2020nc -c:v ffv1 ${hdr}`,
-  );
-  await make(`color=s=16000x16000,format=gray -frames:v 1 ${huge}`);
+  const [video, huge] = [await rig.video("v.mkv", 0.2, "64x48"), rig.path("huge.png")];
+  await execa("ffmpeg", ["-f", "lavfi", "-i", "color=s=16000x16000,format=gray", "-frames:v", "1", huge]);
   const able = await rig.worker({ FFLEET_MEMORY: "1G" });
   await rig.fleet.pause({ worker: able.name });
-  const odd = await rig.worker({ ...ffmpegWithout(rig, "zscale"), FFLEET_MEMORY: "1G" });
+  const odd = await rig.worker({ ...ffmpegWithout(rig, "scale"), FFLEET_MEMORY: "1G" });
 
-  const job = await rig.fleet.add({ input: hdr, output: rig.path("sdr.mp4"), preset: "web", attempts: 1 });
+  const job = await rig.fleet.add({
+    input: video,
+    output: rig.path("v.mp4"),
+    preset: "web",
+    options: { maxHeight: 32 },
+    attempts: 1,
+  });
   await odd.logged("job left to another host");
   await rig.fleet.resume();
   expect(await job.wait()).toMatchObject({ worker: able.name, attempts: 1 });

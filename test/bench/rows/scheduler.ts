@@ -5,9 +5,10 @@ import { inspectHost, Worker } from "@ffleet/worker";
 import { pino } from "pino";
 import { Rig } from "../../support/rig.ts";
 import { fixed, seconds } from "../measure.ts";
+import { redisMeter } from "../redis-meter.ts";
 
 const jobs = 2000;
-const idleSeconds = 5;
+const idleSeconds = 10;
 const result = {
   action: "transcode",
   contentType: "audio/mp4",
@@ -28,24 +29,6 @@ async function standIn(_slot, lease, { store, host }) {
   await lease.succeed(result);
 }
 
-/** What Redis has spent since the last call. Commands inside scripts count. */
-function meter(rig: Rig) {
-  let last = [0, 0, 0];
-  return async () => {
-    const info = await rig.redis.command("info");
-    const field = (name) => Number(new RegExp(`^${name}:(.*)`, "m").exec(info)[1]);
-    const now = [
-      field("total_commands_processed"),
-      (field("used_cpu_sys") + field("used_cpu_user")) * 1000,
-      field("used_memory") / 1024,
-    ];
-    const [commands, cpuMs, kilobytes] = now.map((value, n) => value - last[n]);
-    last = now;
-    return (count) =>
-      `${fixed(commands / count, 0)} commands, ${fixed(cpuMs / count, 2)} ms of Redis CPU, ${fixed(kilobytes / count)} KB`;
-  };
-}
-
 async function simulate(hosts: number) {
   const rig = new Rig();
   try {
@@ -53,8 +36,7 @@ async function simulate(hosts: number) {
     await rig.redis.command("config", "set", "appendfsync", "everysec");
     const host = await inspectHost(readSettings({ FFLEET_ROOTS: rig.root, FFLEET_MIN_FREE: "0" }, []));
     const budget = { ...host.budget, cores: 4, maxRunning: 4 };
-    const spent = meter(rig);
-    await spent();
+    const spent = await redisMeter(rig);
     for (let n = 0; n < hosts; n++) {
       const options = {
         host: { ...host, budget, name: `host${n}` },
@@ -65,14 +47,15 @@ async function simulate(hosts: number) {
       await worker.start();
       rig.defer(() => worker.stop(0));
     }
-    await sleep(2000);
-    const [, , memory] = (await spent())(hosts).split(", ");
+    // A host looks more often while it starts up.
+    await sleep(6000);
+    const { kilobytes } = await spent();
     await sleep(idleSeconds * 1000);
-    const [commands, cpu] = (await spent())(hosts * idleSeconds).split(", ");
+    const idle = await spent();
 
     const requests = Array.from({ length: jobs }, (_, n) => ({
-      input: `/in/${n}.wav`,
-      output: `/out/${n}.m4a`,
+      input: rig.path(`in/${n}.wav`),
+      output: rig.path(`out/${n}.m4a`),
       preset: "audio",
       groups: ["g"],
     }));
@@ -80,8 +63,20 @@ async function simulate(hosts: number) {
       await rig.fleet.addMany(requests);
       await rig.fleet.group("g").wait();
     });
-    const detail = `a job: ${(await spent())(jobs)}; an idle host: ${commands} and ${cpu} a second, ${memory}`;
-    return { what: `jobs a second, ${hosts} four-core hosts`, value: jobs / time, detail };
+    const busy = await spent();
+    return [
+      {
+        what: `jobs a second, ${hosts} four-core hosts`,
+        value: jobs / time,
+        detail: `a job: ${fixed(busy.commands / jobs, 0)} commands, ${fixed(busy.cpuMs / jobs, 2)} ms of Redis CPU, ${fixed(busy.kilobytes / jobs)} KB`,
+      },
+      {
+        what: "commands a second from each while it is idle",
+        value: idle.commands / hosts / idleSeconds,
+        atMost: 20,
+        detail: `${fixed(idle.cpuMs / hosts / idleSeconds, 2)} ms of Redis CPU a second, and ${fixed(kilobytes / hosts)} KB`,
+      },
+    ];
   } finally {
     await rig.close();
   }
@@ -89,5 +84,5 @@ async function simulate(hosts: number) {
 
 /** Real workers' loops on one Redis, with ffmpeg stood in for. All share this process, which is what limits the rate. */
 export default async function scheduler() {
-  return [await simulate(1), await simulate(10), await simulate(100)];
+  return [await simulate(1), await simulate(10), await simulate(100)].flat();
 }

@@ -47,17 +47,15 @@ export async function assertSuitable(
     const fix = howToSet("maxmemory-policy", "noeviction");
     throw refuse(`may evict keys (maxmemory-policy is ${policy}), which would lose jobs. ${fix}`);
   }
-  const [stored, migration] = await client
-    .mget(`${prefix}:${formatKey}`, `${prefix}:${migrationKey}`)
-    .catch((error: unknown) => {
-      if (url.kind === "cluster" || !messageOf(error).startsWith("MOVED")) throw error;
-      throw refuse("is a node of a Cluster: begin the URL with redis+cluster://");
-    });
+  const stored = await client.get(`${prefix}:${formatKey}`).catch((error: unknown) => {
+    if (url.kind === "cluster" || !messageOf(error).startsWith("MOVED")) throw error;
+    throw refuse("is a node of a Cluster: begin the URL with redis+cluster://");
+  });
   if (stored === null) await client.set(`${prefix}:${formatKey}`, format, "NX");
   else if (stored !== format && stored !== "1") {
     throw refuse(
       `holds ffleet data in format ${stored}, and this release reads format ${format}. Upgrade ffleet`,
     );
   }
-  return { needsMigration: stored === "1" || migration !== null };
+  return { needsMigration: stored === "1" || (await client.exists(`${prefix}:${migrationKey}`)) === 1 };
 }
