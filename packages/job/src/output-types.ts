@@ -25,9 +25,6 @@ type NoOtherOptions<Output> = Output extends { preset: infer P extends BuiltInPr
 /** What a producer adds to have several outputs made of one input. */
 export type OutputsRequest<O extends OutputRequests = OutputRequests> = JobFields & {
   outputs: O & NoInfer<{ [Name in keyof O]: NoOtherOptions<O[Name]> }>;
-  preset?: never;
-  options?: never;
-  output?: never;
 };
 
 /** A result, with the facts that its preset always gives. */

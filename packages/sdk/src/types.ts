@@ -34,7 +34,7 @@ export interface JobHandle<Succeeded = unknown> {
   /** The job as it is now, then at each change, until it has ended. */
   updates(options?: WaitOptions): AsyncIterable<Job>;
   /** Resolves when it succeeds. Rejects with its `FleetError` when it fails or is cancelled. */
-  wait(options?: WaitOptions): Promise<Succeeded & Job & { result: Result }>;
+  wait(options?: WaitOptions): Promise<Omit<Job, keyof Succeeded> & Succeeded & { result: Result }>;
 }
 
 export interface AddedJob<Succeeded = unknown> extends JobHandle<Succeeded> {

@@ -4,8 +4,8 @@ import { describeVideo, makeVideo, multiply } from "../media.ts";
 
 /** One long video, which xargs starts first, and short ones that total a third of it. */
 export default async function longAndShort(rig) {
-  const long = await makeVideo(rig.path("in/long.mkv"), 120, "640x360");
-  const inputs = [long, ...multiply(await makeVideo(rig.path("in/short.mkv"), 10, "640x360"), 4)];
+  const long = await makeVideo(rig.path("in/long.mkv"), 150, "640x360");
+  const inputs = [long, ...multiply(await makeVideo(rig.path("in/short.mkv"), 12, "640x360"), 4)];
   const time = await inTurns({
     xargs: timed(rig.path("xargs"), (out) => xargs(inputs, out, `${threaded(1)} ${x264}`)),
     threads: timed(rig.path("threads"), (out) => xargs(inputs, out, `${quietFfmpeg} -i "$in" ${x264}`)),
@@ -17,7 +17,7 @@ export default async function longAndShort(rig) {
     {
       what: "wall time over xargs",
       value: time.ours / time.xargs,
-      atMost: 0.8,
+      atMost: 0.75,
       detail: `${await side("ours")}; ${await side("xargs")}`,
     },
     {

@@ -46,13 +46,14 @@ export async function printDryRun(
       if (runs.some(({ record }) => "error" in record)) exitCode = exitCodes.jobFailed;
     } catch (error) {
       if (!(error instanceof FleetError)) throw error;
-      const { preset, output: location, options } = request;
-      const wishes =
-        "outputs" in request ? { outputs: request.outputs } : { preset, options, output: location };
-      output.print(
-        { input, ...wishes, error },
-        linesOf(location ? `${input} -> ${location}` : input, { error }),
-      );
+      const [wishes, heading] =
+        "outputs" in request
+          ? [{ outputs: request.outputs }, input]
+          : [
+              { preset: request.preset, options: request.options, output: request.output },
+              `${input} -> ${request.output}`,
+            ];
+      output.print({ input, ...wishes, error }, linesOf(heading, { error }));
       exitCode = exitCodes.jobFailed;
     }
   }

@@ -43,19 +43,12 @@ function copiedTracks(decode: Decode, plan: VideoPlan, { lists, audio }: JoinFil
     [...shiftArguments(plan.source, originOf(decode.plans)), ...openSource(plan.source)],
     ...subtitleInputs(plan),
   ];
-  const pictures = lists.map((list) => [
-    ...[
-      "-threads",
-      "1",
-      "-protocol_whitelist",
-      "file",
-      "-format_whitelist",
-      "concat,mov",
-      "-itsoffset",
-      time(delay),
-    ],
-    ...["-f", "concat", "-safe", "0", "-auto_convert", "0", "-i", `file:${list}`],
-  ]);
+  const pictures = lists.map((list) =>
+    [
+      ["-threads", "1", "-protocol_whitelist", "file", "-format_whitelist", "concat,mov"],
+      ["-itsoffset", time(delay), "-f", "concat", "-safe", "0", "-auto_convert", "0", "-i", `file:${list}`],
+    ].flat(),
+  );
   const sounds = audio.map((path) => ["-f", "mov", "-i", `file:${path}`]);
   const encoded = plan.audio.filter(({ encoder }) => encoder);
   const soundMaps = plan.audio.flatMap((track, n) => [

@@ -20,6 +20,8 @@ export interface Part {
   writing: string[];
   /** How many frames it must hold, where that is known. */
   frames?: number;
+  /** Fewer may come, as the video may end before the length that it states. */
+  mayEndEarly?: boolean;
 }
 
 const bareMp4 = ["-map_metadata", "-1", "-map_chapters", "-1", "-f", "mp4"];
@@ -143,7 +145,8 @@ function framesPart(decode: Decode, chunk: Chunk, tap: FrameTap): Part[] {
     ],
     size: { width, height },
     writing: ["-fps_mode", "passthrough", "-threads", "1", "-f", "rawvideo"],
-    frames: chunk.isLast ? undefined : count,
+    frames: count,
+    mayEndEarly: chunk.isLast,
   };
   return [part];
 }

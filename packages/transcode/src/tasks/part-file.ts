@@ -41,7 +41,7 @@ export function partsOfTask(
 
 /** Throws CannotSplit unless a part holds what it should. Returns all that a decoder is told of an encoded one. */
 export async function inspectPart(
-  { kind, size, frames }: Part,
+  { kind, size, frames, mayEndEarly }: Part,
   task: Task,
   path: string,
 ): Promise<string | undefined> {
@@ -49,7 +49,7 @@ export async function inspectPart(
   const track = kind === "frames" ? undefined : await withFile(path, readPartTrack);
   const frameBytes = (size?.width ?? 0) * (size?.height ?? 0) * 1.5;
   const found = track?.packets ?? (await stat(path)).size / frameBytes;
-  if (frames !== undefined && found !== frames) {
+  if (frames !== undefined && (mayEndEarly ? found > frames : found !== frames)) {
     throw new CannotSplit(`chunk ${task.chunk?.position} has ${found} frames, not ${frames}`);
   }
   if (track?.packets === 0) throw new CannotSplit(`a track of ${kind} came out empty`);
