@@ -50,7 +50,8 @@ function recipeJson(output: NamedOutput): unknown {
 }
 
 function firstDifference(job: Job, spec: JobSpec): string | undefined {
-  if (job.input !== spec.input) return "input";
+  const own = (["input", "tenant"] as const).find((field) => job[field] !== spec[field]);
+  if (own) return own;
   const [before, now] = [outputsOf(job), outputsOf(spec)];
   if (before.length !== now.length) return "outputs";
   for (const wanted of now) {

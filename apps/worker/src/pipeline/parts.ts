@@ -11,7 +11,7 @@ import {
   tasksOf,
 } from "@ffleet/transcode";
 import type { Attempt } from "../attempt/attempt.ts";
-import { weightOf } from "./progress.ts";
+import { weightOfWork } from "./progress.ts";
 
 /** A task, with those of its parts that are still to be made. */
 export interface OpenTask {
@@ -36,7 +36,7 @@ export async function openTasks(attempt: Attempt, decode: Decode, plans: Plan[])
     parts: partsOfTask(attempt.context.host.installation, decode, task, plans).filter(
       ({ name }) => !kept.has(name),
     ),
-    weight: weightOf(taskCost(decode, task)),
+    weight: weightOfWork(taskCost(decode, task), task.chunk !== undefined),
   }));
 }
 

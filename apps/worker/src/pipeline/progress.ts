@@ -1,8 +1,19 @@
 import type { Plan } from "@ffleet/transcode";
 
+/** The cost of sound allows for its slowest encoder on a slow core. Beside pictures it usually takes this share of that. */
+const soundShare = 0.1;
+
 /** Roughly, the CPU-seconds of some work. Even a single frame costs a process. */
-export function weightOf({ cost, mediaSeconds = 0 }: Pick<Plan, "cost" | "mediaSeconds">): number {
-  return 0.01 + cost.cpuPerSecond * mediaSeconds;
+export function weightOfWork(
+  { cost, mediaSeconds = 0 }: Pick<Plan, "cost" | "mediaSeconds">,
+  hasPictures: boolean,
+): number {
+  return 0.001 + cost.cpuPerSecond * mediaSeconds * (hasPictures ? 1 : soundShare);
+}
+
+export function weightOf(plan: Plan): number {
+  // Only pictures put more than one core to use.
+  return weightOfWork(plan, plan.cost.maxCores > 1);
 }
 
 /** Shares out a job's one figure of progress by cost. It only rises, however the estimate of what is left changes. */
