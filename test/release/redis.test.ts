@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { hasEnded } from "@ffleet/job";
 import { listWorkers, Store } from "@ffleet/queue";
 import { Redis } from "ioredis";
@@ -52,6 +53,8 @@ test("the release's jobs, keys, groups, pauses and webhooks open whole, and its 
     failed: 1,
     waiting: 1,
   });
+  for (const { id, input } of recorded.jobs)
+    expect((await fleet.jobs({ search: basename(input).toUpperCase() })).map((job) => job.id)).toContain(id);
   expect(await fleet.paused()).toEqual(["low"]);
   expect(await fleet.operatorPresets()).toMatchObject([{ name: "paced" }]);
   const { input, output, preset, key } = before.waiting;

@@ -5,11 +5,14 @@ import { states } from "./job.ts";
 import { groupName, priority } from "./request.ts";
 import { tenantName } from "./tenant.ts";
 
+export * from "./search.ts";
+
 export const jobFilter = z.strictObject({
   state: z.enum(states).optional(),
   group: groupName.optional(),
   tenant: tenantName.optional(),
   priority: priority.optional(),
+  search: z.string().max(4096).optional(),
 });
 
 export const deadLetterFilter = z.strictObject({

@@ -34,6 +34,13 @@ export interface WorkerInfo {
   /** `encoders` are those of the built-in presets that its ffmpeg has. `memory` is the most for one job. */
   abilities: { presets: string[]; encoders: string[]; memory: number };
   ffmpeg: string;
-  jobs: { id: string; priority: Priority; state: "running" | "suspended"; cores: number }[];
+  /** Each once, with the cores of all its tasks. A clip `runsWith` the first of its batch, which has their cores. */
+  jobs: {
+    id: string;
+    priority: Priority;
+    state: "running" | "suspended";
+    cores: number;
+    runsWith?: string;
+  }[];
   startedAt: string;
 }

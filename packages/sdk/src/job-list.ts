@@ -1,4 +1,4 @@
-import { type Job, pageOptions, validate } from "@ffleet/job";
+import { type Job, matchesSearch, pageOptions, validate } from "@ffleet/job";
 import { type Listing, listIds, readJobs, type Store } from "@ffleet/queue";
 import type { JobList } from "./types.ts";
 
@@ -8,7 +8,8 @@ export interface Found {
 }
 
 /** A job may have changed between its listing and its reading. */
-function stillFits(job: Job, { states, priority }: Listing): boolean {
+function stillFits(job: Job, { states, priority, search }: Listing): boolean {
+  if (search !== undefined && !matchesSearch(job, search)) return false;
   return (states?.includes(job.state) ?? true) && (priority ?? job.priority) === job.priority;
 }
 

@@ -52,6 +52,8 @@ export interface JobFilter {
   group?: string;
   priority?: Priority;
   tenant?: string;
+  /** A job's id, or part of the name of its input or of an output, in any case. */
+  search?: string;
 }
 
 export interface Page<T> {

@@ -56,10 +56,11 @@ export function addJobCommands(program: Command): void {
     .addOption(new Option("--state <state>").choices(states))
     .addOption(new Option("--priority <priority>").choices(priorities))
     .option("--group <name>")
-    .option("--tenant <name>");
+    .option("--tenant <name>")
+    .option("--search <text>", "a job's id, or part of a file's name in any case");
   act<JobFilter>(withFleetFlags(jobs), async ({ flags, fleet, output }) => {
-    const { state, priority, group, tenant } = flags;
-    for await (const job of fleet.jobs({ state, priority, group, tenant })) {
+    const { state, priority, group, tenant, search } = flags;
+    for await (const job of fleet.jobs({ state, priority, group, tenant, search })) {
       output.print(job, jobLine(job));
       await output.drained();
     }

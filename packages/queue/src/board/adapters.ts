@@ -3,7 +3,7 @@ import { type Job, type Priority, priorities, type State } from "@ffleet/job";
 import type { Queue } from "bullmq";
 import { pausedPriorities } from "../fleet/pauses.ts";
 import { purge, replay } from "../jobs/control.ts";
-import { countJobs, type Listing, listIds, newestDeadLetters, newestIds } from "../jobs/list.ts";
+import { countJobs, listIds, newestDeadLetters, newestIds } from "../jobs/list.ts";
 import { readJobs } from "../jobs/read.ts";
 import { toFailure } from "../leasing/lease.ts";
 import type { Store } from "../store.ts";
@@ -112,8 +112,7 @@ export class DeadLettersView extends JobsView {
   }
 
   override async clean(): Promise<void> {
-    const listing: Listing = { states: ["failed"] };
-    for await (const page of listIds(this.store, listing))
+    for await (const page of listIds(this.store, { states: ["failed"] }))
       await purge(
         this.store,
         page.map(({ id }) => id),

@@ -1,9 +1,9 @@
-import type { Priority } from "@ffleet/job";
+import type { FailureCode, Priority } from "@ffleet/job";
 import type { Store } from "../store.ts";
 
 const maxEvents = 500;
 
-/** A job arriving on a worker, changing there, or leaving it. */
+/** A job arriving on a worker, changing there, leaving it, or failing an attempt there. */
 export interface TimelineEvent {
   /** In milliseconds of Redis's clock. */
   at: number;
@@ -11,6 +11,8 @@ export interface TimelineEvent {
   /** Both are absent when it leaves. No cores means suspended. */
   priority?: Priority;
   cores?: number;
+  /** It says how the job's latest stay ended, and changes nothing else. */
+  failure?: FailureCode;
 }
 
 /** Defines `addEvents(instance, events)` for a script. */

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { FleetError, type JobSpec } from "@ffleet/job";
+import { FleetError, type JobSpec, searchedNames } from "@ffleet/job";
 import { knownRoots, needsOf } from "@ffleet/routing";
 import { knownHosts } from "../fleet/known-hosts.ts";
 import { patienceMs } from "../redis/client.ts";
@@ -13,6 +13,8 @@ import { entryName, type JobRecord } from "./record.ts";
 export interface Draft {
   record: Partial<JobRecord> & Pick<JobRecord, "id" | "priority">;
   name: string;
+  /** What a search looks in. */
+  names: string;
   data: string;
   attempts: number;
 }
@@ -24,6 +26,7 @@ export function toDraft(id: string, spec: JobSpec, roots: string[]): Draft {
   return {
     record: { id, priority, tenant, groups, key, after, needs, ...blank },
     name: entryName(spec),
+    names: searchedNames(spec),
     data: JSON.stringify({ id, spec }),
     attempts,
   };
@@ -37,6 +40,7 @@ export const createLua = `
     job.position, job.since = job.position or job.order, job.since or now
     bull.add(jobs, job.id, draft.name, draft.data, draft.attempts)
     relist(job, 'waiting', job.priority)
+    call('ZADD', key('names'), job.order, job.id .. '/' .. draft.names)
     letWait(job, job.id)
     if job.after then
       local leader = readJob(job.after)

@@ -207,6 +207,7 @@ local function forget(job)
   budget = budget - 1
   call('ZREM', key(job.state == 'failed' and 'dead-letters' or 'ended'), job.id)
   relist(job, nil, job.priority)
+  call('ZREMRANGEBYSCORE', key('names'), job.order, job.order)
   bull.remove(jobs, job.id)
   if job.after then call('ZREM', key('followers:' .. job.after), job.id) end
   call('UNLINK', key('job:' .. job.id), key('followers:' .. job.id))

@@ -1,81 +1,53 @@
-import { type Priority, priorities, type State, states } from "@ffleet/job";
-import { defineScript, type LuaList, toList } from "../redis/script.ts";
+import { type Priority, type State, searchTerm, states } from "@ffleet/job";
+import { defineScript, toList } from "../redis/script.ts";
 import type { Store } from "../store.ts";
+import {
+  conditionsLua,
+  type Listed,
+  type ListedPage,
+  type Listing,
+  type PageRequest,
+  scopesOf,
+} from "./conditions.ts";
 import { upToDate } from "./lifecycle.ts";
 import { recordLua } from "./record.ts";
-
-/** Every condition given must hold. */
-export interface Listing {
-  states?: readonly State[];
-  priority?: Priority;
-  tenant?: string;
-  group?: string;
-}
-
-/** An id, with the cursor that continues a listing after it. */
-export interface Listed {
-  id: string;
-  cursor: string;
-}
+import { searchPage } from "./search.ts";
 
 /** Small enough that reading a page never holds Redis up for long. */
 const pageSize = 200;
 
-/** For each condition, the scopes that a job may be in. */
-function scopesOf({ priority, tenant, group }: Listing): string[][] {
-  return [
-    (priority ? [priority] : priorities).map((name) => `priority:${name}`),
-    ...(tenant === undefined ? [] : [[`tenant:${tenant}`]]),
-    ...(group === undefined ? [] : [[`group:${group}`]]),
-  ];
-}
-
 // It reads the lists of the condition that the fewest jobs meet, and looks those jobs up in the others' lists.
-const page = defineScript<
-  { states: readonly State[]; conditions: string[][]; after: string },
-  { listed: LuaList<Listed>; next?: string; isBehind: boolean }
->(
+const listPage = defineScript<PageRequest, ListedPage>(
   "listJobs",
-  `local narrowest, fewest
-  for _, scopes in ipairs(input.conditions) do
-    local count = 0
-    for _, scope in ipairs(scopes) do
-      for _, state in ipairs(input.states) do count = count + call('ZCARD', listKey(state, scope)) end
+  `local lists, narrowest = narrowestLists(input)
+  local found, last = {}, nil
+  for _, list in ipairs(lists) do
+    local flat = range(input, list.key, '(' .. input.after, last, ${pageSize}, 'WITHSCORES')
+    for i = 1, #flat, 2 do
+      table.insert(found, { id = flat[i], cursor = flat[i + 1], order = tonumber(flat[i + 1]), state = list.state })
     end
-    if not fewest or count < fewest then narrowest, fewest = scopes, count end
+    if #flat == 2 * ${pageSize} then last = flat[#flat] end
   end
-
-  local found, last = {}, '+inf'
-  for _, scope in ipairs(fewest > 0 and narrowest or {}) do
-    for _, state in ipairs(input.states) do
-      local flat = call('ZRANGEBYSCORE', listKey(state, scope), '(' .. input.after, last, 'WITHSCORES', 'LIMIT', 0, ${pageSize})
-      for i = 1, #flat, 2 do
-        table.insert(found, { id = flat[i], cursor = flat[i + 1], order = tonumber(flat[i + 1]), state = state })
-      end
-      if #flat == 2 * ${pageSize} then last = flat[#flat] end
-    end
-  end
-  table.sort(found, function(a, b) return a.order < b.order end)
+  table.sort(found, function(a, b) return comesBefore(input, a.order, b.order) end)
 
   local listed = {}
   for index = 1, math.min(#found, ${pageSize}) do
-    local job, meetsAll = found[index], true
-    for _, scopes in ipairs(input.conditions) do
-      if scopes ~= narrowest and #scopes == 1 and not call('ZSCORE', listKey(job.state, scopes[1]), job.id) then
-        meetsAll = false
-      end
+    local job = found[index]
+    if meetsConditions(input, job.id, job.state, narrowest) then
+      table.insert(listed, { id = job.id, cursor = job.cursor })
     end
-    if meetsAll then table.insert(listed, { id = job.id, cursor = job.cursor }) end
   end
   return { listed = listed, next = found[${pageSize}] and found[${pageSize}].cursor, isBehind = isAnyDue() }`,
-  recordLua,
+  conditionsLua,
 );
 
-/** A listing's ids in the order in which they were added, a page at a time. Jobs may come and go meanwhile. */
-export async function* listIds(store: Store, listing: Listing, after = "0"): AsyncGenerator<Listed[]> {
-  const asked = { states: listing.states ?? states, conditions: scopesOf(listing) };
-  for (let cursor: string | undefined = after; cursor !== undefined; ) {
-    const { listed, next }: { listed: LuaList<Listed>; next?: string } = await upToDate(store, page, {
+/** A listing's ids by the order in which they were added, a page at a time. Jobs may come and go meanwhile. */
+export async function* listIds(store: Store, listing: Listing, after?: string): AsyncGenerator<Listed[]> {
+  const { search = "", isNewestFirst = false } = listing;
+  const term = searchTerm(search);
+  const asked = { states: listing.states ?? states, conditions: scopesOf(listing), isNewestFirst, term };
+  for (let cursor: string | undefined = after ?? (isNewestFirst ? "+inf" : "0"); cursor !== undefined; ) {
+    const { listed, next }: ListedPage = await upToDate(store, term ? searchPage : listPage, {
       ...asked,
       after: cursor,
     });
@@ -102,7 +74,10 @@ const count = defineScript<
 );
 
 /** How many jobs of a priority, a tenant or a group are in each state; without one, how many of all. */
-export async function countJobs(store: Store, scope: Omit<Listing, "states"> = {}): Promise<Counts> {
+export async function countJobs(
+  store: Store,
+  scope: Pick<Listing, "priority" | "tenant" | "group"> = {},
+): Promise<Counts> {
   const { counts } = await upToDate(store, count, { states, scopes: scopesOf(scope).at(-1) ?? [] });
   return Object.fromEntries(states.map((state) => [state, counts[state]])) as Counts;
 }

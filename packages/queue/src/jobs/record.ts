@@ -1,4 +1,5 @@
 import {
+  fileName,
   type JobError,
   type JobSpec,
   type Priority,
@@ -18,6 +19,7 @@ import type { LuaList } from "../redis/script.ts";
  *   plan:<id>                its plan, while it is unfinished
  *   followers:<id>           the jobs that come after it
  *   list:<state>:<scope>     the jobs of each priority, tenant and group, in the order of their adding
+ *   names                    every job as "<id>/<the names that a search looks in>", in the same order
  *   keys                     a hash from each unfinished job's key to its id
  *   due                      the jobs that need an update at a set time, as when a lease or a backoff runs out
  *   ended, dead-letters      by the time of their ending
@@ -84,7 +86,8 @@ export interface Split {
   /** The weights of all its tasks and of the finished ones. */
   total: number;
   done: number;
-  /** How many have yet to end. */
+  /** How many were queued, and how many of those have yet to end. */
+  count: number;
   open: number;
   /** What they are made from. It is absent once the job has taken note of how they ended. */
   fingerprint?: string;
@@ -133,7 +136,7 @@ export function resultsOf({ results }: JobRecord): Record<string, Result> {
 
 /** The name under which Bull Board shows a job. */
 export function entryName(spec: JobSpec): string {
-  return `${presetsNeeded(spec).join(", ")}: ${spec.input.split(/[/\\]/).at(-1)}`;
+  return `${presetsNeeded(spec).join(", ")}: ${fileName(spec.input)}`;
 }
 
 export const recordLua = `

@@ -35,8 +35,8 @@ const split = defineHolderScript<{
   letGo(job, job.id)
   local before = job.split or { busyMs = 0, attempts = 0 }
   job.split = {
-    total = input.total, done = input.done, open = #input.tasks, fingerprint = input.fingerprint,
-    busyMs = before.busyMs, busyAt = 0, attempts = before.attempts,
+    total = input.total, done = input.done, count = #input.tasks, open = #input.tasks,
+    fingerprint = input.fingerprint, busyMs = before.busyMs, busyAt = 0, attempts = before.attempts,
   }
   toFront(job)
   keepRunning(job)
