@@ -8,7 +8,7 @@ export * from "./location.ts";
 export * from "./needs.ts";
 export type * from "./output-types.ts";
 export * from "./outputs.ts";
-export { audioLimits } from "./presets/audio.ts";
+export { audioLimits, mostChapters } from "./presets/audio.ts";
 export * from "./presets/built-in.ts";
 export * from "./presets/inputs.ts";
 export * from "./presets/operator.ts";

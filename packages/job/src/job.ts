@@ -15,6 +15,29 @@ export interface Warning {
   message: string;
 }
 
+/** The results of 0.1.0 have only `before` and `after`. */
+export interface Loudness {
+  /** Integrated loudness in LUFS. */
+  before: number;
+  after: number;
+  /** In dB. Where the gain moves, this is its median. */
+  gain?: number;
+  /** The most that the limiter took from speech, in dB. */
+  limiting?: number;
+  /** Of the output, in dBTP. */
+  truePeak?: number;
+  /** The output's loudness range, in LU. */
+  range?: number;
+}
+
+/** What was added to an episode and taken off it. A time in the input moves by the intro, less the trimmed start. */
+export interface Edit {
+  introSeconds: number;
+  trimmedStartSeconds: number;
+  trimmedEndSeconds: number;
+  outroSeconds: number;
+}
+
 /** What verification learnt about an output. */
 export interface OutputFacts {
   /** `remux` when no stream was encoded again; `skip` when this very output was already there. */
@@ -23,8 +46,8 @@ export interface OutputFacts {
   durationSeconds?: number;
   width?: number;
   height?: number;
-  /** Integrated loudness in LUFS. */
-  loudness?: { before: number; after: number };
+  loudness?: Loudness;
+  edit?: Edit;
   warnings: Warning[];
 }
 

@@ -2,6 +2,7 @@ import type { Tools } from "@ffleet/ffmpeg";
 import type { OutputFacts } from "@ffleet/job";
 import type { Plan } from "@ffleet/media";
 import type { Encoded, EncodeOptions } from "./encode/pass.ts";
+import type { Earlier } from "./presets/preset.ts";
 import { presetNamed } from "./presets/registry.ts";
 
 /** The arguments of a plan's main ffmpeg command. */
@@ -16,6 +17,16 @@ export async function encode(tools: Tools, plan: Plan, options: EncodeOptions): 
   const encoded = await preset.encode(tools, plan, options);
   options.onProgress?.(1);
   return encoded;
+}
+
+/** As `encode`, where an earlier output differs only in its labels, so that its streams can be copied. */
+export function relabel(
+  tools: Tools,
+  plan: Plan,
+  earlier: Earlier,
+  options: EncodeOptions,
+): Promise<Encoded> {
+  return presetNamed(plan.kind).relabel?.(tools, plan, earlier, options) ?? encode(tools, plan, options);
 }
 
 /** Checks an output against its plan. Throws INPUT_TRUNCATED or VERIFY_FAILED. */

@@ -12,7 +12,7 @@ export {
   taskCommand,
   tasksOf,
 } from "@ffleet/media";
-export { encode, encodeArguments, verify } from "./carry-out.ts";
+export { encode, encodeArguments, relabel, verify } from "./carry-out.ts";
 export { encodeClips, hasClips, prepareClip, verifyClip } from "./clips/clips.ts";
 export type { Encoded, EncodeOptions } from "./encode/pass.ts";
 export { type Conversion, examine, makePlan, planOutput, prepare } from "./prepare.ts";

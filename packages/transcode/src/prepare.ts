@@ -39,7 +39,7 @@ export async function examine(tools: Tools, path: string, recipes: Recipe[]): Pr
 
 /** Plans one output of an input that has been examined. The plan's source has whatever more was learnt on the way. */
 export async function planOutput(tools: Tools, source: Source, recipe: Recipe): Promise<Plan> {
-  const files = await presetNamed(recipe.preset).read?.(tools, recipe.options);
+  const files = await presetNamed(recipe.preset).read?.(tools, recipe.options, source);
   const plan = makePlan({ source, recipe, files }, tools.installation);
   await refuseEmptyHours(tools, plan).catch(explainRefusal);
   const facts = await withFormatChanges(tools, plan).catch(explainRefusal);

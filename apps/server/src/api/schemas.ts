@@ -41,7 +41,24 @@ const result = z.object({
   durationSeconds: z.number().optional(),
   width: z.int().optional(),
   height: z.int().optional(),
-  loudness: z.object({ before: z.number(), after: z.number() }).optional(),
+  loudness: z
+    .object({
+      before: z.number(),
+      after: z.number(),
+      gain: z.number().optional(),
+      limiting: z.number().optional(),
+      truePeak: z.number().optional(),
+      range: z.number().optional(),
+    })
+    .optional(),
+  edit: z
+    .object({
+      introSeconds: z.number(),
+      trimmedStartSeconds: z.number(),
+      trimmedEndSeconds: z.number(),
+      outroSeconds: z.number(),
+    })
+    .optional(),
   warnings: z.array(z.object({ code: z.string(), message: z.string() })),
 });
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { seconds } from "../duration.ts";
 import { audioEncoders } from "../encoders.ts";
 import { location } from "../location.ts";
 import { definePreset } from "./definition.ts";
@@ -37,15 +38,35 @@ const bitrate = z
   .transform((value) => Number(String(value).replace(/k$/i, "e3")))
   .refine((bits) => bits >= 8000 && bits <= 1_536_000, expectedBitrate);
 
-const tag = z
-  .union([z.string().max(1024), z.number()])
-  .transform(String)
-  .refine((text) => !text.includes("\0"), "expected text without a NUL character")
-  .optional();
+const text = (most: number) =>
+  z
+    .union([z.string().max(most), z.number()])
+    .transform(String)
+    .refine((text) => !text.includes("\0"), "expected text without a NUL character");
+
+const tag = text(1024).optional();
+const note = text(16_000).optional();
+
+/** Vorbis comments number them with three digits. */
+export const mostChapters = 1000;
+
+const chapter = z.strictObject({
+  start: seconds.describe("Where in the input it begins, such as 90 or 00:01:30"),
+  title: text(1024).describe("Its title"),
+  url: text(2048).optional().describe("A link that players show with it"),
+  image: location.optional().describe("A picture that players show with it"),
+});
+
+/** Of a union, zod would only say that the value fits neither side. */
+function explainChapters(issue: z.core.$ZodRawIssue): string {
+  const [first] = issue.code === "invalid_union" && Array.isArray(issue.input) ? (issue.errors[0] ?? []) : [];
+  const expected = "expected the location of a chapter file, or a list of { start, title, url, image }";
+  return first ? `${expected} (${first.path.join(".")}: ${first.message})` : expected;
+}
 
 export const audioOptions = z.strictObject({
   format: z.enum(audioFormats).default("m4a").describe("The output's format, unless its extension names one"),
-  bitrate: bitrate.optional().describe("Such as 192k; by default 96k a channel"),
+  bitrate: bitrate.optional().describe("Such as 192k; by default 96k a channel, or less for a lossy input"),
   sampleRate: z
     .union([z.int().min(8000).max(192_000), z.literal("source")], {
       error: 'expected a rate from 8000 to 192000, or "source"',
@@ -65,10 +86,20 @@ export const audioOptions = z.strictObject({
       album: tag.describe("The album or show"),
       track: tag.describe("Such as 3 or 3/12"),
       date: tag.describe("A year or a date"),
+      genre: tag.describe("The genre, such as Podcast"),
+      comment: note.describe("A comment"),
+      description: note.describe("The description or show notes"),
     })
     .optional()
     .describe("Tags to set over the input's own"),
   cover: location.optional().describe("A picture to embed as the cover"),
+  chapters: z
+    .union([z.array(chapter).max(mostChapters), location], { error: explainChapters })
+    .optional()
+    .describe("A list or a chapter file, in place of the input's own"),
+  intro: location.optional().describe("A sound to play first, at the episode's loudness"),
+  outro: location.optional().describe("A sound to play last, at the episode's loudness"),
+  trimSilence: z.boolean().default(false).describe("Take dead air off both ends"),
   ...range,
 });
 
@@ -100,7 +131,8 @@ export function checkFormat(options: z.output<typeof audioOptions>, context: z.R
 export const audio = definePreset({
   description: "Plain conversion to m4a, mp3, opus, flac or wav",
   options: audioOptions.superRefine(checkFormat),
-  inputs: { cover: "file" },
+  inputs: { cover: "file", intro: "file", outro: "file", chapters: "file", "chapters.*.image": "file" },
+  labels: ["tags", "cover", "chapters"],
   makes: ({ format }) => ({ extension: format }),
   encoders: ({ format }) => [audioEncoders[format]],
   facts: ["durationSeconds"],

@@ -13,6 +13,8 @@ export interface PresetDefinition<
   options: Schema;
   /** The options that may hold a location to read, by path: `cover`, `watermark.image`, `subtitles.*.file`. */
   inputs?: Record<string, "file" | "folder">;
+  /** The options that only label an output. A job that changes no others can copy the streams of the one it replaces. */
+  labels?: string[];
   makes(options: z.output<Schema>): OutputForm;
   /** The ffmpeg encoders that a host must have, should no stream be fit to copy. */
   encoders(options: z.output<Schema>): string[];

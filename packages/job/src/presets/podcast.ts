@@ -7,6 +7,7 @@ const options = audioOptions
     loudness: z.number().min(-40).max(-5).default(-16).describe("The integrated loudness, in LUFS"),
     truePeak: z.number().min(-9).max(0).default(-1).describe("The highest true peak, in dBTP"),
     dualMono: z.boolean().default(false).describe("Measure mono as if played on two speakers"),
+    leveler: z.boolean().default(false).describe("Bring loud and quiet speakers to one level"),
   })
   .superRefine(checkFormat);
 
@@ -14,6 +15,7 @@ export const podcast = definePreset({
   description: "Audio at a set loudness",
   options,
   inputs: audio.inputs,
+  labels: audio.labels,
   makes: (chosen) => audio.makes(chosen),
   encoders: (chosen) => audio.encoders(chosen),
   facts: ["durationSeconds", "loudness"],

@@ -10,10 +10,12 @@ export function isCopyablePicture(stream: Stream): stream is VideoStream {
   return stream.codec === "mjpeg" || stream.codec === "png";
 }
 
-function givenPicture({ facts }: Source): VideoStream {
+/** The picture in a file that a job names. Errors call it `name`. */
+export function givenPicture(source: Source, name: string): Omit<Cover, "as"> {
+  const { facts } = source;
   const [stream] = isStill(facts) || facts.container === "gif" ? videoStreams(facts) : pictureStreams(facts);
-  if (!stream?.width) throw new FleetError("INPUT_UNREADABLE", "the cover is not a readable picture");
-  return stream;
+  if (!stream?.width) throw new FleetError("INPUT_UNREADABLE", `${name} is not a readable picture`);
+  return { source, stream, isCopied: isCopyablePicture(stream) };
 }
 
 /** The job's own cover, else the input's front cover, else its first picture. */
@@ -25,7 +27,7 @@ export function planCover(context: Context, format: AudioFormat, given?: Source)
     ({ width, codec }) => width && abilities.decoders.has(codec),
   );
   const stream = given
-    ? givenPicture(given)
+    ? givenPicture(given, "the cover").stream
     : (own.find(({ tags }) => tags.comment === "Cover (front)") ?? own[0]);
   if (!stream) return undefined;
   const isCopied = isCopyablePicture(stream);
@@ -39,7 +41,7 @@ export function planCover(context: Context, format: AudioFormat, given?: Source)
 }
 
 /** The bytes that reading a cover takes, and making a JPEG of it if need be. */
-export function coverMemory({ stream, isCopied }: Cover): number {
+export function coverMemory({ stream, isCopied }: Omit<Cover, "as">): number {
   return isCopied ? pictureDecoding(stream) : pictureConversion(stream, stream, []);
 }
 

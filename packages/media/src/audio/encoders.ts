@@ -1,5 +1,6 @@
 import { audioEncoders, audioLimits } from "@ffleet/job";
 import type { Encoder } from "../plan/plan.ts";
+import type { AudioStream } from "../probe/facts.ts";
 import type { AudioFormat } from "./formats.ts";
 
 export interface Signal {
@@ -32,6 +33,32 @@ export function nearestBitrate(format: AudioFormat, signal: Signal, wanted?: num
     default:
       return undefined;
   }
+}
+
+/** Lossy codecs, and how many bits of MP3 or AAC-LC it takes to keep what one of theirs holds. */
+const lossyWorth: [RegExp, number][] = [
+  [/^(opus|aac (x?HE-AAC|LD|ELD).*|amr_.b|speex|gsm.*|qcelp)/, 2],
+  [/^(mp[123]|aac|vorbis|e?ac3|wmav[12]|wmapro|wmavoice|cook|atrac\w+|musepack\d)\b/, 1],
+];
+
+/** In kb/s. MP3 has only these, and they are the usual ones elsewhere. */
+const usualBitrates = [24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320];
+
+/** The bitrate that keeps what a lossy stream holds, where that is less than the default. */
+export function usableBitrate(
+  format: AudioFormat,
+  { channels }: Pick<Signal, "channels">,
+  stream: Pick<AudioStream, "codec" | "profile" | "bitrate" | "channels">,
+): number | undefined {
+  const worth = lossyWorth.find(([name]) => name.test(`${stream.codec} ${stream.profile}`))?.[1];
+  if (!worth || !stream.bitrate) return undefined;
+  // Two channels cost little more than their mix, which so keeps the bits of both.
+  const share = Math.min(1, Math.max(2, channels) / stream.channels);
+  // Under 24 kb/s a channel, the encoders cut off the top of speech.
+  const needed = Math.max(stream.bitrate * share * (format === "opus" ? 1 : worth), 24_000 * channels);
+  // A stream's stated rate is often a little over its nominal one.
+  const bitrate = 1000 * (usualBitrates.find((kilobits) => 1080 * kilobits >= needed) ?? Infinity);
+  return bitrate < bitratePerChannel * channels ? bitrate : undefined;
 }
 
 export function codecOf(format: AudioFormat, { depth }: Signal): string {

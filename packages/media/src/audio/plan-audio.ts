@@ -1,62 +1,95 @@
-import type { ResolvedOptions } from "@ffleet/job";
+import { FleetError, hasCode, messageOf, type ResolvedOptions } from "@ffleet/job";
+import { type Piece, pieceOf } from "../episode/piece.ts";
+import type { AudioPlan } from "../episode/plan.ts";
+import { type LabelFiles, planLabels } from "../labels/plan-labels.ts";
 import { loudnessTarget } from "../loudness/level.ts";
-import { chapterComments, mp4ChapterArguments } from "../plan/chapters.ts";
 import { audioCost, withMemory } from "../plan/cost.ts";
-import type { AudioPlan, AudioTrack, Source } from "../plan/plan.ts";
-import { chaptersIn, statedSeconds } from "../plan/range.ts";
+import { Ledger } from "../plan/ledger.ts";
+import type { AudioTrack, Source } from "../plan/plan.ts";
+import { showSeconds, statedSeconds } from "../plan/range.ts";
 import { type Context, delayOf, requireAudio } from "../plan/streams.ts";
-import { levelTags, tagArguments, tagRemovals } from "../plan/tags.ts";
 import { type AudioStream, videoStreams } from "../probe/facts.ts";
 import { coverMemory, planCover } from "./cover.ts";
 import { formats } from "./formats.ts";
 import { startingAtZero } from "./start.ts";
-import { planAudioTrack } from "./track.ts";
+import { type AudioWish, planAudioTrack } from "./track.ts";
 
-type Options = ResolvedOptions<"audio"> | ResolvedOptions<"podcast">;
+type Options = ResolvedOptions<"audio" | "podcast">;
 
-function planTrack(stream: AudioStream, options: Options, context: Context): AudioTrack {
-  const { range, source } = context;
-  const mustEncode =
-    ("loudness" in options && "its level is set") ||
-    (range && "a copy cannot be cut exactly") ||
-    (delayOf(stream, source.facts) > 0.05 && "it starts late") ||
-    undefined;
-  const track = planAudioTrack(stream, { ...options, mustEncode }, context);
+/** What has been read of the files that the options name. */
+export interface AudioFiles extends LabelFiles {
+  cover?: Source;
+  intro?: Source;
+  outro?: Source;
+}
+
+function whyNotCopied(stream: AudioStream, options: Options, { range, source }: Context): string | undefined {
+  if ("loudness" in options) return "its level is set";
+  if (range || options.trimSilence) return "a copy cannot be cut exactly";
+  if (options.intro || options.outro) return "it is joined to another sound";
+  return delayOf(stream, source.facts) > 0.05 ? "it starts late" : undefined;
+}
+
+function planTrack(stream: AudioStream, wish: AudioWish, context: Context): AudioTrack {
+  const { range } = context;
+  const track = planAudioTrack(stream, wish, context);
   if (!track.encoder) return track;
   // Trimmed here, not by -t alone, so that a loudness meter hears nothing from beyond the range.
   const trim = range?.duration === undefined ? [] : [`atrim=end=${range.duration.toFixed(6)}`];
   return { ...track, filters: [...trim, startingAtZero(stream, context), ...track.filters] };
 }
 
-function metadata(stream: AudioStream, options: Options, context: Context): string[] {
-  const { source, range, ledger } = context;
-  const { facts } = source;
-  const how = formats[options.format].chapters;
-  const chapters = chaptersIn(facts, range);
-  if (!how && chapters.length > 0) {
-    ledger.warn(
-      "CHAPTERS_DROPPED",
-      `dropped ${chapters.length} chapters: ${options.format} cannot hold them`,
-    );
+/** An intro or an outro, in the episode's rate and channels. */
+function planBumper(
+  role: "intro" | "outro",
+  source: Source,
+  wish: AudioWish,
+  { abilities, ledger }: Context,
+): Piece {
+  const context = { source, abilities, ledger: new Ledger(source.facts) };
+  try {
+    const stream = requireAudio(context);
+    if (stream.channels > (wish.channels ?? 0) && wish.isChannelsChosen) {
+      const message = `the ${stream.channels} channels of the ${role} were mixed down to the episode's ${wish.channels}`;
+      ledger.warn("CHANNELS_REDUCED", message);
+    }
+    return pieceOf(role, planTrack(stream, wish, context), source);
+  } catch (error) {
+    if (!hasCode(error, "NO_USABLE_STREAM")) throw error;
+    throw new FleetError("NO_USABLE_STREAM", messageOf(error).replace("the input", `the ${role}`));
   }
-  // Ogg keeps a file's tags on its stream.
-  const isOgg = facts.container === "ogg";
+}
+
+function summarise({ loudness, trimsSilence, chapters }: AudioPlan, files: AudioFiles): string[] {
+  const joined = (["intro", "outro"] as const).flatMap((role) => {
+    const seconds = files[role]?.facts.seconds;
+    return seconds === undefined ? [] : `${role}: ${showSeconds(seconds)}, matched to the episode's loudness`;
+  });
   return [
-    ["-map_metadata:g", isOgg ? `0:s:${stream.index}` : "0:g"],
-    tagRemovals(isOgg ? stream.tags : facts.tags, ledger, "loudness" in options ? levelTags : undefined),
-    tagArguments({ ...options.tags, ...(how === "comments" && chapterComments(chapters)) }),
-    how === "track" ? mp4ChapterArguments(context) : ["-map_chapters", how === "id3" ? "0" : "-1"],
-  ].flat();
+    trimsSilence && "silence: measured, then taken off both ends",
+    loudness?.leveler && "speakers: measured, then brought to one level",
+    loudness && `loudness: measured, then set to ${loudness.loudness} LUFS under ${loudness.truePeak} dBTP`,
+    ...joined,
+    chapters.length > 0 && `chapters: ${chapters.length}`,
+  ].filter((line) => typeof line === "string");
 }
 
 /** The `audio` and `podcast` presets. */
-export function planAudio(context: Context, options: Options, givenCover?: Source): AudioPlan {
+export function planAudio(context: Context, options: Options, files: AudioFiles = {}): AudioPlan {
   const { source, range, ledger } = context;
   const { format } = options;
   const stream = requireAudio(context);
-  const track = planTrack(stream, options, context);
-  const cover = planCover(context, format, givenCover);
-  const muxing = [...metadata(stream, options, context), ...formats[format].muxing];
+  const mustEncode = whyNotCopied(stream, options, context);
+  const track = planTrack(stream, { ...options, mustEncode, isThrifty: true }, context);
+  const { sampleRate, channels } = track;
+  const wish = { format, sampleRate, channels, mustEncode, isChannelsChosen: options.channels === undefined };
+  const pieces = [
+    ...(files.intro ? [planBumper("intro", files.intro, wish, context)] : []),
+    pieceOf("episode", track),
+    ...(files.outro ? [planBumper("outro", files.outro, wish, context)] : []),
+  ];
+  const cover = planCover(context, format, files.cover);
+  const { tags, chapters, id3Notes } = planLabels(context, stream, options, files);
   for (const video of videoStreams(source.facts)) ledger.note(video, "left out: the output is audio");
   ledger.dropRest(({ kind }) => {
     if (kind === "audio") return "the output holds one audio track";
@@ -64,26 +97,33 @@ export function planAudio(context: Context, options: Options, givenCover?: Sourc
   });
 
   const mediaSeconds = statedSeconds(stream, source.facts, range);
-  const cost = withMemory(audioCost([track], mediaSeconds), cover ? coverMemory(cover) : 0);
+  const pictures = [cover, ...chapters.map(({ picture }) => picture)];
+  const pictureBytes = pictures.map((picture) => (picture && "stream" in picture ? coverMemory(picture) : 0));
+  const cost = withMemory(audioCost([track], mediaSeconds), Math.max(...pictureBytes));
   const loudness = "loudness" in options ? loudnessTarget(options, track) : undefined;
-  const { summary, warnings } = ledger.close();
-  if (loudness) {
-    summary.push(`loudness: measured, then set to ${loudness.loudness} LUFS under ${loudness.truePeak} dBTP`);
-  }
-  return {
+  const plan: AudioPlan = {
     kind: "audio",
     action: track.encoder ? "transcode" : "remux",
+    format,
     mediaSeconds,
-    summary,
-    warnings,
+    ...ledger.close(),
     // Reaching a loudness can take several encodes.
     cost: loudness ? { ...cost, cpuPerSecond: cost.cpuPerSecond * 3 } : cost,
     source,
     range,
     audio: [track],
     subtitles: [],
-    cover,
+    pieces,
+    trimsSilence: options.trimSilence,
     loudness,
-    output: { name: `output.${format}`, contentType: formats[format].contentType, muxing },
+    cover,
+    chapters,
+    id3Notes,
+    output: {
+      name: `output.${format}`,
+      contentType: formats[format].contentType,
+      muxing: [...tags, ...formats[format].muxing],
+    },
   };
+  return { ...plan, summary: [...plan.summary, ...summarise(plan, files)] };
 }

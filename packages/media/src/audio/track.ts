@@ -3,7 +3,14 @@ import { nameOf } from "../plan/ledger.ts";
 import type { AudioTrack } from "../plan/plan.ts";
 import type { Context } from "../plan/streams.ts";
 import type { AudioStream } from "../probe/facts.ts";
-import { audioEncoder, codecOf, nearestBitrate, nearestRate, type Signal } from "./encoders.ts";
+import {
+  audioEncoder,
+  codecOf,
+  nearestBitrate,
+  nearestRate,
+  type Signal,
+  usableBitrate,
+} from "./encoders.ts";
 import type { AudioFormat } from "./formats.ts";
 
 export interface AudioWish {
@@ -13,12 +20,14 @@ export interface AudioWish {
   /** The preset chose `channels`, not the job, so a downmix is news to its owner. */
   isChannelsChosen?: boolean;
   bitrate?: number;
+  /** Unless `bitrate` is set, it is no more than the source can use. */
+  isThrifty?: boolean;
   /** Why the stream must be encoded even if it already fits. */
   mustEncode?: string;
 }
 
 /** One plain layout for each count. Left to negotiate, 5.1(side) fails Opus and gives AAC an unknown one. */
-function layoutFor(format: AudioFormat, channels: number): string {
+export function layoutFor(format: AudioFormat, channels: number): string {
   const four = format === "m4a" ? "4.0" : "quad";
   return ["mono", "stereo", "3.0", four, "5.0", "5.1", "6.1", "7.1"][channels - 1] ?? "stereo";
 }
@@ -77,9 +86,10 @@ export function planAudioTrack(stream: AudioStream, wish: AudioWish, context: Co
   const { ledger } = context;
   const signal = chooseSignal(stream, wish);
   const { sampleRate, channels } = signal;
-  const bitrate = nearestBitrate(wish.format, signal, wish.bitrate);
+  const usable = wish.isThrifty ? usableBitrate(wish.format, signal, stream) : undefined;
+  const bitrate = nearestBitrate(wish.format, signal, wish.bitrate ?? usable);
   const track = { stream, codec: codecOf(wish.format, signal), sampleRate, channels };
-  const why = whyEncode(stream, wish, signal, bitrate);
+  const why = whyEncode(stream, wish, signal, nearestBitrate(wish.format, signal, wish.bitrate));
   if (!why) {
     ledger.note(stream, "copied: it already fits");
     return { ...track, filters: [] };

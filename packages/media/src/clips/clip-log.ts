@@ -1,13 +1,24 @@
-import type { AudioPlan } from "../plan/plan.ts";
+import { usableBitrate } from "../audio/encoders.ts";
+import type { AudioPlan } from "../episode/plan.ts";
+import { isMovedNote } from "../labels/notes.ts";
 import { isRemoved } from "../plan/tags.ts";
 
 const inputLine = /^\[info\] Input #(\d+),/;
 const streamLine = /^\[info\] +Stream #\d+:(\d+)(?:\[\w+\])?(?:\((\w+)\))?: (.*)/;
 const tagLine = /^\[info\] ( {4}| {6})(\S.*?) *: /;
+const bitrateText = /(\d+) kb\/s/;
 const audioDescription = /^Audio: (\w+).*?, (\d+) Hz, (mono|stereo|\d+ channels),/;
 
 /** Whether ffmpeg describes a stream as the clip's headers did. */
-function isAsPlanned({ audio: [{ stream }] }: AudioPlan, [, index, language = "und", text = ""]: string[]) {
+function isAsPlanned(
+  plan: AudioPlan,
+  [, index, language = "und", text = ""]: string[],
+  fileKilobits: number,
+) {
+  const [track] = plan.audio;
+  const { stream } = track;
+  const kilobits = Number(bitrateText.exec(text)?.[1] ?? fileKilobits);
+  const usable = (bitrate?: number) => usableBitrate(plan.format, track, { ...stream, bitrate });
   const [, codec, sampleRate, layout = ""] = audioDescription.exec(text) ?? [];
   const channels = { mono: 1, stereo: 2 }[layout] ?? Number.parseInt(layout, 10);
   const depth = text.includes("(24 bit)") ? 24 : 16;
@@ -17,6 +28,8 @@ function isAsPlanned({ audio: [{ stream }] }: AudioPlan, [, index, language = "u
     codec === stream.codec &&
     Number(sampleRate) === stream.sampleRate &&
     channels === stream.channels &&
+    // The log rounds down.
+    [0, 999].every((more) => usable(1000 * kilobits + more) === usable(stream.bitrate)) &&
     (codec !== "flac" || depth === stream.depth)
   );
 }
@@ -30,6 +43,7 @@ export class ClipLog {
   readonly #confirmed = new Set<number>();
   readonly #doubted = new Set<number>();
   #input = -1;
+  #fileKilobits = 0;
 
   constructor(plans: AudioPlan[]) {
     this.#plans = plans;
@@ -49,11 +63,14 @@ export class ClipLog {
   #compare(line: string): void {
     const plan = this.#plans[this.#input];
     if (!plan) return;
+    if (line.startsWith("[info]   Duration:")) this.#fileKilobits = Number(bitrateText.exec(line)?.[1]);
     const stream = streamLine.exec(line);
-    if (stream) (isAsPlanned(plan, stream) ? this.#confirmed : this.#doubted).add(this.#input);
+    if (stream)
+      (isAsPlanned(plan, stream, this.#fileKilobits) ? this.#confirmed : this.#doubted).add(this.#input);
     const tag = tagLine.exec(line)?.[2]?.toLowerCase() ?? "";
     const isUnforeseen = isRemoved(tag) && !Object.hasOwn(plan.source.facts.tags, tag);
-    if (isUnforeseen || /^\[info\] +Chapter #/.test(line)) this.#doubted.add(this.#input);
+    if (isUnforeseen || isMovedNote(tag, plan.format) || /^\[info\] +Chapter #/.test(line))
+      this.#doubted.add(this.#input);
   }
 
   /** A decoder's own message names only its codec, and some name nothing. */

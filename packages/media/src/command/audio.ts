@@ -1,5 +1,8 @@
+import { formats } from "../audio/formats.ts";
+import type { AudioPlan } from "../episode/plan.ts";
+import { chapterComments, type PlacedChapter, withLead } from "../labels/chapters.ts";
 import { meterFilters } from "../loudness/meter.ts";
-import type { AudioPlan, Cover, LoudnessTarget } from "../plan/plan.ts";
+import type { Cover } from "../plan/plan.ts";
 import { tagArguments } from "../plan/tags.ts";
 import { inputArguments } from "../probe/guard.ts";
 import { cutArguments, openSource, quietLog, threadArguments } from "./input.ts";
@@ -8,35 +11,85 @@ import { audioArguments, encoderArguments } from "./tracks.ts";
 /** Files in the staging folder that hold a cover, once stripped of its metadata. As a tag it is too long for a command line. */
 export const coverFiles = { picture: "cover.bin", tag: "cover.txt" };
 
-function coverParts(cover: Cover | undefined): { input: string[]; output: string[] } {
+/** The file in the staging folder that holds the times of an m4a's chapters. */
+export const chaptersFile = "chapters.txt";
+
+/** A part of a command: the inputs that it adds after the source, and its arguments for the output. */
+export interface CommandPart {
+  inputs: string[][];
+  mapping: string[];
+}
+
+/** What is known of an output's labels only once its sound has been measured. */
+export interface Labelling {
+  chapters: PlacedChapter[];
+  /** The bytes that an MP3's tag must have to spare for further frames. */
+  id3Room: number;
+}
+
+function coverPart(cover: Cover | undefined, input: number): CommandPart {
   if (cover?.as === "tag") {
-    return { input: ["-f", "ffmetadata", "-i", coverFiles.tag], output: ["-map_metadata:s:a:0", "1:g"] };
+    return {
+      inputs: [["-f", "ffmetadata", "-i", coverFiles.tag]],
+      mapping: ["-map_metadata:s:a:0", `${input}:g`],
+    };
   }
   // A stream's own tags, such as a track's title, would override the file's in Ogg.
   const noStreamTags = ["-map_metadata:s", "-1"];
-  if (!cover) return { input: [], output: noStreamTags };
+  if (!cover) return { inputs: [], mapping: noStreamTags };
   const role = ["-disposition:v:0", "attached_pic", "-metadata:s:v:0", "comment=Cover (front)"];
   const demuxer = cover.stream.codec === "png" ? "png_pipe" : "jpeg_pipe";
   return {
-    input: ["-threads", "1", ...inputArguments(coverFiles.picture, demuxer)],
-    output: [...noStreamTags, "-map", "1:0", "-c:v:0", "copy", ...role],
+    inputs: [["-threads", "1", ...inputArguments(coverFiles.picture, demuxer)]],
+    mapping: [...noStreamTags, "-map", `${input}:0`, "-c:v:0", "copy", ...role],
   };
 }
 
-/** `level` is the filters that set a podcast's loudness, which are known only once it has been measured. */
-export function audioCommand(plan: AudioPlan, level: string[] = []): string[] {
+function chapterPart({ format }: AudioPlan, { chapters, id3Room }: Labelling, input: number): CommandPart {
+  const how = formats[format].chapters;
+  // ffmpeg's own padding, of 10 bytes, is left over.
+  if (id3Room > 0) return { inputs: [], mapping: ["-metadata_header_padding", String(id3Room + 10)] };
+  if (how === "comments") return { inputs: [], mapping: tagArguments(chapterComments(chapters)) };
+  if (how !== "track" || chapters.length === 0) return { inputs: [], mapping: [] };
+  const titles = withLead(chapters).flatMap(({ title }, n) =>
+    tagArguments({ title: title || undefined }, `:c:${n}`),
+  );
+  return {
+    inputs: [["-f", "ffmetadata", "-i", chaptersFile]],
+    mapping: ["-map_chapters", String(input), ...titles],
+  };
+}
+
+/** The source's own sound, converted or copied. */
+export function plainSound({ audio, range }: AudioPlan): CommandPart {
+  return { inputs: [], mapping: [...audioArguments(audio, 0), ...cutArguments(range)] };
+}
+
+/** The sound of an earlier output. Of an MP3 only the tag is written, as copying would lose its encoder's delay. */
+export function copiedSound({ format }: AudioPlan, path: string): CommandPart {
+  return {
+    inputs: [[...(format === "mp3" ? ["-t", "1"] : []), ...inputArguments(path)]],
+    mapping: ["-map", "1:a:0", "-c:a:0", "copy", "-disposition:a:0", "default"],
+  };
+}
+
+export function audioCommand(
+  plan: AudioPlan,
+  sound = plainSound(plan),
+  labelling: Labelling = { chapters: [], id3Room: 0 },
+): string[] {
   const { source, range, output } = plan;
-  const [track] = plan.audio;
-  const cover = coverParts(plan.cover);
+  const cover = coverPart(plan.cover, 1 + sound.inputs.length);
+  const chapters = chapterPart(plan, labelling, 1 + sound.inputs.length + cover.inputs.length);
   return [
     ["-y", ...quietLog, ...threadArguments(1)],
     openSource(source, range?.start),
-    cover.input,
-    audioArguments([{ ...track, filters: [...track.filters, ...level] }], 0),
-    cover.output,
-    tagArguments({ language: track.stream.language }, ":s:a:0"),
-    cutArguments(range),
+    [sound.inputs, cover.inputs, chapters.inputs].flat(2),
+    sound.mapping,
+    cover.mapping,
+    tagArguments({ language: plan.audio[0].stream.language }, ":s:a:0"),
     output.muxing,
+    chapters.mapping,
     output.name,
   ].flat();
 }
@@ -50,23 +103,10 @@ export function extractCoverCommand({ source, stream, isCopied }: Omit<Cover, "a
   ].flat();
 }
 
-function meterCommand(input: string[], stream: string, filters: string[]): string[] {
-  const output = ["-map", stream, "-filter:a", filters.join(","), "-threads", "1", "-f", "null", "-"];
-  return ["-v", "info", ...threadArguments(1), ...input, ...output];
-}
-
-/** Measures the input as the encoder would get it at a level, without the cost of encoding. */
-export function meterInputCommand(
-  plan: AudioPlan,
-  target: LoudnessTarget,
-  level: string[],
-  after: string[] = [],
-): string[] {
-  const [{ stream, filters }] = plan.audio;
-  const chain = [...filters, ...level, ...meterFilters(target, "sample"), ...after];
-  return meterCommand(openSource(plan.source, plan.range?.start), `0:${stream.index}`, chain);
-}
-
-export function meterOutputCommand({ output }: AudioPlan, target: LoudnessTarget): string[] {
-  return meterCommand(inputArguments(output.name), "0:a:0", meterFilters(target, "true"));
+export function meterOutputCommand({ output, loudness }: AudioPlan): string[] {
+  const filters = meterFilters(loudness?.dualMono ?? false).join(",");
+  return [
+    ["-v", "info", ...threadArguments(1), ...inputArguments(output.name)],
+    ["-map", "0:a:0", "-filter:a", filters, "-threads", "1", "-f", "null", "-"],
+  ].flat();
 }

@@ -1,4 +1,4 @@
-import type { AudioPlan } from "../plan/plan.ts";
+import type { AudioPlan } from "../episode/plan.ts";
 import { tagArguments } from "../plan/tags.ts";
 import { fullLog, threadArguments } from "./input.ts";
 import { audioArguments } from "./tracks.ts";

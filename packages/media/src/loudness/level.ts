@@ -1,17 +1,27 @@
-import type { ResolvedOptions } from "@ffleet/job";
-import type { AudioTrack, LoudnessTarget } from "../plan/plan.ts";
-import { type Reading, silence } from "./meter.ts";
+import type { ResolvedOptions, Warning } from "@ffleet/job";
+import type { AudioTrack } from "../plan/plan.ts";
+import { crestsOf, type Envelope, highest, median } from "./envelope.ts";
+import { isMeasurable, type Reading } from "./meter.ts";
+import { excessOf, type Level, limitingOf, mostLimiting } from "./ride.ts";
 
-/** One steady gain, then a limiter for the peaks that it lifts over the ceiling. Both in dB. */
-export interface Level {
-  gain: number;
-  ceiling: number;
-  /** First takes out a DC offset and rumble below hearing, which would use up the room under the ceiling. */
-  cutsRumble?: boolean;
+export interface LoudnessTarget {
+  /** In LUFS. */
+  loudness: number;
+  /** In dBTP. */
+  truePeak: number;
+  dualMono: boolean;
+  leveler: boolean;
+  /** How far, in dB, the encoder is expected to lift the peaks. */
+  overshoot: number;
+  /** How far, in dB, the encoder is expected to turn the sound down. */
+  encoderLoss: number;
+  /** The encoder has too few bits for much treble. */
+  isStarved: boolean;
 }
 
-/** A level that was tried, and the loudness that came of it. */
-export interface Trial extends Level {
+/** A gain that was tried, and the loudness that came of it. */
+export interface Trial {
+  gain: number;
   loudness: number;
 }
 
@@ -22,13 +32,13 @@ const tolerance = 0.4;
 const peakMargin = 0.05;
 
 /** The most gain, in dB, that may go into making up for limiting and encoding. More would only make mush. */
-const mostMakeUp = 40;
+export const mostMakeUp = 40;
 
 /** The lowest that ffmpeg's limiter goes. */
 const lowestCeiling = -24;
 
 export function loudnessTarget(options: ResolvedOptions<"podcast">, track: AudioTrack): LoudnessTarget {
-  const { loudness, truePeak, dualMono } = options;
+  const { loudness, truePeak, dualMono, leveler } = options;
   const bitrate = Number(track.encoder?.options.b ?? Infinity) / track.channels;
   // LAME scales its input down at a constant bitrate, and more so at a low one.
   const lameLoss = bitrate * track.channels > 160_000 ? 0.3 : 0.45;
@@ -36,80 +46,89 @@ export function loudnessTarget(options: ResolvedOptions<"podcast">, track: Audio
     loudness,
     truePeak,
     dualMono,
+    leveler,
+    isStarved: bitrate < 48_000,
     overshoot: bitrate < 48_000 ? 2 : 1,
     encoderLoss: track.codec === "mp3" ? lameLoss : 0,
   };
 }
 
-export function isMeasurable({ loudness }: Reading): boolean {
-  return loudness > silence;
+/** Takes out a DC offset and rumble below hearing, which would use up the room under the ceiling. */
+export const rumbleFilter = "highpass=f=15";
+
+/**
+ * A starved encoder drops treble or swaps it for noise, which moves the loudness and the peaks after the limiter has set
+ * them. These take it out beforehand, and leave the band of wideband speech.
+ */
+export const trebleFilters = Array<string>(4).fill("lowpass=f=7500");
+
+export const trebleCut: Warning = {
+  code: "TREBLE_CUT",
+  message:
+    "the bitrate is too low to hold this much treble at the loudness, so what is over about 7 kHz was cut",
+};
+
+/** Whether a small correction is likely to mend a miss. */
+export function isNearMiss(target: LoudnessTarget, after: Reading): boolean {
+  return after.peak < target.truePeak + 1.5 && Math.abs(after.loudness - target.loudness) < 1.5;
 }
 
-export function firstLevel(target: LoudnessTarget, before: Reading): Level {
-  const gain = isMeasurable(before) ? target.loudness + target.encoderLoss - before.loudness : 0;
-  return { gain, ceiling: target.truePeak - target.overshoot };
+/** Whether the limiter would have work, and most peaks are too far over their loudness to be of anything audible. */
+export function suggestsRumble(envelope: Envelope, target: LoudnessTarget): boolean {
+  const peak = highest(envelope.peak) + target.loudness - envelope.loudness;
+  const isLimited = isMeasurable(envelope) && peak > target.truePeak - target.overshoot;
+  return isLimited && median(crestsOf(envelope)) > 20;
 }
 
-export function highestGain(target: LoudnessTarget, before: Reading): number {
-  return firstLevel(target, before).gain + mostMakeUp;
-}
-
-export function needsLimiter({ gain, ceiling }: Level, before: Reading): boolean {
-  return before.peak + gain > ceiling;
-}
-
-/** Limiting only ever takes loudness away, so a first rehearsal lands closer with up to 1 dB more. */
-export function withHeadStart(level: Level, before: Reading): Level {
-  const over = Math.max(0, before.peak + level.gain - level.ceiling);
-  return { ...level, gain: level.gain + Math.min(1, over / 6) };
-}
-
-export function levelFilters(level: Level, before: Reading): string[] {
-  const volume = `volume=${level.gain.toFixed(2)}dB`;
-  if (!needsLimiter(level, before)) return [volume];
-  const limit = (10 ** (level.ceiling / 20)).toFixed(4);
-  // Without level=0 the limiter lifts its output back to full scale; latency=1 takes out its delay.
-  const limiter = `alimiter=limit=${limit}:attack=5:release=50:level=0:latency=1`;
-  return [...(level.cutsRumble ? ["highpass=f=15"] : []), volume, limiter];
-}
-
-/** Whether a trial lost so much to the limiter that something inaudible may be to blame. */
-export function suggestsRumble(trial: Trial, before: Reading): boolean {
-  return !trial.cutsRumble && before.loudness + trial.gain - trial.loudness > 4;
-}
-
-/** How many LU a further dB of gain gives, which under a limiter is less than one. */
-function slopeAt(latest: Trial, before: Reading, earlier?: Trial): number {
-  if (earlier && earlier.gain !== latest.gain) {
-    return Math.max(0.1, (latest.loudness - earlier.loudness) / (latest.gain - earlier.gain));
-  }
-  // For speech, the loss grows about as the square of how far the peaks go over the ceiling.
-  const loss = before.loudness + latest.gain - latest.loudness;
-  return Math.max(0.4, 1 - (2 * loss) / Math.max(1, before.peak + latest.gain - latest.ceiling));
-}
-
-/** The gain to try next, for a loudness of `aim`. */
-export function nextGain(aim: number, before: Reading, latest: Trial, earlier?: Trial): number {
-  const step = (aim - latest.loudness) / Math.min(1, slopeAt(latest, before, earlier));
+/** The gain to try next, for a loudness of `aim`. Under a limiter, a further dB gives less than one LU. */
+export function nextGain(aim: number, latest: Trial, earlier?: Trial): number {
+  const slope = earlier ? (latest.loudness - earlier.loudness) / (latest.gain - earlier.gain) : 0.7;
+  const step = (aim - latest.loudness) / Math.min(Math.max(slope || 0, 0.1), 1);
   return latest.gain + Math.min(Math.max(step, -12), 12);
 }
 
-/** The ceiling to try after an encode whose true peak was `peak`. */
-export function nextCeiling(target: LoudnessTarget, level: Level, before: Reading, peak: number): number {
+/** The ceiling to try after an encode whose true peak was `peak`, where the encoder got samples up to `reached`. */
+export function nextCeiling(target: LoudnessTarget, ceiling: number, reached: number, peak: number): number {
   const excess = peak - target.truePeak;
-  if (excess <= -peakMargin) return level.ceiling;
+  if (excess <= -peakMargin) return ceiling;
   // More than the excess, because the gain that makes up for a lower ceiling lifts the overshoot again.
-  const step = 1.5 * excess + 0.5;
-  return Math.max(lowestCeiling, Math.min(level.ceiling, before.peak + level.gain) - step);
+  return Math.max(lowestCeiling, reached - (excess + 0.4));
 }
 
-/** How an encoded file misses its target, if it does. */
-export function loudnessMiss(target: LoudnessTarget, before: Reading, after: Reading): string | undefined {
+/** The highest sample that a level lets through, in dB. */
+export function peakAt(envelope: Envelope, level: Level): number {
+  return level.ceiling + Math.min(0, excessOf(envelope, level));
+}
+
+/** How an encoded file misses its target, if it does. `before` is the input's loudness. */
+export function loudnessMiss(target: LoudnessTarget, before: number, after: Reading): string | undefined {
   if (after.peak > target.truePeak - peakMargin) {
     return `its true peak is ${after.peak.toFixed(2)} dBTP, not safely under ${target.truePeak}`;
   }
-  if (isMeasurable(before) && Math.abs(after.loudness - target.loudness) > tolerance + 1e-6) {
+  if (isMeasurable({ loudness: before }) && Math.abs(after.loudness - target.loudness) > tolerance + 1e-6) {
     return `it is at ${after.loudness} LUFS, not ${target.loudness}`;
   }
   return undefined;
+}
+
+export const tenths = (value: number) => Math.round(value * 10) / 10 + 0;
+
+/** What a level does to a sound, in dB, and whatever of that its owner would not expect. */
+export function describeLevel(envelope: Envelope, level: Level, name: string, isLevelled: boolean) {
+  const curve = level.curve ?? new Float32Array(1);
+  const limiting = tenths(limitingOf(envelope, level));
+  const [least, most] = [-highest(curve.map((value) => -value)), highest(curve)];
+  const warnings: Warning[] = [];
+  if (!isMeasurable(envelope)) {
+    const message = `${name} is silent or too short to measure, so no gain was applied`;
+    warnings.push({ code: "LOUDNESS_UNMEASURABLE", message });
+  } else if (limiting > mostLimiting) {
+    const message = `${name} is too peaky for a slow gain to reach the loudness, so the limiter takes up to ${limiting} dB`;
+    warnings.push({ code: "HEAVILY_LIMITED", message });
+  } else if (level.isRidden && !isLevelled) {
+    const span = `${tenths(level.gain + least)} and ${tenths(level.gain + most)} dB`;
+    const message = `a steady gain would cost the peaks of ${name} more than ${mostLimiting} dB, so it moves between ${span}`;
+    warnings.push({ code: "GAIN_RIDDEN", message });
+  }
+  return { gain: tenths(level.gain + median(curve)), limiting, warnings };
 }

@@ -1,53 +1,51 @@
-import { reportsTwins } from "../audio/twin-channels.ts";
-import type { LoudnessTarget } from "../plan/plan.ts";
-
 export interface Reading {
   /** Integrated, in LUFS. */
   loudness: number;
-  /** In dB below full scale. */
+  /** In LU. */
+  range: number;
+  /** In dBTP. */
   peak: number;
 }
 
-/** What the meter says of silence, and of anything shorter than its 400 ms block. */
+/** What the meter says of silence, and of anything shorter than its 400 ms window. */
 export const silence = -70;
 
-/** Filters that measure what passes through them. */
-export function meterFilters({ dualMono }: LoudnessTarget, peak: "sample" | "true"): string[] {
-  const loudness = `ebur128=framelog=verbose:dualmono=${dualMono}`;
-  if (peak === "sample") return [`${loudness}:peak=sample`];
+export function isMeasurable({ loudness }: { loudness: number }): boolean {
+  return loudness > silence;
+}
+
+export function loudnessFilter(dualMono: boolean): string {
+  return `ebur128=framelog=verbose:dualmono=${dualMono}`;
+}
+
+/** Filters that end a chain by measuring it. */
+export function meterFilters(dualMono: boolean): string[] {
   // The same oversampling as ebur128's own peak=true, which does it in doubles and at twice the cost.
   return [
-    loudness,
+    loudnessFilter(dualMono),
     "aresample=192000:osf=fltp:internal_sample_fmt=fltp",
     "astats=measure_perchannel=none:measure_overall=Peak_level",
   ];
 }
 
-function decibels(text: string | undefined): number {
-  return text === "-inf" ? -Infinity : Number(text);
-}
-
 /** Picks a meter's summary out of ffmpeg's log, which is the only place where ffmpeg puts it. */
 export class MeterLog {
-  hasTwinChannels = false;
   #isInSummary = false;
-  #loudness: number | undefined;
-  #peak: number | undefined;
+  readonly #found: Partial<Reading> = {};
 
   add(line: string): void {
     // The input's tags are logged too, but always indented, so none can pass for this line.
     if (/^\[Parsed_ebur128_\d+ @ \w+\] Summary:/.test(line)) this.#isInSummary = true;
-    const level = /^\[Parsed_astats_\d+ @ \w+\] Peak level dB: (\S+)$/.exec(line)?.[1];
-    if (reportsTwins(line)) this.hasTwinChannels = true;
-    if (level) this.#peak = decibels(level);
+    const peak = /^\[Parsed_astats_\d+ @ \w+\] Peak level dB: (\S+)$/.exec(line)?.[1];
+    if (peak) this.#found.peak = peak === "-inf" ? -Infinity : Number(peak);
     if (!this.#isInSummary) return;
-    const [, name, text] = /^ +(I|Peak): +(-?[\d.]+|-inf) (LUFS|dBFS)$/.exec(line) ?? [];
-    if (name === "I") this.#loudness = decibels(text);
-    if (name === "Peak") this.#peak = decibels(text);
+    const [, name, text] = /^ +(I|LRA): +(-?[\d.]+) LU(?:FS)?$/.exec(line) ?? [];
+    if (name) this.#found[name === "I" ? "loudness" : "range"] = Number(text);
   }
 
   get reading(): Reading | undefined {
-    if (this.#loudness === undefined || this.#peak === undefined) return undefined;
-    return { loudness: this.#loudness, peak: this.#peak };
+    const { loudness, range, peak } = this.#found;
+    if (loudness === undefined || range === undefined || peak === undefined) return undefined;
+    return { loudness, range, peak };
   }
 }

@@ -91,18 +91,6 @@ export interface Cover {
   as: "stream" | "tag";
 }
 
-export interface LoudnessTarget {
-  /** In LUFS. */
-  loudness: number;
-  /** In dBTP. */
-  truePeak: number;
-  dualMono: boolean;
-  /** How far, in dB, the encoder is expected to lift the peaks. */
-  overshoot: number;
-  /** How much loudness, in LU, the encoder is expected to lose. */
-  encoderLoss: number;
-}
-
 /** The frames that are on screen at even times, upright and in SDR. They are written as raw yuv420p, end to end. */
 export interface FrameTap {
   kind: "frames";
@@ -152,13 +140,6 @@ export interface Plan {
     /** The muxer with its options, tags and chapters. They take the source to be the first input. */
     muxing: string[];
   };
-}
-
-export interface AudioPlan extends Plan {
-  kind: "audio";
-  audio: [AudioTrack];
-  cover?: Cover;
-  loudness?: LoudnessTarget;
 }
 
 /** One rung of an HLS output. */

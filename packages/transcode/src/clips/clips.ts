@@ -36,7 +36,9 @@ export async function prepareClip(
   { input, recipe }: Conversion,
 ): Promise<Plan | undefined> {
   if (recipe.preset !== "audio" || inputsOf(recipe).length > 0 || isRelayed(input)) return undefined;
-  if (recipe.options.start || recipe.options.duration !== undefined) return undefined;
+  const { start, duration, trimSilence, chapters, tags } = recipe.options;
+  if (start || duration !== undefined || trimSilence || chapters) return undefined;
+  if (tags?.comment !== undefined || tags?.description !== undefined) return undefined;
   try {
     const facts = await readHeaders(input);
     if (!facts?.seconds || facts.seconds > longestSeconds) return undefined;

@@ -101,7 +101,7 @@ async function parse(read: ReadAt, size: number) {
   const { parseBuffer } = await import("music-metadata");
   const parsed = await parseBuffer(bytes, container.mimeType, { duration: true });
   const settled = await container.settle(parsed.format, file);
-  return settled && { ...parsed, container, settled };
+  return settled && { ...parsed, container, settled, size };
 }
 
 /**
@@ -111,7 +111,9 @@ async function parse(read: ReadAt, size: number) {
 export async function readHeaders(path: string): Promise<MediaFacts | undefined> {
   const found = await withFile(path, parse);
   if (!found || found.format.hasVideo || found.common.picture) return undefined;
-  const { container, format, native, settled } = found;
+  const { container, format, native, settled, size } = found;
+  // ffmpeg would miss that tag.
+  if (container.name === "wav" && format.tagTypes.some((type) => type.startsWith("ID3"))) return undefined;
 
   const names = Object.values(native).flatMap((tags) => tags.map(({ id }) => id.replace(/.*:/, "")));
   const tags = Object.fromEntries([...usualTags, ...names].map((name) => [name.toLowerCase(), ""]));
@@ -123,6 +125,8 @@ export async function readHeaders(path: string): Promise<MediaFacts | undefined>
     seconds: format.duration,
     sampleRate: format.sampleRate ?? 0,
     channels: format.numberOfChannels ?? 0,
+    // Where a stream states none, as Opus never does, its whole file is counted.
+    bitrate: (settled.codec !== "opus" && format.bitrate) || (8 * size) / (format.duration ?? 1),
     tags,
     sample: { packets: 0, frames: 0 },
     ...settled,

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Tools } from "@ffleet/ffmpeg";
-import { type Damage, noteDamage, type Plan, type Reading } from "@ffleet/media";
+import type { OutputFacts } from "@ffleet/job";
+import { type Damage, noteDamage, type Plan } from "@ffleet/media";
 
 export interface EncodeOptions {
   /** An empty folder of the job's own. */
@@ -10,6 +11,8 @@ export interface EncodeOptions {
   onProgress?: (fraction: number) => void;
   /** For progressive HLS, called once when the playlist at this path inside `folder` is playable. */
   onPreview?: (relativePath: string) => void;
+  /** What one output of a job has measured, kept for the others. */
+  shared?: Map<string, unknown>;
 }
 
 /** An output that is written but not yet verified, and what was learnt on the way. */
@@ -17,7 +20,8 @@ export interface Encoded {
   /** The output file or, for HLS, the folder that holds index.m3u8. */
   path: string;
   damage: Damage;
-  loudness?: { before: Reading; after: Reading };
+  /** What making it has shown, for its result. */
+  facts?: Pick<OutputFacts, "loudness" | "edit" | "warnings"> & { action?: "remux" };
   /** No frame for a thumbnail was found that is not black. */
   isBlack?: boolean;
   /** How many frames the video must have, where the source's were counted. */
@@ -37,6 +41,10 @@ export class Passes {
     this.#tools = tools;
     this.#seconds = plan.mediaSeconds;
     this.#options = options;
+  }
+
+  get folder(): string {
+    return this.#options.folder;
   }
 
   /** `share` is how much of the work still left this pass stands for, so passes can be added without going back. */

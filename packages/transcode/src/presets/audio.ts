@@ -1,51 +1,47 @@
 import type { Tools } from "@ffleet/ffmpeg";
-import { FleetError, type OutputFacts, type ResolvedOptions, type Warning } from "@ffleet/job";
+import { FleetError, type OutputFacts, type ResolvedOptions } from "@ffleet/job";
 import {
+  type AudioFiles,
   type AudioPlan,
   audioCommand,
-  isMeasurable,
-  loudnessMiss,
+  checkChapters,
+  noEdit,
   pictureStreams,
+  placeChapters,
   planAudio,
-  type Source,
+  withEdit,
   withRange,
 } from "@ffleet/media";
-import { encodeAudio } from "../encode/audio.ts";
 import { type Encoded, Passes } from "../encode/pass.ts";
-import { probeOption } from "../probe/probe.ts";
+import { encodeAudio } from "../episode/encode.ts";
+import { readAudioFiles } from "../episode/read.ts";
+import { relabelAudio } from "../episode/relabel.ts";
 import { describeOutput } from "../verify/describe.ts";
 import { verifyTracks } from "../verify/tracks.ts";
 import type { Preset } from "./preset.ts";
 
-const unmeasurable: Warning = {
-  code: "LOUDNESS_UNMEASURABLE",
-  message: "the audio is silent or too short to measure, so no gain was applied",
-};
-
 async function verify(tools: Tools, plan: AudioPlan, encoded: Encoded): Promise<OutputFacts> {
-  const { output, warnings } = await verifyTracks(tools, plan, encoded);
+  const edit = encoded.facts?.edit ?? noEdit;
+  const { output, warnings } = await verifyTracks(tools, withEdit(plan, edit), encoded);
   if (plan.cover && pictureStreams(output).length === 0)
     throw new FleetError("VERIFY_FAILED", "the cover is missing");
-  const facts = describeOutput(plan, encoded, output, warnings);
-  if (!plan.loudness || !encoded.loudness) return facts;
-
-  const { before, after } = encoded.loudness;
-  const miss = loudnessMiss(plan.loudness, before, after);
-  if (miss) throw new FleetError("VERIFY_FAILED", `the output misses its level: ${miss}`);
-  return {
-    ...facts,
-    loudness: { before: before.loudness, after: after.loudness },
-    warnings: [...facts.warnings, ...(isMeasurable(before) ? [] : [unmeasurable])],
-  };
+  const placed = placeChapters(plan, edit);
+  checkChapters(plan.format, placed.chapters, output.chapters);
+  const facts = describeOutput(plan, encoded, output, [...warnings, ...placed.warnings]);
+  // A relabelled output brings warnings that its plan gives again.
+  const byMessage = new Map(
+    [...facts.warnings, ...(encoded.facts?.warnings ?? [])].map((one) => [one.message, one]),
+  );
+  return { ...facts, ...encoded.facts, warnings: [...byMessage.values()] };
 }
 
-export const audio: Preset<ResolvedOptions<"audio" | "podcast">, AudioPlan, { cover?: Source }> = {
-  read: async (tools, { cover }) =>
-    cover === undefined ? {} : { cover: await probeOption(tools, cover, "the cover") },
-  plan: (context, options, files) => planAudio(withRange(context, options), options, files?.cover),
+export const audio: Preset<ResolvedOptions<"audio" | "podcast">, AudioPlan, AudioFiles> = {
+  read: readAudioFiles,
+  plan: (context, options, files) => planAudio(withRange(context, options), options, files),
   command: (plan) => audioCommand(plan),
-  encode: (tools, plan, options) => encodeAudio(new Passes(tools, plan, options), plan, options.folder),
+  encode: (tools, plan, options) => encodeAudio(new Passes(tools, plan, options), plan, options),
+  relabel: relabelAudio,
   verify,
 };
 
-export const podcast: typeof audio = { ...audio, filters: ["ebur128", "alimiter", "astats"] };
+export const podcast: typeof audio = { ...audio, filters: ["ebur128", "alimiter", "astats", "amultiply"] };

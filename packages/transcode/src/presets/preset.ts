@@ -9,6 +9,12 @@ export interface Joining {
   files: JoinFiles;
 }
 
+/** An output that is there already, and its result. */
+export interface Earlier {
+  path: string;
+  facts: OutputFacts;
+}
+
 /**
  * The half of a preset that workers need; its options are in `@ffleet/job`. In the options that it is given, each
  * location to read has become a path on this host.
@@ -16,8 +22,8 @@ export interface Joining {
 export interface Preset<Options = unknown, P extends Plan = Plan, Files = unknown> {
   /** Learns more of the source than every probe does. A job's facts are learnt once, and stored. */
   sample?(tools: Tools, source: Source, options: Options): Promise<MediaFacts>;
-  /** Reads the files that its options name, for `plan`. */
-  read?(tools: Tools, options: Options): Promise<Files>;
+  /** Reads the files that its options name, and what no probe tells of the source, for `plan`. */
+  read?(tools: Tools, options: Options, source: Source): Promise<Files>;
   /** Pure. Throws NO_USABLE_STREAM where the source lacks what it needs. */
   plan(context: Context, options: Options, files: Files | undefined): P;
   /** Filters that it runs beside those in its plan's tracks. */
@@ -31,6 +37,8 @@ export interface Preset<Options = unknown, P extends Plan = Plan, Files = unknow
   command(plan: P, threads: number): string[];
   /** Makes the output by itself, from the source. */
   encode(tools: Tools, plan: P, options: EncodeOptions): Promise<Encoded>;
+  /** Copies the streams of an output that differs only in the preset's `labels`, and gives it this plan's. */
+  relabel?(tools: Tools, plan: P, earlier: Earlier, options: EncodeOptions): Promise<Encoded>;
   /** Copies encoded parts into the output. For a preset whose plans have `chunkSeconds`. */
   join?(tools: Tools, plan: P, parts: Joining, options: EncodeOptions): Promise<Encoded>;
   /** Makes the output of what a decode has written for its plan's tap. */

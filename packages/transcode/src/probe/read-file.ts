@@ -1,5 +1,6 @@
 import { open } from "node:fs/promises";
-import type { ReadAt } from "@ffleet/media";
+import type { Tools } from "@ffleet/ffmpeg";
+import { isRelayed, type ReadAt } from "@ffleet/media";
 
 /** Lends a file to a reader of headers. */
 export async function withFile<T>(path: string, use: (read: ReadAt, size: number) => Promise<T>): Promise<T> {
@@ -13,4 +14,14 @@ export async function withFile<T>(path: string, use: (read: ReadAt, size: number
   } finally {
     await file.close();
   }
+}
+
+/** The same for a file that a job reads, be it on this host or remote. */
+export function withInput<T>(
+  tools: Tools,
+  path: string,
+  use: (read: ReadAt, size: number) => Promise<T>,
+): Promise<T> {
+  const remote = isRelayed(path) ? tools.relay?.file(path) : undefined;
+  return remote ? use(remote.read, remote.size) : withFile(path, use);
 }

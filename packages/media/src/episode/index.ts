@@ -1,0 +1,16 @@
+export { formats } from "../audio/formats.ts";
+export { type AudioFiles, planAudio } from "../audio/plan-audio.ts";
+export { withTwinEncoder } from "../audio/twin-channels.ts";
+export { parseChapterFile } from "../labels/chapter-file.ts";
+export * from "../labels/chapters.ts";
+export * from "../labels/id3.ts";
+export type { Id3Labels } from "../labels/plan-labels.ts";
+export { type Envelope } from "../loudness/envelope.ts";
+export { EnvelopeLog } from "../loudness/envelope-log.ts";
+export * from "../loudness/level.ts";
+export { isMeasurable, MeterLog, type Reading, silence } from "../loudness/meter.ts";
+export { type Level, type LevelWish, planLevel } from "../loudness/ride.ts";
+export * from "./mix.ts";
+export * from "./piece.ts";
+export * from "./plan.ts";
+export * from "./trim.ts";

@@ -1,0 +1,149 @@
+import { type Edit, FleetError, type Warning } from "@ffleet/job";
+import { type AudioFormat, formats } from "../audio/formats.ts";
+import type { Ledger } from "../plan/ledger.ts";
+import type { Cover, Range } from "../plan/plan.ts";
+import type { Chapter, Tags } from "../probe/facts.ts";
+
+/** The bytes of a JPEG or PNG from the source's own tag, or a file that the job names. */
+export type ChapterPicture = Uint8Array | Omit<Cover, "as">;
+
+export interface LabelledChapter extends Omit<Chapter, "end"> {
+  /** Absent: it lasts until the next. */
+  end?: number;
+  url?: string;
+  picture?: ChapterPicture;
+  /** A chapter file may name a picture, but a job reads only what its own options name. */
+  namesPicture?: boolean;
+}
+
+export type PlacedChapter = LabelledChapter & Chapter;
+
+/** ffmpeg reads a Vorbis comment's time and name as a chapter, and leaves its other fields among the tags. */
+export const chapterTags = /^chapter\d+\w*$/i;
+
+function commentName(index: number): string {
+  return `CHAPTER${String(index).padStart(3, "0")}`;
+}
+
+/** A file's chapters, with the links that its Vorbis comments hold. */
+export function withCommentLinks(chapters: (Chapter & { id?: number })[], tags: Tags): LabelledChapter[] {
+  const links = new Map(Object.entries(tags).map(([name, value]) => [name.toUpperCase(), value]));
+  return chapters.map((chapter, n) => ({ ...chapter, url: links.get(`${commentName(chapter.id ?? n)}URL`) }));
+}
+
+const counted = (count: number) => (count === 1 ? "1 chapter" : `${count} chapters`);
+
+/** Sorts chapters, and ends each where the next begins, unless it ends earlier. */
+function inOrder(chapters: LabelledChapter[]): PlacedChapter[] {
+  return chapters
+    .toSorted((a, b) => a.start - b.start)
+    .map((chapter, n, all) => {
+      const { start, end = start } = chapter;
+      return { ...chapter, end: Math.min(end > start ? end : Infinity, all[n + 1]?.start ?? Infinity) };
+    });
+}
+
+/** The chapters that overlap a stretch, on a clock on which that begins at `at`. */
+function within(chapters: PlacedChapter[], from: number, to: number, at = 0): PlacedChapter[] {
+  const move = (time: number) => Math.min(Math.max(time, from), to) - from + at;
+  return chapters
+    .map((chapter) => ({ ...chapter, start: move(chapter.start), end: move(chapter.end) }))
+    .filter(({ start, end }) => end - start >= 0.001);
+}
+
+/** The chapters of a range, with what the format holds of each. Whatever else they had is warned of. */
+export function planChapters(
+  all: LabelledChapter[],
+  format: AudioFormat,
+  { range, ledger }: { range?: Range; ledger: Ledger },
+): LabelledChapter[] {
+  const { start = 0, duration = Infinity } = range ?? {};
+  const chapters = range ? within(inOrder(all), start, start + duration) : all;
+  const how = formats[format].chapters;
+  if (!how) {
+    if (chapters.length > 0)
+      ledger.warn("CHAPTERS_DROPPED", `dropped ${counted(chapters.length)}: ${format} cannot hold them`);
+    return [];
+  }
+  const drop = (field: keyof LabelledChapter, what: string, why: string) => {
+    const count = chapters.filter((chapter) => chapter[field]).length;
+    if (count > 0) ledger.warn("CHAPTER_DETAILS_DROPPED", `dropped the ${what} of ${counted(count)}: ${why}`);
+  };
+  if (how === "track") drop("url", "link", "only mp3, opus and flac get them");
+  if (how !== "id3") drop("picture", "picture", "only mp3 gets them");
+  drop("namesPicture", "picture", "only those in a list of chapters are embedded, not those in a file");
+  return chapters.map(({ picture, ...chapter }) => (how === "id3" ? { ...chapter, picture } : chapter));
+}
+
+/** Moves chapters with the intro and the trim. */
+export function placeChapters(
+  { chapters: planned, mediaSeconds }: { chapters: LabelledChapter[]; mediaSeconds: number | undefined },
+  edit: Edit,
+): { chapters: PlacedChapter[]; warnings: Warning[] } {
+  const seconds = mediaSeconds ?? Math.max(...planned.map(({ start, end }) => end ?? start + 1));
+  const { introSeconds, trimmedStartSeconds, trimmedEndSeconds, outroSeconds } = edit;
+  const chapters = within(inOrder(planned), trimmedStartSeconds, seconds - trimmedEndSeconds, introSeconds);
+  const last = chapters.at(-1);
+  const episodeEnd = introSeconds + seconds - trimmedStartSeconds - trimmedEndSeconds;
+  if (last && last.end > episodeEnd - 0.1) last.end += outroSeconds;
+  const lost = planned.length - chapters.length;
+  const message = `dropped ${counted(lost)} with no sound: after the end, trimmed away, or at the time of the next`;
+  return { chapters, warnings: lost > 0 ? [{ code: "CHAPTERS_DROPPED", message }] : [] };
+}
+
+export const milliseconds = (seconds: number) => Math.round(seconds * 1000);
+
+/** An MP4's chapters follow each other from time 0, so an untitled one keeps a later first chapter in its place. */
+export function withLead(chapters: PlacedChapter[]): PlacedChapter[] {
+  const filled = chapters.map((chapter, n) => ({ ...chapter, end: chapters[n + 1]?.start ?? chapter.end }));
+  const end = chapters[0]?.start ?? 0;
+  return milliseconds(end) > 0 ? [{ start: 0, end }, ...filled] : filled;
+}
+
+/** Throws VERIFY_FAILED unless a reader finds each chapter at its time. */
+export function checkChapters(format: AudioFormat, placed: PlacedChapter[], found: Chapter[]): void {
+  const expected = formats[format].chapters === "track" ? withLead(placed) : placed;
+  if (found.length !== expected.length)
+    throw new FleetError("VERIFY_FAILED", `the output has ${counted(found.length)}, not ${expected.length}`);
+  // A reader counts from the first packet, which in Opus comes a few milliseconds before the first sound.
+  const moved = expected.findIndex(({ start }, n) => Math.abs(start - (found[n]?.start ?? 0)) > 0.03);
+  if (moved >= 0) throw new FleetError("VERIFY_FAILED", `chapter ${moved + 1} is not at its time`);
+}
+
+export function withoutLead(chapters: Chapter[]): Chapter[] {
+  const [first, second] = chapters;
+  return first && !first.title && second?.title ? chapters.slice(1) : chapters;
+}
+
+/**
+ * Chapters' times in ffmpeg's metadata format. Their titles go on the command line, where nothing needs escaping.
+ * The MP4 muxer leaves out a chapter that has no title at all, so each has an empty one.
+ */
+export function chapterTimesFile(chapters: Chapter[]): string {
+  const sections = chapters.map(
+    ({ start, end }) =>
+      `[CHAPTER]\nTIMEBASE=1/1000\nSTART=${milliseconds(start)}\nEND=${milliseconds(end)}\ntitle=\n`,
+  );
+  return `;FFMETADATA1\n${sections.join("")}`;
+}
+
+function clockTime(seconds: number): string {
+  const hours = String(Math.floor(milliseconds(seconds) / 3_600_000)).padStart(2, "0");
+  return hours + new Date(milliseconds(seconds)).toISOString().slice(13, 23);
+}
+
+/**
+ * Chapters as Vorbis comments. ffmpeg writes none to FLAC, and 5.1 puts some a second late in Ogg. They must
+ * come after every other change to the tags: a name has to follow its time, and a change reorders the list.
+ */
+export function chapterComments(chapters: PlacedChapter[]): Record<string, string | undefined> {
+  const entries = chapters.flatMap(({ start, title, url }, index) => {
+    const name = commentName(index);
+    return [
+      [name, clockTime(start)],
+      [`${name}NAME`, title || undefined],
+      [`${name}URL`, url || undefined],
+    ] as const;
+  });
+  return Object.fromEntries(entries);
+}

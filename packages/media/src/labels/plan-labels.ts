@@ -1,0 +1,67 @@
+import type { ResolvedOptions } from "@ffleet/job";
+import { givenPicture } from "../audio/cover.ts";
+import type { Source } from "../plan/plan.ts";
+import type { Context } from "../plan/streams.ts";
+import { levelTags, tagArguments, tagRemovals } from "../plan/tags.ts";
+import type { AudioStream, Tags } from "../probe/facts.ts";
+import {
+  chapterTags,
+  type LabelledChapter,
+  planChapters,
+  withCommentLinks,
+  withoutLead,
+} from "./chapters.ts";
+import { planNotes } from "./notes.ts";
+
+/** What the source's ID3 tag holds that ffmpeg does not read. */
+export interface Id3Labels {
+  /** Beside a WAV's INFO list ffmpeg ignores the tag, though only the tag can hold every alphabet. */
+  tags: Tags;
+  chapters: LabelledChapter[];
+}
+
+export interface LabelFiles {
+  id3?: Id3Labels;
+  /** The job's own, from its list or its file. */
+  chapters?: (LabelledChapter & { image?: Source })[];
+}
+
+function chaptersOf(
+  { source: { facts } }: Context,
+  tags: Tags,
+  { id3, chapters }: LabelFiles,
+): LabelledChapter[] {
+  if (chapters) {
+    return chapters.map(({ image, ...chapter }) => ({
+      ...chapter,
+      picture: image && givenPicture(image, "a chapter's image"),
+    }));
+  }
+  if (id3?.chapters.length) return id3.chapters;
+  return facts.container === "mov" ? withoutLead(facts.chapters) : withCommentLinks(facts.chapters, tags);
+}
+
+/** The tags and chapters of an audio output. The arguments take the source to be the first input. */
+export function planLabels(
+  context: Context,
+  stream: AudioStream,
+  options: ResolvedOptions<"audio" | "podcast">,
+  files: LabelFiles,
+) {
+  const { source, ledger } = context;
+  // Ogg keeps a file's tags on its stream.
+  const isOgg = source.facts.container === "ogg";
+  const own = isOgg ? stream.tags : source.facts.tags;
+  const { comment, description, ...plain } = { ...files.id3?.tags, ...options.tags };
+  const given = { comment, description, lyrics: files.id3?.tags.lyrics };
+  const { changes, id3Notes } = planNotes(own, given, options.format, ledger);
+  const stale = Object.keys(own).filter((name) => chapterTags.test(name));
+  const tags = [
+    ["-map_metadata:g", isOgg ? `0:s:${stream.index}` : "0:g", "-map_chapters", "-1"],
+    tagRemovals(own, ledger, "loudness" in options ? levelTags : undefined),
+    tagArguments(Object.fromEntries(stale.map((name) => [name, ""]))),
+    tagArguments({ ...plain, lyrics: undefined }),
+    tagArguments(changes),
+  ].flat();
+  return { tags, id3Notes, chapters: planChapters(chaptersOf(context, own, files), options.format, context) };
+}
