@@ -1,9 +1,12 @@
 import { readFile } from "node:fs/promises";
+import { Runner } from "@ffleet/ffmpeg";
+import { resolveRecipe } from "@ffleet/job";
+import { prepare, relabel, verify } from "@ffleet/transcode";
 import { parseFile } from "music-metadata";
 import { expect, test } from "vitest";
 import { picture, tone } from "./support/fixtures.ts";
 import { inspect } from "./support/inspect.ts";
-import { make, transcode, write } from "./support/workshop.ts";
+import { ffmpeg, installation, make, newFolder, transcode, write } from "./support/workshop.ts";
 
 // ffmpeg and node-id3 write the tags, and music-metadata reads them back. The inputs' tags are built by hand.
 
@@ -190,4 +193,22 @@ test("an old ReplayGain does not stay in an MP3's first frame", async () => {
     return JSON.stringify(audio).includes("Replay Gain");
   };
   expect([await gainsIn("audio"), await gainsIn("podcast")]).toEqual([true, false]);
+});
+
+test.for(["opus", "flac", "wav"])("new labels leave every sample of a %s as it was", async (format) => {
+  const first = await transcode(rich, "audio", { format, start: 0.3 });
+  const tools = new Runner(installation);
+  const options = { format, start: 0.3, tags: { title: "New" }, chapters: [] };
+  const plan = await prepare(tools, { input: rich, recipe: resolveRecipe({ preset: "audio", options }) });
+  const encoded = await relabel(
+    tools,
+    plan,
+    { path: first.path, facts: first },
+    { folder: await newFolder(), threads: 1 },
+  );
+  const { action, warnings } = await verify(tools, plan, encoded);
+  expect([action, warnings.filter(({ code }) => code.startsWith("CHAPTER"))]).toEqual(["remux", []]);
+  expect(await inspect(encoded.path)).toMatchObject({ tags: { title: "New" }, marks: [] });
+  const soundOf = async (path: string) => (await ffmpeg(["-i", `file:${path}`], "-f md5 -")).stdout;
+  expect(await soundOf(encoded.path)).toEqual(await soundOf(first.path));
 });

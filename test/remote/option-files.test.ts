@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
+import { parseBuffer } from "music-metadata";
 import { expect, test } from "vitest";
 import { useRig } from "../support/use-rig.ts";
 import { useBucket } from "./support.ts";
@@ -36,4 +37,27 @@ test("subtitles and a watermark come from a bucket or a relative path, and a cha
     .map((name) => readFileSync(join(output, name), "utf8"));
   expect(tracks).toEqual([expect.stringContaining("Hello"), expect.stringContaining("Hallo")]);
   expect((await runWith("Guten Tag")).error).toMatchObject({ code: "OUTPUT_EXISTS" });
+});
+
+test("an episode in a bucket is retagged there, with chapters from the bucket", async (context) => {
+  const [bucket, rig] = [await useBucket(context), useRig()];
+  Object.assign(rig.env, bucket.env);
+  const input = await bucket.put("raw/a.wav", readFileSync(rig.tone("a.wav", 2)));
+  const chapters = await bucket.put("raw/a.txt", Buffer.from("0:01 News"));
+  const args = [
+    "run",
+    input,
+    "-p",
+    "podcast",
+    "--out",
+    input.replace("raw/a.wav", "out"),
+    "--json",
+    "--overwrite",
+  ];
+  const runWith = async (set) => (await rig.cli([...args, "--set", "format=mp3", "--set", set])).records[0];
+
+  expect((await runWith("tags.title=Draft")).result).toMatchObject({ action: "transcode" });
+  expect((await runWith(`chapters=${chapters}`)).result).toMatchObject({ action: "remux", warnings: [] });
+  const { format } = await parseBuffer(await bucket.get("out/a.mp3"), "audio/mpeg");
+  expect(format).toMatchObject({ chapters: [{ title: "News", start: 1 }], duration: expect.closeTo(2, 0) });
 });

@@ -15,6 +15,7 @@ import {
 import { type Located, locate } from "./attempt/locate.ts";
 import type { Host } from "./host.ts";
 import { mostChunks } from "./pipeline/plan.ts";
+import { relabelNote } from "./pipeline/published.ts";
 
 /** What would be done for one output. */
 interface DryRun {
@@ -51,10 +52,10 @@ async function planAll(tools: Tools, outputs: Located[], threads: number): Promi
   const planned = new Map<Plan, { name: string; removes: string[] }>();
   const recipes = outputs.map(({ conversion }) => conversion.recipe);
   let source: Promise<Source> | undefined;
-  for (const { name, isOptional, conversion, destination, problem } of outputs) {
+  for (const { name, isOptional, conversion, destination, draws, problem } of outputs) {
     try {
       if (problem) throw problem;
-      const { result, removes } = await destination.check();
+      const { result, relabels, removes } = await destination.check();
       outcomes.set(name, {
         action: "skip",
         plan: ["this very output is already there"],
@@ -63,7 +64,17 @@ async function planAll(tools: Tools, outputs: Located[], threads: number): Promi
       });
       if (result) continue;
       source ??= examine(tools, conversion.input, recipes);
-      planned.set(await planOutput(tools, await source, conversion.recipe), { name, removes });
+      const plan = await planOutput(tools, await source, conversion.recipe);
+      const { warnings } = plan;
+      if (relabels) outcomes.set(name, { action: "remux", plan: [relabelNote], warnings, removes });
+      else if (draws)
+        outcomes.set(name, {
+          action: plan.action,
+          plan: [`drawn from the sound of ${draws}`],
+          warnings,
+          removes,
+        });
+      else planned.set(plan, { name, removes });
     } catch (error) {
       if (!(error instanceof FleetError)) throw error;
       const warnings = [{ code: "OUTPUT_LEFT_OUT", message: `left out, as ${error.message}` }];

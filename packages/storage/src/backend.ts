@@ -34,6 +34,8 @@ export interface Watch {
 export interface Found {
   /** A `skip` result, if this very output is there. */
   result?: Result;
+  /** The result of the output that the job is to replace, if that differs only in its labels. */
+  relabels?: Result;
   /** Its receipt should be brought up to date, which `Stage.adopt` does. */
   isReceiptDue: boolean;
   /** The files that go once a new output is verified, by path or URL. */

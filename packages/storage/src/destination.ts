@@ -21,6 +21,7 @@ import {
   isTheInput,
   outputExists,
   receiptFor,
+  relabelled,
   renewed,
   skipped,
 } from "./rules.ts";
@@ -69,7 +70,13 @@ export class Destination {
   async check(): Promise<Found> {
     const { own, other } = await this.#inspect();
     const removes = other?.contents.files.map((name) => join(this.path, name)) ?? [];
-    return { result: own && skipped(own.receipt), isReceiptDue: own?.renewal !== undefined, removes };
+    const relabels = await relabelled(this.#intent, other?.receipt);
+    return {
+      result: own && skipped(own.receipt),
+      relabels,
+      isReceiptDue: own?.renewal !== undefined,
+      removes,
+    };
   }
 
   /** As `Stage.adopt`. */

@@ -42,7 +42,10 @@ export async function recordInput(source: Source, outputBytes: number): Promise<
 /** Reads the source only if its size is the recorded one and its stamp is new. */
 export async function compareInput(record: InputRecord, source: Source): Promise<Likeness> {
   if (record.bytes !== source.identity.bytes) return "other";
-  if (record.stamps.includes(stampOf(source))) return "same";
+  if (record.stamps.includes(stampOf(source))) {
+    if (record.digest) source.learnDigest?.(record.digest);
+    return "same";
+  }
   if (record.digest) return record.digest === (await source.digest()) ? "same" : "other";
   return record.sample && record.sample === (await source.sample?.()) ? "alike" : "other";
 }

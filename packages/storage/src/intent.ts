@@ -24,6 +24,8 @@ export interface Intent {
   /** The input, then any other file that goes into the output. */
   sources: [Source, ...Source[]];
   recipe: RecipeKey;
+  /** The recipe and the sources without those that only label the output, if it can be labelled anew. */
+  unlabelled?: { recipe: Pick<RecipeKey, "asked" | "resolved">; sources: Source[] };
   /** It may replace something else; with `own`, only what a receipt accounts for. */
   overwrite: boolean | "own";
   /** It replaces this very output too. */

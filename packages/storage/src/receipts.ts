@@ -17,6 +17,8 @@ export interface Receipt {
   /** Hashes of the options, in each way that they are known to be spelt. */
   recipe?: string[];
   inputs?: InputRecord[];
+  /** The same without what only labels the output: the hashes of its other options, and the places of their `inputs`. */
+  unlabelled?: { recipe: string[]; inputs: number[] };
   /** A hash of the input's file name, which tells whose output this is when two inputs want one name. */
   inputName: string;
   /** When the latest job that wanted this output was added, in microseconds. */

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { FleetError, type Result } from "@ffleet/job";
-import { compareInput, type Likeness, recordInput, restamp } from "./inputs.ts";
+import { compareInput, type InputRecord, type Likeness, recordInput, restamp } from "./inputs.ts";
 import { fingerprintOf, hashTerms, type Intent } from "./intent.ts";
 import { hashInputName, type Receipt } from "./receipts.ts";
+import type { Source } from "./source.ts";
 
 // What may come to be at an output's name, on every kind of storage.
 
@@ -17,6 +18,15 @@ export function isTheInput(location: string): FleetError {
   return outputExists(location, "is, or holds, the input, which is never replaced");
 }
 
+function unlabelledRecord(
+  { unlabelled, sources }: Intent,
+  spellings: ("asked" | "resolved")[],
+): Pick<Receipt, "unlabelled"> {
+  if (!unlabelled) return {};
+  const recipe = [...new Set(spellings.map((spelling) => unlabelled.recipe[spelling]))];
+  return { unlabelled: { recipe, inputs: unlabelled.sources.map((source) => sources.indexOf(source)) } };
+}
+
 /** The receipt for what a job has made. It may read the sources whole, so it is written up before any lock is taken. */
 export async function receiptFor(intent: Intent, result: Result, modified: number): Promise<Receipt> {
   const { sources, recipe, order } = intent;
@@ -25,6 +35,7 @@ export async function receiptFor(intent: Intent, result: Result, modified: numbe
     origin: fingerprintOf(intent),
     recipe: [...new Set([recipe.asked, recipe.resolved])],
     inputs: await Promise.all(sources.map((source) => recordInput(source, result.bytes))),
+    ...unlabelledRecord(intent, ["asked", "resolved"]),
     inputName: hashInputName(sources[0].location),
     order,
     modified,
@@ -36,10 +47,14 @@ async function compare({ origin, recipe, inputs }: Receipt, intent: Intent): Pro
   const { asked, resolved, firstTerms } = intent.recipe;
   if (!recipe || !inputs) return origin === fingerprintOf(intent, firstTerms) ? "same" : "other";
   const isSameRecipe = [asked, resolved, hashTerms(firstTerms)].some((hash) => recipe.includes(hash));
-  if (!isSameRecipe || inputs.length !== intent.sources.length) return "other";
+  return isSameRecipe ? compareInputs(inputs, intent.sources) : "other";
+}
+
+async function compareInputs(inputs: InputRecord[], sources: Source[]): Promise<Likeness> {
+  if (inputs.length !== sources.length) return "other";
   let likeness: Likeness = "same";
   for (const [index, record] of inputs.entries()) {
-    const source = intent.sources[index];
+    const source = sources[index];
     const found = source ? await compareInput(record, source) : "other";
     if (found === "other") return found;
     if (found === "alike") likeness = found;
@@ -65,6 +80,18 @@ export async function isKept(intent: Intent, receipt: Receipt | undefined): Prom
   if (receipt && receipt.order > order)
     throw new FleetError("SUPERSEDED", `a job added later has already written ${location}`);
   return false;
+}
+
+/** The result of an output that a job is to replace, if the job would change only its labels. */
+export async function relabelled(
+  { unlabelled, force }: Intent,
+  receipt: Receipt | undefined,
+): Promise<Result | undefined> {
+  if (!unlabelled || force || !receipt?.unlabelled) return undefined;
+  const { recipe, inputs } = receipt.unlabelled;
+  if (!Object.values(unlabelled.recipe).some((hash) => recipe.includes(hash))) return undefined;
+  const records = inputs.flatMap((index) => receipt.inputs?.[index] ?? []);
+  return (await compareInputs(records, unlabelled.sources)) === "same" ? receipt.result : undefined;
 }
 
 /** `strangers` are the files in an output's folder that neither a receipt nor a playlist accounts for. */
@@ -96,6 +123,7 @@ export async function renewed(
   // Today's defaults are not those that it was made with, so `resolved` is never added.
   const spellings = receipt.recipe ?? [hashTerms(recipe.firstTerms)];
   const next = {
+    ...unlabelledRecord(intent, ["asked"]),
     ...receipt,
     ...seen,
     recipe: [...new Set([...spellings, recipe.asked])].slice(0, recipeHashesKept),

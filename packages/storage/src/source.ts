@@ -20,6 +20,8 @@ export interface Source {
   isUntouched?(): Promise<boolean>;
   /** A hash of all its bytes, which are read once at most. Undefined for a remote file whose server gives none. */
   digest(): Promise<string | undefined>;
+  /** Spares `digest` its reading, where a receipt vouches for this very file. */
+  learnDigest?(digest: string): void;
   /** A hash of a few blocks of a local file. */
   sample?(): Promise<string>;
   /** Keeps the file readable at `path` until the returned function is called, and tells of a read that failed. */
@@ -72,6 +74,9 @@ export function localSource(
     isUnchanged: () => stillHas("size", "mtimeMs", "ino"),
     isUntouched: () => stillHas("size", "mtimeMs", "ino", "ctimeMs"),
     digest: () => (digest ??= hash(released.signal)),
+    learnDigest(known) {
+      digest ??= Promise.resolve(known);
+    },
     hold: () => () => released.abort(),
   };
 }

@@ -13,10 +13,11 @@ import {
   type Recipe,
   type Result,
   resolveRecipe,
+  soundDrawnBy,
 } from "@ffleet/job";
 import type { Output, Source, Storage } from "@ffleet/storage";
 import type { Conversion } from "@ffleet/transcode";
-import { recipeKey } from "./recipe-key.ts";
+import { drawnFrom, recipeKey, unlabelledKey } from "./recipe-key.ts";
 
 /** One output of a job, and its files on this host. */
 export interface Located {
@@ -25,6 +26,8 @@ export interface Located {
   conversion: Conversion;
   sources: Source[];
   destination: Output;
+  /** The name of the output whose finished sound it is made from, in place of the input. */
+  draws?: string;
   /** What an earlier lease of the job has published there. */
   earlier?: Result;
   /** A file that its options name cannot be read. The job's other outputs can still be made. */
@@ -63,15 +66,19 @@ export async function locate(
   }
 
   const located: Located[] = [];
-  for (const output of outputsOf(spec)) {
+  const outputs = outputsOf(spec);
+  for (const output of outputs) {
     const { name, options, optional = false } = output;
     const recipe = recipeHere(output, presets);
     const outputFor = await storage.of(output.output).resolveOutput(output.output);
     const input = await open(spec.input);
+    const drawn = soundDrawnBy(output, outputs);
+    const sound = drawn && unlabelledKey(recipeHere(drawn, presets), drawn.options);
     const files: Source[] = [];
     let problem: Error | undefined;
     try {
       for (const { location, isFolder } of inputsOf(recipe)) files.push(await open(location, isFolder));
+      for (const location of sound?.files ?? []) files.push(await open(location));
     } catch (error) {
       if (
         !spec.outputs ||
@@ -82,15 +89,21 @@ export async function locate(
       problem = error;
     }
     const earlier = Object.hasOwn(results, name) ? results[name] : undefined;
+    const key = recipeKey(
+      recipe,
+      options,
+      files.map(({ location }) => location),
+    );
+    const unlabelled = unlabelledKey(recipe, options);
     const destination = outputFor({
       isFolder: extensionFor(recipe) === "",
       index: indexFor(recipe),
       sources: [input, ...files],
-      recipe: recipeKey(
-        recipe,
-        options,
-        files.map(({ location }) => location),
-      ),
+      recipe: sound ? drawnFrom(key, sound.recipe) : key,
+      unlabelled: unlabelled && {
+        recipe: unlabelled.recipe,
+        sources: [input, ...unlabelled.files.flatMap((location) => opened.get(location) ?? [])],
+      },
       overwrite: spec.overwrite,
       force: spec.force && !earlier,
       order,
@@ -105,6 +118,7 @@ export async function locate(
       conversion,
       sources: [input, ...files],
       destination,
+      draws: drawn?.name,
       earlier,
       problem,
     });

@@ -1,4 +1,4 @@
-import type { Recipe } from "@ffleet/job";
+import { inputsOf, type Recipe, withoutLabels } from "@ffleet/job";
 import { type RecipeKey, sha256 } from "@ffleet/storage";
 
 type Options = Record<string, unknown>;
@@ -55,4 +55,20 @@ export function recipeKey(recipe: Recipe, given: Options, files: string[]): Reci
     terms: termsOf(Object.fromEntries(resolved.filter(([name]) => name in defaults))),
     firstTerms: termsOf(defaults),
   };
+}
+
+/** As `recipeKey`, without the options that only label the output, and with the locations that the others read. */
+export function unlabelledKey(recipe: Recipe, given: Options) {
+  const [resolved, asked] = [withoutLabels(recipe), withoutLabels({ preset: recipe.preset, options: given })];
+  if (!resolved || !asked) return undefined;
+  const files = inputsOf(resolved).map(({ location }) => location);
+  const hash = ({ options }: { options: object }) => hashOptions(recipe.preset, options, files);
+  return { recipe: { asked: hash(asked), resolved: hash(resolved) }, files };
+}
+
+/** The key of an output that is drawn from another one's sound, and so changes with that. */
+export function drawnFrom(key: RecipeKey, sound: Pick<RecipeKey, "asked" | "resolved">): RecipeKey {
+  const terms = [key.terms, sound.asked];
+  const both = (spelling: "asked" | "resolved") => sha256(key[spelling] + sound[spelling]).slice(0, 32);
+  return { asked: both("asked"), resolved: both("resolved"), terms, firstTerms: terms };
 }

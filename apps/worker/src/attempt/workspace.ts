@@ -17,6 +17,8 @@ export class Workspace {
   readonly keepsCheckpoints: boolean;
   /** Viewers have been offered its staged playlist. */
   hasPreview = false;
+  /** When it was last looked for, the output differed from this job's only in its labels. */
+  relabels: Result | undefined;
   readonly #context: Context;
   readonly #lease: Lease;
   readonly #destination: Output;
@@ -53,7 +55,8 @@ export class Workspace {
 
   /** A `skip` result, if this very output is already there. */
   async findOutput(): Promise<Result | undefined> {
-    const { result, isReceiptDue } = await this.#destination.check();
+    const { result, relabels, isReceiptDue } = await this.#destination.check();
+    this.relabels = relabels;
     if (!isReceiptDue) return result;
     try {
       await this.open();

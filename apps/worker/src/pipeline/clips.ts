@@ -83,7 +83,7 @@ async function makeClip(attempt: Attempt<JobLease>, clip: Clip, run: SharedRun):
   if (!target) return outputs.conclude();
   await target.workspace.assertWritable();
 
-  const encoded = await run.join(clip, await target.workspace.open());
+  const encoded = target.workspace.relabels ? undefined : await run.join(clip, await target.workspace.open());
   const facts = encoded && (await verifyClip(clip.plan, encoded));
   if (encoded && facts) {
     await outputs.publish(target, encoded.path, facts);

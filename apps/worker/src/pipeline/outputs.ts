@@ -66,6 +66,10 @@ export class Outputs {
     }
   }
 
+  resultOf(target: Target): Result | undefined {
+    return this.#results.get(target);
+  }
+
   leaveOut(target: Target, why: Error): void {
     this.#leftOut.set(target, why);
   }

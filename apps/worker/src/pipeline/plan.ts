@@ -50,6 +50,8 @@ export function restoreDecode(
 /** How a job's outputs are made. It is decided once, and stored if other leases are to carry it on. */
 export class JobPlan {
   readonly progress: Progress;
+  /** What one output has measured, for the others. */
+  readonly shared = new Map<string, unknown>();
   readonly #attempt: Attempt<JobLease>;
   readonly #outputs: Outputs;
   readonly #planned: PlannedOutput[];
@@ -106,19 +108,21 @@ export class JobPlan {
     return plan;
   }
 
+  /** Those that are made from the input. */
   get plans(): Plan[] {
-    return this.#planned.map(({ plan }) => plan);
+    return this.#planned.filter(({ target }) => !target.draws).map(({ plan }) => plan);
   }
 
   get pending(): PlannedOutput[] {
     return this.#planned.filter(({ target }) => this.#outputs.pending.includes(target));
   }
 
-  /** The outputs that are still to be made and have no share in these decodes, the quickest first. */
+  /** The outputs that are still to be made and have no share in these decodes, the quickest first, but each after any that it draws. */
   outside(decodes: Pick<Decode, "plans">[]): PlannedOutput[] {
+    const rank = ({ target }: PlannedOutput) => (target.draws === undefined ? 0 : 1);
     return this.pending
       .filter(({ plan }) => !decodes.some(({ plans }) => plans.includes(plan)))
-      .sort((a, b) => weightOf(a.plan) - weightOf(b.plan));
+      .sort((a, b) => rank(a) - rank(b) || weightOf(a.plan) - weightOf(b.plan));
   }
 
   /** The outputs of a decode that are still to be made. */

@@ -4,6 +4,7 @@ import type { Attempt } from "../attempt/attempt.ts";
 import type { Outputs } from "./outputs.ts";
 import type { JobPlan, PlannedOutput } from "./plan.ts";
 import { weightOf } from "./progress.ts";
+import { makeDrawn, makeRelabelled, type Run, relabelNote } from "./published.ts";
 
 export async function verifyAndPublish(
   { slot }: Attempt<JobLease>,
@@ -14,20 +15,27 @@ export async function verifyAndPublish(
   await outputs.publish(target, encoded.path, await verify(slot.tools, plan, encoded));
 }
 
-/** Makes one output by itself, straight from the source. */
+/** Makes one output by itself. */
 export async function makeAlone(
   attempt: Attempt<JobLease>,
   outputs: Outputs,
-  { progress }: JobPlan,
+  { progress, shared }: JobPlan,
   output: PlannedOutput,
 ): Promise<void> {
   const { target, plan } = output;
   const span = progress.next(weightOf(plan), progress.weightBeside([plan]));
-  const step = { ...plan, span, what: `${plan.action}: ${plan.summary.join("; ")}` };
+  const what = target.workspace.relabels
+    ? `remux: ${relabelNote}`
+    : `${plan.action}: ${plan.summary.join("; ")}`;
+  const step = { ...plan, span, what };
+  const run: Run = (work) =>
+    attempt.encode(step, target.workspace, (options) => work({ ...options, shared }));
   await outputs.try(target, async () => {
-    const encoded = await attempt.encode(step, target.workspace, (options) =>
-      encode(attempt.slot.tools, plan, options),
-    );
-    await verifyAndPublish(attempt, outputs, output, encoded);
+    const made = await (target.draws === undefined
+      ? makeRelabelled(attempt, target, plan, run)
+      : makeDrawn(attempt, outputs, target, run));
+    if (made) return outputs.publish(target, made.path, made.facts);
+    const encoded = await run((options) => encode(attempt.slot.tools, plan, options));
+    return verifyAndPublish(attempt, outputs, output, encoded);
   });
 }

@@ -132,6 +132,7 @@ export const audio = definePreset({
   description: "Plain conversion to m4a, mp3, opus, flac or wav",
   options: audioOptions.superRefine(checkFormat),
   inputs: { cover: "file", intro: "file", outro: "file", chapters: "file", "chapters.*.image": "file" },
+  plays: "sound",
   labels: ["tags", "cover", "chapters"],
   makes: ({ format }) => ({ extension: format }),
   encoders: ({ format }) => [audioEncoders[format]],

@@ -15,6 +15,10 @@ export interface PresetDefinition<
   inputs?: Record<string, "file" | "folder">;
   /** The options that only label an output. A job that changes no others can copy the streams of the one it replaces. */
   labels?: string[];
+  /** What a player gets of it. */
+  plays?: "sound" | "video";
+  /** It is a picture of the sound. In a job that makes sound and no video, it shows that sound instead of the input's. */
+  drawsSound?: boolean;
   makes(options: z.output<Schema>): OutputForm;
   /** The ffmpeg encoders that a host must have, should no stream be fit to copy. */
   encoders(options: z.output<Schema>): string[];

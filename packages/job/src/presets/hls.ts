@@ -18,6 +18,7 @@ export const hls = definePreset({
   description: "A folder of fMP4 segments and playlists",
   options,
   inputs: videoInputs,
+  plays: "video",
   makes: () => ({ index: "index.m3u8" }),
   encoders: pictureAndSoundEncoders,
   facts: ["durationSeconds", "width", "height"],

@@ -44,3 +44,19 @@ export function inputsOf(chosen: Chosen): OptionInput[] {
   mapInputs(chosen, (input) => found.push(input));
   return found;
 }
+
+/** The same without the options that only label its output. Undefined for a preset that has none. */
+export function withoutLabels<C extends Chosen>(chosen: C): C | undefined {
+  const labels = isBuiltIn(chosen.preset) ? builtInPresets[chosen.preset].labels : undefined;
+  if (!labels) return undefined;
+  const others = Object.entries(chosen.options).filter(([name]) => !labels.includes(name));
+  return { ...chosen, options: Object.fromEntries(others) };
+}
+
+/** The output among a job's whose finished sound this one draws, so that a player's waveform fits what it plays. */
+export function soundDrawnBy<C extends Pick<Chosen, "preset">>(chosen: C, all: C[]): C | undefined {
+  const definitionOf = ({ preset }: C) => (isBuiltIn(preset) ? builtInPresets[preset] : undefined);
+  if (!definitionOf(chosen)?.drawsSound || all.some((other) => definitionOf(other)?.plays === "video"))
+    return undefined;
+  return all.find((other) => definitionOf(other)?.plays === "sound");
+}

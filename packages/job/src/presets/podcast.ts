@@ -15,6 +15,7 @@ export const podcast = definePreset({
   description: "Audio at a set loudness",
   options,
   inputs: audio.inputs,
+  plays: "sound",
   labels: audio.labels,
   makes: (chosen) => audio.makes(chosen),
   encoders: (chosen) => audio.encoders(chosen),

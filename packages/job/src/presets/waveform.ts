@@ -8,6 +8,7 @@ const options = z.strictObject({
 export const waveform = definePreset({
   description: "The sound's peaks as audiowaveform's JSON, which peaks.js and wavesurfer.js draw",
   options,
+  drawsSound: true,
   makes: () => ({ extension: "json" }),
   encoders: () => ["pcm_s8"],
   facts: ["durationSeconds"],

@@ -27,6 +27,7 @@ export const web = definePreset({
   description: "MP4 that plays in every browser",
   options,
   inputs: { ...videoInputs, pictureFrom: "folder" },
+  plays: "video",
   makes: () => ({ extension: "mp4" }),
   encoders: pictureAndSoundEncoders,
   facts: ["durationSeconds", "width", "height"],

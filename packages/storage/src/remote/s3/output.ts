@@ -3,7 +3,7 @@ import type { Found, Mover, Output, Stage } from "../../backend.ts";
 import { fingerprintOf, type Intent, indexOf } from "../../intent.ts";
 import { unlistedFiles } from "../../playlists.ts";
 import type { Receipt } from "../../receipts.ts";
-import { assertNoStrangers, isKept, isTheInput, renewed, skipped } from "../../rules.ts";
+import { assertNoStrangers, isKept, isTheInput, relabelled, renewed, skipped } from "../../rules.ts";
 import type { Holder } from "../../staging.ts";
 import type { Scratch } from "../scratch.ts";
 import type { S3 } from "./client.ts";
@@ -45,7 +45,8 @@ export class S3Output implements Output {
     const removes = other
       ? [headUrl(path, this.intent), ...other.files.map((name) => `${path}/${name}`)]
       : [];
-    return { result: own && skipped(own.receipt), isReceiptDue, removes };
+    const relabels = await relabelled(this.intent, other?.receipt);
+    return { result: own && skipped(own.receipt), relabels, isReceiptDue, removes };
   }
 
   stage(holder: Holder, mover: Mover): Stage {
