@@ -61,8 +61,13 @@ export function toSpec(request: unknown): JobSpec {
   if (both)
     throw new FleetError("INVALID_JOB", `${both}: expected it in each of outputs, or no outputs beside it`);
   const checked = validate(outputsRequest, request);
-  const [{ preset = "", output = "", options = {} } = {}] = Object.values(checked.outputs);
-  const spec = { ...checked, preset, output, options };
+  const [first] = Object.values(checked.outputs);
+  const spec = {
+    ...checked,
+    preset: first?.preset ?? "",
+    output: first?.output ?? "",
+    options: first?.options ?? {},
+  };
   checkApart(spec);
   return spec;
 }
