@@ -15,6 +15,10 @@ export interface AttemptReport {
 /** What a worker's parts say of their work, for whoever measures it. */
 export interface WorkEvents {
   attempt: [report: AttemptReport];
+  /** An attempt at this job, or at one of its tasks, has failed. */
+  failure: [id: string, code: ErrorCode];
+  /** How many slots are at work. */
+  slots: [running: number];
   preempted: [how: "suspend" | "evict"];
   /** The worker as it is about to describe itself to the fleet. */
   presence: [info: Omit<WorkerInfo, "paused">];

@@ -1,15 +1,24 @@
 export { type QueueDepth, queueDepths } from "./fleet/depths.ts";
 export { type KnownHosts, knownHosts, knownPresets, rememberHost } from "./fleet/known-hosts.ts";
 export { exclusively } from "./fleet/locks.ts";
-export { type PauseScope, pause, pausedPriorities, resume } from "./fleet/pauses.ts";
+export { type PauseScope, pause, pausedPriorities, resume, resumePriority } from "./fleet/pauses.ts";
 export { RootRecords } from "./fleet/roots.ts";
 export { answerSurveys, survey } from "./fleet/surveys.ts";
 export { readTimeline, type TimelineEvent } from "./fleet/timeline.ts";
 export { countWakes, listenForWakes } from "./fleet/wake.ts";
-export { advertise, listHosts, listWorkers, peersWithRoom, requestDrain, withdraw } from "./fleet/workers.ts";
+export {
+  advertise,
+  listHosts,
+  listWorkers,
+  peersWithRoom,
+  requestDrain,
+  unlist,
+  withdraw,
+} from "./fleet/workers.ts";
 export { addJobs } from "./jobs/add.ts";
 export type { Listing } from "./jobs/conditions.ts";
 export { purge, replay, requestCancel, setPriority } from "./jobs/control.ts";
+export { type Inspection, inspectJob } from "./jobs/inspect.ts";
 export { catchUp } from "./jobs/lifecycle.ts";
 export { countDeadLetters, countJobs, listIds, newestDeadLetters } from "./jobs/list.ts";
 export { lookUpJobs, readJobs } from "./jobs/read.ts";

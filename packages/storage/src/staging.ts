@@ -2,7 +2,8 @@ import { existsSync, readlinkSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
-import { FleetError, hasCode } from "@ffleet/job";
+import { isAlive } from "@ffleet/host";
+import { FleetError } from "@ffleet/job";
 import { sha256 } from "./contents.ts";
 import { hiddenFolder, resolveLinks } from "./paths.ts";
 
@@ -23,14 +24,6 @@ const machine = sha256(`${hostname()} ${existsSync(namespaceLink) && readlinkSyn
   0,
   12,
 );
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return !hasCode(error, "ESRCH");
-  }
-}
 
 export function stagingName({ work, lease, isTransient }: Holder): string {
   return [work, lease, ...(isTransient ? [machine, process.pid] : [])].join(".");

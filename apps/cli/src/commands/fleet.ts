@@ -61,7 +61,13 @@ export function addFleetCommands(program: Command): void {
   act<PauseScope>(
     scoped(program, "resume", "undo a pause"),
     async ({ flags: { priority, worker, tenant }, fleet, output }) => {
+      const before = await fleet.workers();
       await fleet.resume({ priority, worker, tenant });
+      const after = worker === undefined ? await fleet.workers() : [];
+      for (const { name, paused } of after) {
+        if (before.some((was) => was.name === name && was.paused.length > paused.length))
+          tell(`This also undid a pause of ${name} alone.`);
+      }
       output.print(
         { paused: false, priority, worker, tenant },
         `resumed ${describe({ priority, worker, tenant })}`,

@@ -53,6 +53,7 @@ export async function reportFailure(
     await lease.cancel(error);
     return log.info({ code: error.code, ...stats }, "job cancelled");
   }
+  events.emit("failure", lease.id, error.code);
   const willRetry = await lease.fail(error);
   const fields = { error, err: failure.cause, ...stats };
   if (willRetry) log.warn(fields, "job failed and will be retried");

@@ -156,6 +156,7 @@ export class Dispatcher {
     const state = this.#state();
     const paused = priorities.filter((priority) => pauses[priority]);
     const room = state === "ready" ? roomOf(this.#snapshot()) : "none";
+    this.#context.events.emit("slots", this.slots.running);
     return this.#parts.presence.update(
       { state, jobs: this.slots.jobs, ...(isOutsideHours && { isOutsideHours }) },
       { abilities: this.#context.router.abilities, troubles: this.#troubles(), paused },

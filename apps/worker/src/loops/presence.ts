@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
+import { isAlive } from "@ffleet/host";
 import { audioEncoders, videoEncoders, type WorkerInfo } from "@ffleet/job";
-import { advertise, rememberHost, withdraw } from "@ffleet/queue";
+import { advertise, listHosts, rememberHost, type TimelineEvent, unlist, withdraw } from "@ffleet/queue";
 import { type Abilities, namesOf, type Offer } from "@ffleet/routing";
 import type { Room } from "@ffleet/scheduler";
 import manifest from "../../../../package.json" with { type: "json" };
@@ -23,16 +24,27 @@ function summarise(abilities: Abilities): WorkerInfo["abilities"] {
   };
 }
 
+/** Whether it ran on this host and has died. A container that restarts gives its new process the old one's id. */
+function isDeadPredecessor({ host, pid, startedAt }: WorkerInfo): boolean {
+  return (
+    host === hostname() &&
+    (pid === process.pid ? Date.parse(startedAt) < performance.timeOrigin : !isAlive(pid))
+  );
+}
+
 /** What a worker tells the fleet about itself: at once when that changes, and as a heartbeat otherwise. */
 export class Presence {
   readonly instance = randomUUID();
   readonly #context: Context;
   readonly #startedAt = new Date().toISOString();
+  /** Those that the fleet has yet to be told of. */
+  readonly #failures: Omit<TimelineEvent, "at">[] = [];
   #remembered: { abilities: Abilities; summary: WorkerInfo["abilities"]; at: number } | undefined;
   #last: { json: string; jobs: WorkerInfo["jobs"] } = { json: "", jobs: [] };
 
   constructor(context: Context) {
     this.#context = context;
+    context.events.on("failure", (id, failure) => this.#failures.push({ id, failure }));
   }
 
   async update(
@@ -43,6 +55,7 @@ export class Presence {
     const { host, store, health, trials, events } = this.#context;
     const { abilities, troubles } = offer;
     const ttlMs = Math.round(Math.min(Math.max(host.settings.FFLEET_LEASE, 2), 15) * 1000);
+    if (!this.#remembered) await this.#unlistPredecessors();
     if (this.#remembered?.abilities !== abilities || performance.now() - this.#remembered.at > ttlMs / 3) {
       await rememberHost(store, host.name, abilities, ttlMs);
       this.#remembered = { abilities, summary: summarise(abilities), at: performance.now() };
@@ -71,14 +84,14 @@ export class Presence {
     };
     events.emit("presence", info);
     const json = JSON.stringify([info, troubles, offer.paused, room]);
-    if (json === this.#last.json) return;
+    if (json === this.#last.json && this.#failures.length === 0) return;
 
     await advertise(store, {
       instance: this.instance,
       info,
       offer,
       room: room === "none" ? undefined : room,
-      events: timelineEvents(this.#last.jobs, now.jobs),
+      events: [...timelineEvents(this.#last.jobs, now.jobs), ...this.#failures.splice(0)],
       ttlMs,
     });
     this.#last = { json, jobs: now.jobs };
@@ -89,5 +102,11 @@ export class Presence {
     const { store, host } = this.#context;
     await withdraw(store, this.instance);
     if (this.#remembered) await rememberHost(store, host.name, this.#remembered.abilities, 0);
+  }
+
+  async #unlistPredecessors(): Promise<void> {
+    const { store } = this.#context;
+    for (const { instance, info } of await listHosts(store))
+      if (isDeadPredecessor(info)) await unlist(store, instance);
   }
 }

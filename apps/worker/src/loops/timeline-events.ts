@@ -3,12 +3,12 @@ import type { TimelineEvent } from "@ffleet/queue";
 
 type Event = Omit<TimelineEvent, "at">;
 
-/** A job whose tasks run side by side is drawn as one, with all their cores. */
+/** A batch of clips is drawn as its first. A job that only moves files is not drawn, as no cores means suspended. */
 function byJob(jobs: WorkerInfo["jobs"]): Map<string, Event> {
-  const events = new Map<string, Event>();
-  for (const { id, priority, cores } of jobs)
-    events.set(id, { id, priority, cores: cores + (events.get(id)?.cores ?? 0) });
-  return events;
+  const drawn = jobs.filter(
+    ({ state, cores, runsWith }) => !runsWith && (cores > 0 || state === "suspended"),
+  );
+  return new Map(drawn.map(({ id, priority, cores }) => [id, { id, priority, cores }]));
 }
 
 /** What has changed between two lists of a worker's jobs: first those that have left. */

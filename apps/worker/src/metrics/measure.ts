@@ -5,11 +5,10 @@ import type { Worker } from "../worker.ts";
 
 type Pool = Pick<WorkerInfo, "jobs" | "cores" | "coresInUse">;
 
-const count = (info: Pool, state: string) => info.jobs.filter((job) => job.state === state).length;
+const countSuspended = ({ jobs }: Pool) => jobs.filter(({ state }) => state === "suspended").length;
 
 const gauges: [name: string, help: string, read: (info: Pool) => number][] = [
-  ["active_workers", "ffmpeg slots in use.", (info) => count(info, "running")],
-  ["suspended_jobs", "Jobs that are suspended on this worker.", (info) => count(info, "suspended")],
+  ["suspended_jobs", "Jobs that are suspended on this worker.", countSuspended],
   ["cores", "The core budget.", (info) => info.cores],
   ["cores_in_use", "Cores granted to running jobs.", (info) => info.coresInUse],
 ];
@@ -50,6 +49,8 @@ export function measure({ work }: Worker, host: Host, registry: Registry): void 
     [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10],
   );
 
+  const slots = new Gauge({ name: "ffleet_pool_active_workers", help: "ffmpeg slots in use.", registers });
+  work.on("slots", (running) => slots.set(running));
   for (const [name, help, read] of gauges) {
     const gauge = new Gauge({ name: `ffleet_pool_${name}`, help, registers });
     work.on("presence", (info) => gauge.set(read(info)));

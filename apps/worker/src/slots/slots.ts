@@ -28,13 +28,31 @@ export class Slots {
     return this.all.filter((slot) => !letOff.includes(slot));
   }
 
-  /** As the worker shows them to the fleet. A batch of clips shows as its first. */
+  /** As the worker shows them to the fleet: each job that it holds once, however many tasks or slots that takes. */
   get jobs(): WorkerInfo["jobs"] {
-    return this.contenders.flatMap((slot) => {
+    const { contenders } = this;
+    const jobs = new Map<string, WorkerInfo["jobs"][number]>();
+    for (const slot of this.all) {
       const { priority, cores, isEnding } = slot.view();
-      const state = slot.isSuspended ? "suspended" : "running";
-      return isEnding && cores === 0 ? [] : { id: slot.leases[0].id, priority, state, cores };
-    });
+      if (isEnding && cores === 0) continue;
+      const ids = slot.leases.filter(({ isHeld }) => isHeld).map(({ id }) => id);
+      for (const [index, id] of ids.entries()) {
+        const known = jobs.get(id);
+        jobs.set(id, {
+          id,
+          priority,
+          state: slot.isSuspended && known?.state !== "running" ? "suspended" : "running",
+          cores: (known?.cores ?? 0) + (index === 0 && contenders.includes(slot) ? cores : 0),
+          ...(index > 0 && { runsWith: ids[0] }),
+        });
+      }
+    }
+    return [...jobs.values()];
+  }
+
+  /** How many are at work. */
+  get running(): number {
+    return this.contenders.filter((slot) => !slot.isSuspended).length;
   }
 
   /** The presets that are at their `maxRunning`. An urgent job displaces others, so for one only urgent ones count. */

@@ -44,6 +44,8 @@ function bull.read(queue, id)
   } or nil
 end
 
+function bull.readLog(queue, id) return call('LRANGE', queue .. id .. ':logs', 0, -1) end
+
 function bull.isHeld(queue, id, token) return call('GET', queue .. id .. ':lock') == token end
 
 -- Negative once the lease has run out.

@@ -16,16 +16,18 @@ export interface QueueDepth extends Pick<Counts, "waiting" | "running" | "suspen
   /** How long ago the oldest waiting job came to this priority; 0 when none waits. */
   oldestSeconds: number;
   paused: boolean;
-  /** The id of the job that is next. */
+  /** The id of the waiting job that is next. */
   next?: string;
 }
 
-// A job that was promoted is near the head by its age, so a few are looked at.
-const oldest = defineScript<Priority, { seconds: number; id?: string }>(
-  "oldestWaiting",
-  `local ids, since = call('ZRANGE', listKey('waiting', 'priority:' .. input), 0, 49), now
+// A job that was promoted is near the head by its age, so a few are looked at. The head of a lane may be a running
+// job with tasks left, which is not one that waits.
+const front = defineScript<{ priority: Priority; head?: string }, { seconds: number; next?: string }>(
+  "frontOfQueue",
+  `local list = listKey('waiting', 'priority:' .. input.priority)
+  local ids, since = call('ZRANGE', list, 0, 49), now
   for _, id in ipairs(ids) do since = math.min(since, readJob(id).since) end
-  return { seconds = (now - since) / 1000, id = ids[1] }`,
+  return { seconds = (now - since) / 1000, next = input.head and call('ZSCORE', list, input.head) and input.head or ids[1] }`,
   recordLua,
 );
 
@@ -42,9 +44,10 @@ export async function queueDepths(store: Store): Promise<QueueDepth[]> {
   );
   return Promise.all(
     priorities.map(async (priority) => {
-      const [{ waiting, running, suspended }, { seconds, id }] = await Promise.all([
+      const head = chooseRoute(routes, (route) => route.priority === priority)?.head.job;
+      const [{ waiting, running, suspended }, { seconds, next }] = await Promise.all([
         countJobs(store, { priority }),
-        store.run(oldest, priority),
+        store.run(front, { priority, head }),
       ]);
       return {
         priority,
@@ -57,7 +60,7 @@ export async function queueDepths(store: Store): Promise<QueueDepth[]> {
         ),
         oldestSeconds: seconds,
         paused: paused.includes(priority),
-        next: id && (chooseRoute(routes, (route) => route.priority === priority)?.head.job ?? id),
+        next,
       };
     }),
   );

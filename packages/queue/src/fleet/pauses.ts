@@ -41,6 +41,11 @@ export function pause(store: Store, scope: PauseScope, depth: PauseDepth): Promi
   return setPause(store, scope, depth);
 }
 
+/** Undoes the fleet's pause of a priority, and leaves those of single workers and tenants. */
+export function resumePriority(store: Store, priority: Priority): Promise<void> {
+  return setPause(store, { priority });
+}
+
 /** Without a worker or a tenant, it undoes their own pauses too, those of workers that are down included. */
 export async function resume(store: Store, scope: PauseScope): Promise<void> {
   await setPause(store, scope);

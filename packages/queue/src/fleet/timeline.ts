@@ -1,4 +1,4 @@
-import type { FailureCode, Priority } from "@ffleet/job";
+import type { ErrorCode, Priority } from "@ffleet/job";
 import type { Store } from "../store.ts";
 
 const maxEvents = 500;
@@ -12,7 +12,7 @@ export interface TimelineEvent {
   priority?: Priority;
   cores?: number;
   /** It says how the job's latest stay ended, and changes nothing else. */
-  failure?: FailureCode;
+  failure?: ErrorCode;
 }
 
 /** Defines `addEvents(instance, events)` for a script. */

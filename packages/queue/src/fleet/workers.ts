@@ -43,10 +43,15 @@ const advertiseScript = defineScript<
   addEventsLua,
 );
 
+const unlistLua =
+  "for _, set in ipairs({ 'workers', 'room:idle', 'room:lent' }) do call('ZREM', key(set), input) end";
+
+const unlistScript = defineScript<string>("unlist", unlistLua);
+
 const withdrawScript = defineScript<string>(
   "withdraw",
   `for _, kind in ipairs({ 'worker:', 'offer:', 'timeline:', 'drain:' }) do call('DEL', key(kind .. input)) end
-  for _, set in ipairs({ 'workers', 'room:idle', 'room:lent' }) do call('ZREM', key(set), input) end`,
+  ${unlistLua}`,
 );
 
 const listScript = defineScript<
@@ -98,6 +103,11 @@ export function advertise(store: Store, { info, offer, ...presence }: Presence):
 
 export function withdraw(store: Store, instance: string): Promise<void> {
   return store.run(withdrawScript, instance);
+}
+
+/** Stops listing a worker that seems to have died. If it has not, its next heartbeat lists it again. */
+export function unlist(store: Store, instance: string): Promise<void> {
+  return store.run(unlistScript, instance);
 }
 
 async function toOffer(store: Store, json: string): Promise<Offer | undefined> {

@@ -19,6 +19,10 @@ export class KeepAlive {
     return this.#controller.signal;
   }
 
+  get isStopped(): boolean {
+    return this.#isStopped;
+  }
+
   lose(): void {
     if (this.#isStopped) return;
     this.stop();

@@ -156,6 +156,11 @@ export abstract class Lease {
     return this.#keepAlive.lost;
   }
 
+  /** False once it has been ended or lost. */
+  get isHeld(): boolean {
+    return !this.#keepAlive.isStopped;
+  }
+
   get activity(): Activity {
     return this.#activity;
   }
