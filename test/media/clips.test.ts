@@ -148,3 +148,9 @@ test("an output that was cut short is not passed", async () => {
     expect(await verifyClip(plan, { ...whole, path }), path).toBeUndefined();
   }
 });
+
+test("a clip that goes over full scale is left to the ordinary way, which lowers it", async () => {
+  const path = await tones({ "cool.wav": "-c:a pcm_f32le", "hot.wav": "-af volume=20 -c:a pcm_f32le" });
+  const results = await convertTogether([[path("cool.wav")], [path("hot.wav")]]);
+  expect(results.map((result) => result !== undefined)).toEqual([true, false]);
+});

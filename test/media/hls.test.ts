@@ -189,7 +189,7 @@ test("frames that state wrong durations are not copied, as the playlist would en
   expect(job).toMatchObject({ action: "transcode", durationSeconds: expect.closeTo(1.85, 0.5) });
 });
 
-test("a long Matroska file that states no track lengths is padded without being read to its end first", async () => {
+test("for a waiting viewer, a long Matroska file that states no track lengths is padded without being read first", async () => {
   const tagged = await make(
     "tagged.mkv",
     "-f lavfi -i testsrc2=s=32x32:r=2:d=70",
@@ -202,7 +202,10 @@ test("a long Matroska file that states no track lengths is padded without being 
   );
   const runner = new Runner(installation);
   const ffprobe = vi.spyOn(runner, "ffprobe");
-  const plan = await prepare(runner, { input, recipe: resolveRecipe({ preset: "hls" }) });
+  const plan = await prepare(runner, {
+    input,
+    recipe: resolveRecipe({ preset: "hls", options: { progressive: true } }),
+  });
   expect(plan.audio[0]?.padding).toBeCloseTo(2, 0);
   expect(ffprobe.mock.calls.filter(([args]) => !args.includes("-read_intervals"))).toEqual([]);
 });

@@ -66,7 +66,7 @@ test("cues move with a range, whole or in parts, and one that spans its start is
   const [mp4, ladder] = await transcodeTogether(input, ["web", options], ["hls", options]);
   expect(await samples(mp4.path)).toEqual(expected);
   expect(await readFile(join(ladder.path, "subtitles2.vtt"), "utf8")).toContain(
-    "00:00:00.000 --> 00:00:03.000\n<i>À bientôt</i>\n",
+    "00:00.000 --> 00:03.000\n<i>À bientôt</i>\n",
   );
 });
 

@@ -157,7 +157,9 @@ describe("time", () => {
     ];
     for (const path of [web.path, `${hls.path}/subtitles1.vtt`]) {
       const { stdout } = await ffmpeg(["-i", path], "-f srt -");
-      expect(String(Buffer.from(stdout))).toMatch(/^1\n00:00:00,500 --> 00:00:00,700\nlate\s*$/);
+      expect(String(Buffer.from(stdout))).toMatch(
+        /^1\n00:00:00,000 --> 00:00:00,200\nearly\s+2\n00:00:00,500 --> 00:00:00,700\nlate\s*$/,
+      );
     }
   });
 
@@ -168,14 +170,14 @@ describe("time", () => {
     expect((await onsets(path)).beep).toBeCloseTo(0.3, 1);
   });
 
-  test("a range that begins after the picture changed its size has the planned one", async () => {
+  test("a range that begins after the picture changed its size has that size", async () => {
     const parts = ["32x32", "64x64"].map((size) =>
       make(`${size}.h264`, picture(1, size), x264).then(readFile),
     );
     const both = await write("both.h264", Buffer.concat(await Promise.all(parts)));
     const input = await make("resized.mp4", ["-i", both], "-c copy");
     const job = await transcode(input, "web", { start: 1.5 });
-    expect(job).toMatchObject({ width: 32, durationSeconds: expect.closeTo(0.5, 1) });
+    expect(job).toMatchObject({ width: 64, durationSeconds: expect.closeTo(0.5, 1) });
   });
 
   test("a range of video with a palette has its colours", async () => {

@@ -34,6 +34,10 @@ export interface VideoEncoder {
   options(wish: { speed: Speed; crf: number }): Record<string, string | number>;
   /** The option that takes its own list of key=value parameters. The fields below are items for that list. */
   parametersOption: string;
+  /** The bits that it needs for a picture, against H.264. */
+  bits: number;
+  /** Tells it the frame rate, from which it chooses a level. Of uneven video, ffmpeg would give it the clock's. */
+  rate(framesASecond: number): string;
   /** Keeps it to a number of threads, where -threads does not. */
   threads?(count: number): string;
   /** Absent where frames are stored in the order in which they are shown anyway. */
@@ -65,6 +69,8 @@ export const videoEncoders: Record<VideoCodec, VideoEncoder> = {
     crf: { usual: 23, highest: 51 },
     options: ({ speed, crf }) => ({ preset: speed, crf }),
     parametersOption: "x264-params",
+    bits: 1,
+    rate: (rate) => `fps=${Math.round(rate * 1000)}/1000`,
     noBFrames: "bframes=0",
     fixedKeyframes: "scenecut=0:open-gop=0",
     stitchable: "stitchable=1",
@@ -80,6 +86,8 @@ export const videoEncoders: Record<VideoCodec, VideoEncoder> = {
     // Safari plays HEVC only under the hvc1 tag.
     options: ({ speed, crf }) => ({ preset: speed, crf, tag: "hvc1" }),
     parametersOption: "x265-params",
+    bits: 0.75,
+    rate: (rate) => `fps=${Math.round(rate * 1000)}/1000`,
     // Even a pool of one works beside the frame thread, and leaves the process's CPU affinity.
     threads: (count) => `${count === 1 ? "pools=none:frame-threads=1" : `pools=${count}`}:log-level=error`,
     noBFrames: "bframes=0",
@@ -95,6 +103,8 @@ export const videoEncoders: Record<VideoCodec, VideoEncoder> = {
     crf: { usual: 35, highest: 63 },
     options: ({ speed, crf }) => ({ preset: av1Presets[speeds.indexOf(speed)] ?? 10, crf }),
     parametersOption: "svtav1-params",
+    bits: 0.75,
+    rate: (rate) => `fps-num=${Math.round(rate * 1000)}:fps-denom=1000`,
     threads: (count) => `lp=${1 + av1LevelCores.filter((most) => count > most).length}`,
     fixedKeyframes: "scd=0",
     cost: { fixed: 40, base: 170, perThread: 60, cpu: 0.25 },

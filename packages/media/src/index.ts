@@ -1,20 +1,20 @@
 export { isCopyablePicture, pictureBlock } from "./audio/cover.ts";
+export { mayOverload, overloadIn } from "./audio/overload.ts";
 export { ClipLog } from "./clips/clip-log.ts";
 export { readM4a } from "./clips/m4a.ts";
 export * from "./command/audio.ts";
 export { clipsCommand } from "./command/clips.ts";
-export { decodeCommand } from "./command/decode.ts";
+export * from "./command/decode.ts";
 export { entersMidStream } from "./command/input.ts";
 export { operatorCommand } from "./command/operator.ts";
-export { greyFile, thumbnailCommand } from "./command/thumbnail.ts";
+export { greyFile, profileFile, thumbnailCommand } from "./command/thumbnail.ts";
 export { hlsCommand, webCommand } from "./command/video.ts";
 export * from "./episode/index.ts";
 export { codecString } from "./hls/codecs.ts";
-export { ladderSizes } from "./hls/ladder.ts";
 export { masterPlaylist, secondsOf, type Written } from "./hls/master.ts";
 export { hlsFolder, masterName, renditionNames } from "./hls/names.ts";
 export { planHls } from "./hls/plan-hls.ts";
-export { parsePlaylist, subtitlePlaylist, withValidTarget } from "./hls/playlist.ts";
+export { parsePlaylist, subtitlePlaylist, withTarget } from "./hls/playlist.ts";
 export { planOperator } from "./operator/plan-operator.ts";
 export { oversizedFrame, probedPixels, probingMemory } from "./picture/memory.ts";
 export { stripPicture } from "./picture/strip.ts";
@@ -24,21 +24,21 @@ export { Ledger } from "./plan/ledger.ts";
 export type * from "./plan/plan.ts";
 export { windowOf, withRange } from "./plan/range.ts";
 export { type Context, mainVideo } from "./plan/streams.ts";
+export { findAlphaCommand, statedAlpha } from "./probe/alpha.ts";
 export { checkNotEmpty, Occupancy, type Span, spanToCheck, spotChecks } from "./probe/emptiness.ts";
 export * from "./probe/facts.ts";
+export { FieldScan } from "./probe/fields.ts";
 export { inputArguments, isRelayed, pictureContainer } from "./probe/guard.ts";
 export { checkLimits, checkSizeLimit } from "./probe/limits.ts";
 export { asChain, isChainedOgg, lastPagesOf } from "./probe/ogg.ts";
-export {
-  hasHoles,
-  openingOf,
-  PacketTally,
-  packetListArguments,
-  withMeasuredLengths,
-} from "./probe/packets.ts";
+export { readOrientation } from "./probe/orientation.ts";
+export { PacketTally, packetListArguments, withMeasuredLengths } from "./probe/packets.ts";
 export { parseFacts } from "./probe/parse.ts";
 export { promisedSize, type ReadAt } from "./probe/promised-size.ts";
 export { reportArguments } from "./probe/report.ts";
+export { KeyframeScan } from "./probe/shapes.ts";
+export { FormatScan } from "./probe/sound-formats.ts";
+export { withPackets } from "./probe/survey.ts";
 export * from "./storyboard/index.ts";
 export * from "./subtitles/index.ts";
 export { checkTapped, reachesStatedEnd } from "./tap/check.ts";
@@ -48,7 +48,11 @@ export * from "./tasks/index.ts";
 export { decodeText } from "./text/decode.ts";
 export { isBlack, litShare } from "./thumbnail/black.ts";
 export { planThumbnail } from "./thumbnail/plan-thumbnail.ts";
+export { withProfileOf } from "./thumbnail/profile.ts";
+export * from "./verify/conservation.ts";
 export { type Damage, noteDamage, totalDamage } from "./verify/damage.ts";
+export * from "./verify/ladder.ts";
+export * from "./verify/ledger.ts";
 export {
   checkInputIsWhole,
   checkLengths,
@@ -57,7 +61,7 @@ export {
   withoutEmptyTracks,
 } from "./verify/lengths.ts";
 export { checkOperatorLengths, isFullLength } from "./verify/operator.ts";
-export { checkStreams, lostSubtitles, sampleInterval } from "./verify/streams.ts";
+export { checkStreams, sampleInterval } from "./verify/streams.ts";
 export { planWeb, type WebFiles } from "./video/plan-web.ts";
 export { chooseRung, joinedPictureName, unusablePicture } from "./video/stream-picture.ts";
 export type { VideoFiles } from "./video/tracks.ts";

@@ -1,5 +1,5 @@
 import { resolveRecipe } from "@ffleet/job";
-import { parseFacts } from "@ffleet/media";
+import { parseFacts, withStream } from "@ffleet/media";
 import { describe, expect, test } from "vitest";
 import { encodeArguments } from "./carry-out.ts";
 import { makePlan } from "./prepare.ts";
@@ -61,14 +61,17 @@ describe("web", () => {
   });
 
   test("an ordinary transcode only holds its frames to the probed form", () => {
-    const { video } = plan("web", { copy: "never" }, [h264]);
+    const { source } = plan("web", {}, [h264]);
+    const facts = withStream(source.facts, source.facts.streams[0], { changesShape: false });
+    const recipe = resolveRecipe({ preset: "web", options: { copy: "never" } });
+    const { video } = makePlan({ source: { ...source, facts }, recipe }, host());
     expect(video?.filters).toEqual(["scale=1920:1080", "format=yuv420p", "setsar=1"]);
   });
 
   test("interlacing goes before scaling, and scaling before tone mapping", () => {
     const stream = { ...h264, field_order: "tt", color_transfer: "arib-std-b67" };
     expect(command(plan("web", { maxHeight: 720 }, [stream]), 1)).toMatch(
-      / bwdif.*,scale=1280:720,.*tonemap/,
+      / bwdif.*,scale=.*1280.*720.*tonemap/,
     );
   });
 
@@ -192,4 +195,63 @@ test.for([
   expect(() => plan("web", options, [stream], { abilities: host(lack) })).toThrow(
     expect.objectContaining(refusal),
   );
+});
+
+describe("a decoder that only this host lacks", () => {
+  const dts = { ...aac, codec_name: "dts" };
+  const hevc = { ...h264, codec_name: "hevc" };
+
+  test.for([
+    ["web", [hevc, aac], "hevc"],
+    ["thumbnail", [hevc, { ...h264, width: 160, height: 90 }], "hevc"],
+    ["hls", [h264, dts, aac], "dts"],
+    ["audio", [dts], "dts"],
+  ])("sends a %s job to another host", ([preset, streams, lack]) => {
+    expect(() => plan(preset, {}, streams, { abilities: host(lack) })).toThrow(
+      expect.objectContaining({ code: "UNSUPPORTED", features: [`decoder ${lack}`] }),
+    );
+  });
+
+  test.for([
+    ["a further track", [h264, aac, dts], "dts"],
+    ["a track that no ffmpeg decodes", [h264, { ...aac, codec_name: "apple_apac" }, aac], "apple_apac"],
+  ])("is only a warning for %s", ([, streams, lack]) => {
+    expect(plan("web", {}, streams, { abilities: host(lack) }).warnings).toMatchObject([
+      { code: "STREAM_DROPPED" },
+    ]);
+  });
+});
+
+test.for([
+  ["30/1", {}, [9_000_000, 4_899_000, 2_668_000, 1_732_000]],
+  ["60/1", { heights: [720] }, [7_425_000]],
+  ["30/1", { heights: [720], codec: "av1" }, [3_674_000]],
+  ["30/1", { heights: [1080, 360], maxBitrate: "2M" }, [2_000_000, 385_000]],
+])("at %s frames a second and with %j, the rungs' ceilings are %j", ([rate, options, ceilings]) => {
+  const { video } = plan("hls", options, [{ ...h264, r_frame_rate: rate, avg_frame_rate: rate }]);
+  expect(video.renditions.map(({ ceiling }) => ceiling)).toEqual(ceilings);
+});
+
+test.for([
+  ["a pair", ["", ""], {}, [[1, 2]]],
+  [
+    "two pairs",
+    ["", "", "", ""],
+    {},
+    [
+      [1, 2],
+      [3, 4],
+    ],
+  ],
+  ["a pair stored right first", ["FR", "FL"], {}, [[2, 1]]],
+  ["5.1 in film order", ["FL", "mono", "FR", "SL", "SR", "LFE"], {}, [[1, 3, 2, 6, 4, 5]]],
+  ["two languages", ["", ""], { language: ["eng", "fra"] }, [undefined, undefined]],
+  ["two speakers", ["", ""], { title: ["Host", "Guest"] }, [undefined, undefined]],
+  ["two sides", ["", ""], { title: ["Mix Left", "Mix Right"] }, [[1, 2]]],
+])("of mono streams that are %s, the channels are joined rightly", ([, layouts, tags, parts]) => {
+  const streams = layouts.map((layout, n) => ({
+    ...{ ...aac, codec_name: "pcm_s24le", channels: 1, channel_layout: layout || undefined },
+    tags: Object.fromEntries(Object.entries(tags).map(([name, values]) => [name, values[n]])),
+  }));
+  expect(plan("web", {}, [h264, ...streams]).audio.map(({ stream }) => stream.parts)).toEqual(parts);
 });

@@ -4,7 +4,7 @@ import { type Abilities, checkAbilities, Ledger, type Plan, type Source, withCov
 import { presetNamed } from "./presets/registry.ts";
 import { refuseEmptyHours } from "./probe/emptiness.ts";
 import { explainRefusal, probe } from "./probe/probe.ts";
-import { withFormatChanges } from "./probe/sample-audio.ts";
+import { sampleTracks } from "./probe/sample-tracks.ts";
 
 /** One output to make. Its input, and the locations in its options, are absolute paths or those of the tools' relay. */
 export interface Conversion {
@@ -42,7 +42,7 @@ export async function planOutput(tools: Tools, source: Source, recipe: Recipe): 
   const files = await presetNamed(recipe.preset).read?.(tools, recipe.options, source);
   const plan = makePlan({ source, recipe, files }, tools.installation);
   await refuseEmptyHours(tools, plan).catch(explainRefusal);
-  const facts = await withFormatChanges(tools, plan).catch(explainRefusal);
+  const facts = await sampleTracks(tools, plan).catch(explainRefusal);
   return facts ? makePlan({ source: { ...source, facts }, recipe, files }, tools.installation) : plan;
 }
 

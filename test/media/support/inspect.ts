@@ -39,6 +39,13 @@ export async function distanceFromOrange(path: string): Promise<number> {
   return Math.max(...[0xb0, 0x60, 0x30].map((value, n) => Math.abs(value - (pixel[n] ?? 0))));
 }
 
+/** Red, green and blue at a place in the first frame. */
+export async function colourAt(path: string, x: number, y: number): Promise<number[]> {
+  return [
+    ...(await firstFrame(path, `scale=flags=accurate_rnd+full_chroma_int,format=rgb24,crop=1:1:${x}:${y}`)),
+  ];
+}
+
 /** Which quarter of the picture is the brightest. */
 export async function brightCorner(path: string) {
   const quarters = [...(await firstFrame(path, "format=gray,scale=2:2:flags=area"))];

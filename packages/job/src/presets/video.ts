@@ -9,6 +9,14 @@ export const height = z.int().min(16).max(16_384);
 
 export const maxHeight = height.optional().describe("The most pixels on the short side; never scales up");
 
+const expectedBitrate = 'expected a bitrate from 100k to 800M, such as "2500k" or "4M"';
+
+/** In bits a second. */
+const bitrate = z
+  .union([z.number(), z.string()], { error: expectedBitrate })
+  .transform((value) => Math.round(Number(String(value).replace(/k$/i, "e3").replace(/m$/i, "e6"))))
+  .refine((bits) => bits >= 1e5 && bits <= 8e8, expectedBitrate);
+
 /** What `web` and `hls` have in common. */
 export const videoOptions = z.strictObject({
   codec: z.enum(videoCodecs).default("h264").describe("The video codec"),
@@ -20,6 +28,9 @@ export const videoOptions = z.strictObject({
     .describe("Quality; lower is better. By default 23 for h264, 28 for hevc, 35 for av1"),
   speed: z.enum(speeds).default("veryfast").describe("Slower speeds make smaller files"),
   maxHeight,
+  maxBitrate: bitrate
+    .optional()
+    .describe("A ceiling on the video's bitrate, such as 4M; in a ladder, on the largest rung's"),
   copy: z.enum(["auto", "never"]).default("auto").describe("Whether streams that already fit are copied"),
   audioLanguage: language.optional().describe("The language of the default audio track, such as en"),
   subtitles: subtitles.optional(),

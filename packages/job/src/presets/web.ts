@@ -9,10 +9,11 @@ function checkPictureFrom(
   context: z.RefinementCtx,
 ): void {
   if (options.pictureFrom === undefined) return;
-  const { crf, start, duration, watermark, copy } = options;
-  if ([crf, start, duration, watermark].every((value) => value === undefined) && copy === "auto") return;
+  const { crf, maxBitrate, start, duration, watermark, copy } = options;
+  if ([crf, maxBitrate, start, duration, watermark].every((value) => value === undefined) && copy === "auto")
+    return;
   const message =
-    "expected no crf, start, duration, watermark or copy=never beside it, as the picture is copied whole";
+    "expected no crf, maxBitrate, start, duration, watermark or copy=never beside it, as the picture is copied whole";
   context.addIssue({ code: "custom", path: ["pictureFrom"], message, params: { hideInput: true } });
 }
 

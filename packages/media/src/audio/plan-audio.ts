@@ -11,7 +11,7 @@ import { type Context, delayOf, requireAudio } from "../plan/streams.ts";
 import { type AudioStream, videoStreams } from "../probe/facts.ts";
 import { coverMemory, planCover } from "./cover.ts";
 import { formats } from "./formats.ts";
-import { startingAtZero } from "./start.ts";
+import { cutBeforeRange, startingAtZero } from "./start.ts";
 import { type AudioWish, planAudioTrack } from "./track.ts";
 
 type Options = ResolvedOptions<"audio" | "podcast">;
@@ -36,7 +36,10 @@ function planTrack(stream: AudioStream, wish: AudioWish, context: Context): Audi
   if (!track.encoder) return track;
   // Trimmed here, not by -t alone, so that a loudness meter hears nothing from beyond the range.
   const trim = range?.duration === undefined ? [] : [`atrim=end=${range.duration.toFixed(6)}`];
-  return { ...track, filters: [...trim, startingAtZero(stream, context), ...track.filters] };
+  return {
+    ...track,
+    filters: [...cutBeforeRange(stream, context), ...trim, startingAtZero(stream, context), ...track.filters],
+  };
 }
 
 /** An intro or an outro, in the episode's rate and channels. */

@@ -12,6 +12,13 @@ function leadOf(stream: AudioStream, { source, range }: Context): number {
   return Math.max(0, delayOf(stream, source.facts) - (range?.start ?? 0));
 }
 
+/** Cuts off what comes before a range of Ogg, which is never sought in, and starts the clock there. */
+export function cutBeforeRange(stream: AudioStream, { source: { facts }, range }: Context): string[] {
+  if (facts.container !== "ogg" || !range?.start) return [];
+  const start = Math.max(0, range.start - delayOf(stream, facts)).toFixed(6);
+  return [`atrim=start=${start}`, `asetpts=PTS-${start}/TB`];
+}
+
 /** Moves the first sample to time 0, in a command that reads only this stream. */
 export function startingAtZero(stream: AudioStream, context: Context): string {
   const lead = leadOf(stream, context);

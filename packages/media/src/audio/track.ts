@@ -3,6 +3,7 @@ import { nameOf } from "../plan/ledger.ts";
 import type { AudioTrack } from "../plan/plan.ts";
 import type { Context } from "../plan/streams.ts";
 import type { AudioStream } from "../probe/facts.ts";
+import { mostDrift } from "../probe/survey.ts";
 import {
   audioEncoder,
   codecOf,
@@ -12,6 +13,7 @@ import {
   usableBitrate,
 } from "./encoders.ts";
 import type { AudioFormat } from "./formats.ts";
+import { headroomFilters } from "./overload.ts";
 
 export interface AudioWish {
   format: AudioFormat;
@@ -51,6 +53,9 @@ function whyEncode(stream: AudioStream, wish: AudioWish, signal: Signal, bitrate
   if (stream.codec !== codecOf(wish.format, signal)) return `it is ${stream.codec}`;
   if (wish.mustEncode) return wish.mustEncode;
   if (stream.codec === "aac" && stream.profile !== "LC") return "it is not AAC-LC";
+  if (stream.parts) return "its channels are stored apart";
+  if (stream.hasHoles) return "it has holes";
+  if (stream.isDamaged) return "it is damaged";
   if (stream.changesFormat) return "its format changes midway";
   if (stream.sampleRate !== signal.sampleRate) return `it is at ${stream.sampleRate} Hz`;
   if (stream.channels !== signal.channels) return `it has ${stream.channels} channels`;
@@ -76,7 +81,7 @@ function conversion(stream: AudioStream, wish: AudioWish, signal: Signal, { abil
       ? ["resampler=soxr:internal_sample_fmt=fltp"]
       : []),
     // Fills holes in the timestamps with silence, so that what follows stays in sync.
-    "async=1",
+    `async=1:min_hard_comp=${mostDrift}`,
   ];
   return [...(isMixable(stream) ? [] : ["pan=stereo|c0=c0|c1=c1"]), `aresample=${options.join(":")}`];
 }
@@ -117,7 +122,7 @@ export function planAudioTrack(stream: AudioStream, wish: AudioWish, context: Co
   }
   return {
     ...track,
-    filters: conversion(stream, wish, signal, context),
+    filters: [...headroomFilters(track, ledger), ...conversion(stream, wish, signal, context)],
     encoder: audioEncoder(wish.format, signal, bitrate),
   };
 }

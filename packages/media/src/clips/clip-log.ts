@@ -1,4 +1,5 @@
 import { usableBitrate } from "../audio/encoders.ts";
+import { overloadIn } from "../audio/overload.ts";
 import type { AudioPlan } from "../episode/plan.ts";
 import { isMovedNote } from "../labels/notes.ts";
 import { isRemoved } from "../plan/tags.ts";
@@ -36,7 +37,7 @@ function isAsPlanned(
 
 /**
  * Finds the clips of a batch that cannot be trusted. They were planned from a light reading of their headers,
- * so ffmpeg's own account of each input must bear that out, and no error may point at them.
+ * so ffmpeg's own account of each input must bear that out, and no error or overload may point at them.
  */
 export class ClipLog {
   readonly #plans: AudioPlan[];
@@ -54,7 +55,9 @@ export class ClipLog {
   }
 
   add(line: string): void {
-    if (/\[(error|fatal)\]/.test(line)) this.#blame(line);
+    const overload = overloadIn(line);
+    if (overload) this.#doubted.add(overload.input);
+    else if (/\[(error|fatal)\]/.test(line)) this.#blame(line);
     else if (/^\[info\] (Stream mapping:|Output #)/.test(line)) this.#input = -1;
     else if (inputLine.test(line)) this.#input = Number(inputLine.exec(line)?.[1]);
     else this.#compare(line);

@@ -1,5 +1,7 @@
+import { mayOverload } from "../audio/overload.ts";
 import type { AudioPlan } from "../episode/plan.ts";
 import { tagArguments } from "../plan/tags.ts";
+import { peakOutput } from "./decode.ts";
 import { fullLog, threadArguments } from "./input.ts";
 import { audioArguments } from "./tracks.ts";
 
@@ -23,5 +25,8 @@ export function clipsCommand(clips: { plan: AudioPlan; path: string }[]): string
     tagArguments({ language: audio[0].stream.language }, ":s:a:0"),
     [...muxingFrom(n, output.muxing), `file:${path}`],
   ]);
-  return ["-y", ...fullLog, ...threadArguments(1), ...inputs.flat(2), ...outputs.flat(2)];
+  const peaks = clips.flatMap(({ plan: { audio } }, n) =>
+    mayOverload(audio[0]) ? peakOutput(audio[0], n) : [],
+  );
+  return ["-y", ...fullLog, ...threadArguments(1), ...inputs.flat(2), ...outputs.flat(2), ...peaks];
 }

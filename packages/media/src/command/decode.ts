@@ -1,19 +1,74 @@
-import type { Source } from "../plan/plan.ts";
-import type { Stream } from "../probe/facts.ts";
-import { openSource, quietLog, threadArguments } from "./input.ts";
+import type { AudioTrack, Source } from "../plan/plan.ts";
+import type { Stream, VideoStream } from "../probe/facts.ts";
+import { fullLog, openSource, quietLog, threadArguments } from "./input.ts";
+import { mapSound } from "./tracks.ts";
 
-/** Decodes streams of a file and writes nothing, to hear what the decoders say of them. */
+// These read a source and write no file, to hear what decoders and filters say of it.
+
+const nowhere = ["-threads", "1", "-f", "null", "-"];
+
+/** Decodes every frame of these streams. */
 export function decodeCommand(source: Source, streams: Stream[]): string[] {
   const maps = streams.flatMap(({ index }) => ["-map", `0:${index}`]);
+  return [...quietLog, ...threadArguments(1), ...openSource(source), ...maps, ...nowhere];
+}
+
+/** Ten seconds of 1080p. Beyond that, decoding every frame would take many times as long as the copy itself. */
+const mostTrialPixels = 625e6;
+
+/**
+ * Tries the streams that are to be copied on their decoders, with the video first and each as an output of its own.
+ * Of a large video, only the keyframes are decoded and the other frames' headers are read.
+ */
+export function trialCommand(source: Source, streams: Stream[]): string[] {
+  const isLarge = (stream: Stream) =>
+    stream.kind === "video" &&
+    (stream.extent?.packets ?? Infinity) * stream.width * stream.height > mostTrialPixels;
   return [
-    ...quietLog,
-    ...threadArguments(1),
-    ...openSource(source),
-    ...maps,
-    "-threads",
-    "1",
-    "-f",
-    "null",
-    "-",
+    [...fullLog, ...threadArguments(1), "-skip_loop_filter:v", "all"],
+    streams.some(isLarge) ? ["-skip_frame:v", "nokey"] : [],
+    openSource(source),
+    ...streams.map(({ index }) => ["-map", `0:${index}`, ...nowhere]),
+  ].flat();
+}
+
+/** The types of the NAL units that hold IDR frames. Every keyframe of AV1 is one at which a decoder can start. */
+const idrTypes: Record<string, string | undefined> = { h264: "5", hevc: "19|20" };
+
+/** Logs a line that begins with "0," for each IDR frame in a stream's first `seconds`. */
+export function idrListCommand(
+  source: Source,
+  { index, codec }: VideoStream,
+  seconds?: number,
+): string[] | undefined {
+  const types = idrTypes[codec];
+  if (!types) return undefined;
+  return [
+    [...quietLog, ...threadArguments(1), ...(seconds ? ["-t", String(seconds)] : []), ...openSource(source)],
+    [
+      "-map",
+      `0:${index}`,
+      "-c",
+      "copy",
+      "-bsf:v",
+      `filter_units=pass_types=${types}`,
+      "-f",
+      "framecrc",
+      "pipe:2",
+    ],
+  ].flat();
+}
+
+/** An output that logs the peak of a track at its new rate, in floats that nothing clips. */
+export function peakOutput({ stream, sampleRate }: AudioTrack, input: number): string[] {
+  const filters = [
+    "aformat=sample_fmts=fltp",
+    `aresample=${sampleRate}:osf=fltp`,
+    `astats@input${input}=measure_perchannel=none:measure_overall=Peak_level`,
   ];
+  return [...mapSound(stream, input, filters), ...nowhere];
+}
+
+export function peakCommand(source: Source, track: AudioTrack): string[] {
+  return [...fullLog, ...threadArguments(1), ...openSource(source), ...peakOutput(track, 0)];
 }

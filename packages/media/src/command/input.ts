@@ -1,5 +1,5 @@
 import type { Plan, Range, Source } from "../plan/plan.ts";
-import { hasPalette, videoStreams } from "../probe/facts.ts";
+import { alphaDecoders, hasPalette, type MediaFacts, videoStreams } from "../probe/facts.ts";
 import { inputArguments } from "../probe/guard.ts";
 
 /** These have an index of their keyframes. In others a seek lands anywhere, and frames are lost up to the next. */
@@ -32,19 +32,29 @@ export function threadArguments(threads: number): string[] {
 
 /** How far before `start` a video must be entered to have every frame from there on. */
 export function runUpFor({ facts }: Source, start: number): number {
-  if (videoStreams(facts).some(hasPalette)) return start;
+  if (facts.container === "ogg" || videoStreams(facts).some(hasPalette)) return start;
   return indexedContainers.includes(facts.container) ? 0 : Math.min(start, runUpSeconds);
 }
 
 /** Whether decoding begins in the middle of a frame or between keyframes, which decoders complain of. */
 export function entersMidStream({ source, range }: Pick<Plan, "source" | "range">): boolean {
-  return runUpFor(source, range?.start ?? 0) > 0;
+  const start = range?.start ?? 0;
+  const runUp = runUpFor(source, start);
+  return runUp > 0 && runUp < start;
+}
+
+function seekArguments({ container }: MediaFacts, seek: number): string[] {
+  // A seek in Ogg can land up to a page off and misstate where, so it is read from its start and cut by filters.
+  if (seek <= 0 || container === "ogg") return [];
+  // ffmpeg 9 skips as much sound as an edit list hides, wherever a seek lands. The seek leaves that out anyway.
+  return [...(container === "mov" ? ["-flags2:a", "+skip_manual"] : []), "-ss", time(seek)];
 }
 
 export function openSource({ path, facts }: Source, seek = 0): string[] {
-  // ffmpeg 9 skips as much sound as an edit list hides, wherever a seek lands. The seek leaves that out anyway.
-  const unskipped = facts.container === "mov" ? ["-flags2:a", "+skip_manual"] : [];
-  return [...(seek > 0 ? [...unskipped, "-ss", time(seek)] : []), ...inputArguments(path, facts.container)];
+  const decoders = videoStreams(facts).flatMap(({ alpha, codec, index }) =>
+    alpha === "beside" ? [`-c:${index}`, alphaDecoders[codec] ?? codec] : [],
+  );
+  return [...decoders, ...seekArguments(facts, seek), ...inputArguments(path, facts.container)];
 }
 
 /** The output's side of a range. Given here and not to the input, it cuts chapters and subtitles too. */

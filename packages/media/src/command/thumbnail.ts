@@ -7,8 +7,15 @@ import { encoderArguments } from "./tracks.ts";
 /** A small grey copy of the frame, written beside it, by which to tell whether it is black. */
 export const greyFile = "frame.grey";
 
+/** Where a still has an ICC profile, a tiny JPEG to carry it. The frame itself is stripped of all side data. */
+export function profileFile({ source, video }: ThumbnailPlan): string | undefined {
+  return isStill(source.facts) && video.stream.sideData?.includes("icc-profile") ? "profile.jpg" : undefined;
+}
+
 /** Writes the frame that is on screen at a time, which in a variable-rate video may have begun long before. */
-export function thumbnailCommand({ source, video, output }: ThumbnailPlan, at: number): string[] {
+export function thumbnailCommand(plan: ThumbnailPlan, at: number): string[] {
+  const { source, video, output } = plan;
+  const profile = profileFile(plan);
   const [rendition] = video.renditions;
   const runUp = runUpFor(source, at);
   const pick = [
@@ -27,5 +34,16 @@ export function thumbnailCommand({ source, video, output }: ThumbnailPlan, at: n
     ["-filter_complex", graph],
     ["-map", "[grey]", ...once, "-f", "rawvideo", greyFile],
     ["-map", "[frame]", ...once, ...encoderArguments(rendition.encoder, "v"), ...output.muxing, output.name],
+    profile
+      ? [
+          "-map",
+          `0:${video.stream.index}`,
+          "-vf",
+          "scale=16:16,format=yuvj420p",
+          ...once,
+          ...output.muxing,
+          profile,
+        ]
+      : [],
   ].flat();
 }

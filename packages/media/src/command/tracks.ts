@@ -1,5 +1,8 @@
+import { hash } from "node:crypto";
+import { joinedLayouts } from "../audio/split-channels.ts";
 import type { AudioTrack, Encoder, Size, VideoTrack } from "../plan/plan.ts";
 import { tagArguments } from "../plan/tags.ts";
+import type { AudioStream } from "../probe/facts.ts";
 import { tagOf } from "../probe/parse.ts";
 import type { Labelled } from "../subtitles/cue.ts";
 import { trackFilters } from "../video/chain.ts";
@@ -55,13 +58,39 @@ export function frameTimingArguments({ stream, renditions }: VideoTrack, mode = 
   return ["-fps_mode:v", mode, "-enc_time_base:v", stream.timeBase.replace("/", ":")];
 }
 
+/** The head of a filter graph, to which a stream's filters are appended. */
+function soundSource({ index, parts }: AudioStream, input: number): string {
+  const layout = parts && joinedLayouts[parts.length];
+  if (!layout) return `[${input}:${index}]`;
+  const map = layout.channels.map((channel, n) => `${n}.0-${channel}`).join("|");
+  const inputs = parts.map((part) => `[${input}:${part}]`).join("");
+  return `${inputs}join=inputs=${parts.length}:channel_layout=${layout.name}:map=${map},`;
+}
+
+/** Makes a stream, through its filters, the output's audio stream number `n`. */
+export function mapSound(stream: AudioStream, input: number, filters: string[], n = 0): string[] {
+  if (!stream.parts) return ["-map", `${input}:${stream.index}`, ...filterArguments(filters, `a:${n}`)];
+  // Several outputs of one command may take the same stream, and labels must differ.
+  const label = `[sound${hash("sha1", String([input, stream.index, filters])).slice(0, 8)}]`;
+  return [
+    "-filter_complex",
+    `${soundSource(stream, input)}${filters.join(",") || "anull"}${label}`,
+    "-map",
+    label,
+  ];
+}
+
+/** A track's flags. Players start with the default one. */
+export function dispositionOf({ roles = [], isForced }: Labelled, isDefault: boolean) {
+  return [...(isDefault ? ["default"] : []), ...(isForced ? ["forced"] : []), ...roles].join("+") || "0";
+}
+
 export function audioArguments(tracks: AudioTrack[], input: number): string[] {
   return tracks.flatMap(({ stream, filters, encoder }, n) =>
     [
-      ["-map", `${input}:${stream.index}`],
-      filterArguments(filters, `a:${n}`),
+      mapSound(stream, input, filters, n),
       encoderArguments(encoder && withThreads(encoder, 1), `a:${n}`),
-      [`-disposition:a:${n}`, n === 0 ? "default" : "0"],
+      [`-disposition:a:${n}`, dispositionOf(stream, n === 0)],
     ].flat(),
   );
 }

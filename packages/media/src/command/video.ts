@@ -1,9 +1,10 @@
 import type { HlsPlan, WebPlan } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
 import { inputArguments } from "../probe/guard.ts";
+import { holdingContainers } from "../probe/survey.ts";
 import { joinedPictureName } from "../video/stream-picture.ts";
 import { cutArguments, openSource, quietLog, runUpFor, threadArguments, time } from "./input.ts";
-import { mp4Subtitles, subtitleInputs, webVttOutputs } from "./subtitles.ts";
+import { mp4Subtitles, subtitleInputs } from "./subtitles.ts";
 import { audioArguments, frameTimingArguments, labelArguments, videoArguments } from "./tracks.ts";
 
 /** ASF can state a start that is later than its first frames, and ffmpeg would drop those. */
@@ -13,16 +14,20 @@ function earlyFrameArguments({ source: { facts }, video, range }: WebPlan | HlsP
 }
 
 /**
- * A screen recording may hold its last frame for seconds, and ffmpeg 5 gives it the length of any other. The
+ * A screen recording or a GIF may hold its last frame for seconds, and ffmpeg 5 gives it the length of any other. The
  * frame is picked by its number, so a stream that came out short is not stretched to pass verification.
  */
 function lastFrameArguments({ source: { facts }, video: { stream }, range, picture }: WebPlan): string[] {
-  const { isVariableRate, frameCount, seconds } = stream;
-  if (facts.container !== "mov" || range || picture || !isVariableRate || !frameCount || !seconds) return [];
+  const { isVariableRate, extent } = stream;
+  if (!holdingContainers.includes(facts.container) || range || picture || !isVariableRate) return [];
+  const isMp4 = facts.container === "mov" && stream.frameCount && stream.seconds;
+  const frameCount = isMp4 ? stream.frameCount : extent?.packets;
+  const seconds = isMp4 ? stream.seconds : extent && extent.end - extent.start;
+  if (!frameCount || !seconds) return [];
   const end = time(delayOf(stream, facts) + seconds);
   const duration = `if(eq(N,${frameCount - 1}),max(DURATION,${end}/TB-PTS),DURATION)`;
   // TB is the source's time base, which the muxer would otherwise change under the filter.
-  const timescale = ["-video_track_timescale", stream.timeBase.replace("1/", "")];
+  const timescale = ["-video_track_timescale", stream.timeBase.replace(/.*\//, "")];
   return [...timescale, "-bsf:v:0", `setts=pts=PTS:dts=DTS:duration=${duration.replaceAll(",", "\\,")}`];
 }
 
@@ -79,6 +84,5 @@ export function hlsCommand(plan: HlsPlan, threads: number): string[] {
     input,
     [...videoArguments(video, 0, threads), ...audioArguments(audio, 0), ...noStreamTags],
     [...cut, ...output.muxing, output.name],
-    webVttOutputs(plan, cut),
   ].flat();
 }

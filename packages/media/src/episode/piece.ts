@@ -19,7 +19,7 @@ export interface Piece {
 }
 
 export function pieceOf(role: Piece["role"], { stream, filters }: AudioTrack, source?: Source): Piece {
-  const streams = (stream as { parts?: number[] }).parts ?? [stream.index];
+  const streams = stream.parts ?? [stream.index];
   const isExact = source && ["flac", "mp3", "mov", "matroska"].includes(source.facts.container);
   const promisedSeconds = isExact ? stream.seconds : undefined;
   return { role, input: source && openSource(source), streams, filters, promisedSeconds };

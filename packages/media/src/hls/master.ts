@@ -1,10 +1,13 @@
 import type { HlsPlan } from "../plan/plan.ts";
 import { shortLanguage } from "../plan/streams.ts";
+import type { Role } from "../probe/facts.ts";
 import { tagOf } from "../probe/parse.ts";
 import type { Labelled } from "../subtitles/cue.ts";
+import { keepsCaptions } from "../video/tracks.ts";
 import { renditionNames } from "./names.ts";
 
 export interface Segment {
+  name: string;
   seconds: number;
   bytes: number;
 }
@@ -12,6 +15,8 @@ export interface Segment {
 /** A rendition as it lies on disk. */
 export interface Written {
   codec: string;
+  /** Its TARGETDURATION. */
+  target: number;
   segments: Segment[];
   hasEnded: boolean;
 }
@@ -33,23 +38,72 @@ function peakRate(segments: Segment[]): number {
   return runs.reduce((most, run) => Math.max(most, averageRate(run)), 0);
 }
 
+/** How a menu tells apart the tracks of one language. */
+const roleNames: Record<Role, string> = {
+  visual_impaired: "audio description",
+  hearing_impaired: "for the hard of hearing",
+  comment: "commentary",
+  dub: "dubbed",
+};
+
 /** A track's name in a player's menu. It must be unique, and cannot hold quotes or line breaks. */
 function labels(streams: Labelled[]): string[] {
-  const names = streams.map(({ tags, language, kind }) =>
-    (tagOf(tags, "title") || (language ?? kind)).replace(/["\p{Cc}\u2028\u2029]/gu, " ").slice(0, 100),
-  );
+  const names = streams.map(({ tags, language, kind, isForced, roles = [] }) => {
+    const notes = [...(isForced ? ["forced"] : []), ...roles.map((role) => roleNames[role])];
+    const name = tagOf(tags, "title") || [language ?? kind, ...notes].join(", ");
+    return name.replace(/["\p{Cc}\u2028\u2029]/gu, " ").slice(0, 100);
+  });
   return names.map((name, n) => (names.indexOf(name) < n ? `${name} ${n + 1}` : name));
 }
 
-function mediaLines(type: string, tracks: { stream: Labelled; name: string; extra: string }[]): string[] {
+/** By these, a player picks the track that a viewer's accessibility settings ask for. */
+function characteristicsOf({ kind, roles = [] }: Labelled): string[] {
+  const forHearing =
+    kind === "audio"
+      ? ["enhances-speech-intelligibility"]
+      : ["transcribes-spoken-dialog", "describes-music-and-sound"];
+  return [
+    ...(roles.includes("hearing_impaired") ? forHearing : []),
+    ...(roles.includes("visual_impaired") ? ["describes-video"] : []),
+  ].map((name) => `public.accessibility.${name}`);
+}
+
+interface Track {
+  stream: Labelled;
+  name: string;
+  isDefault: boolean;
+  extra: string;
+}
+
+function mediaLines(type: string, tracks: Track[]): string[] {
   const names = labels(tracks.map(({ stream }) => stream));
-  return tracks.map(({ stream, name, extra }, n) => {
-    const tag = stream.languageTag ?? (stream.language && shortLanguage(stream.language));
-    const language = tag ? `LANGUAGE="${tag}",` : "";
-    const group = `TYPE=${type},GROUP-ID="${type.toLowerCase()}"`;
-    return `#EXT-X-MEDIA:${group},NAME="${names[n]}",${language}AUTOSELECT=YES,${extra},URI="${name}.m3u8"`;
+  const yesIf = (is: boolean) => (is ? "YES" : "NO");
+  return tracks.map(({ stream, name, isDefault, extra }, n) => {
+    const characteristics = characteristicsOf(stream);
+    const attributes = [
+      `TYPE=${type},GROUP-ID="${type.toLowerCase()}",NAME="${names[n]}"`,
+      `LANGUAGE="${stream.languageTag ?? (stream.language ? shortLanguage(stream.language) : "und")}"`,
+      `AUTOSELECT=${yesIf(isDefault || !stream.roles?.includes("comment"))},DEFAULT=${yesIf(isDefault)}`,
+      extra,
+      ...(characteristics.length > 0 ? [`CHARACTERISTICS="${characteristics.join()}"`] : []),
+      `URI="${name}.m3u8"`,
+    ];
+    return `#EXT-X-MEDIA:${attributes.join(",")}`;
   });
 }
+
+/** Apple's players begin with the first variant, and its rules ask for one of about this many bits a second. */
+const openingBitrate = 2e6;
+
+/** The variant to begin with comes first. The others keep their order. */
+export function inPlayingOrder<V extends { bitrate: number }>(variants: V[]): V[] {
+  const distance = ({ bitrate }: V) => Math.abs(Math.log(bitrate / openingBitrate));
+  const [first] = variants.toSorted((a, b) => distance(a) - distance(b));
+  return first ? [first, ...variants.filter((variant) => variant !== first)] : [];
+}
+
+const captionsLine =
+  '#EXT-X-MEDIA:TYPE=CLOSED-CAPTIONS,GROUP-ID="captions",NAME="CC1",LANGUAGE="und",AUTOSELECT=YES,DEFAULT=NO,INSTREAM-ID="CC1"';
 
 /**
  * The master playlist, with bandwidths measured from the segments. ffmpeg's own takes them from the requested
@@ -69,7 +123,8 @@ export function masterPlaylist(
   const subtitles = plan.subtitles.map((stream, n) => ({
     stream,
     name: names.subtitles[n] ?? "",
-    extra: `DEFAULT=NO,FORCED=${stream.isForced ? "YES" : "NO"}`,
+    isDefault: stream === plan.subtitles.find(({ isDefault }) => isDefault),
+    extra: `FORCED=${stream.isForced ? "YES" : "NO"}`,
   }));
 
   const variants = plan.video.renditions.flatMap(({ width, height }, n) => {
@@ -82,15 +137,19 @@ export function masterPlaylist(
       ...(video.hasEnded ? [`AVERAGE-BANDWIDTH=${withAudio(averageRate)}`] : []),
       `CODECS="${[...new Set([video, ...audio].map(({ codec }) => codec))].join(",")}"`,
       `RESOLUTION=${width}x${height}`,
+      `FRAME-RATE=${(plan.video.steady?.rate ?? plan.video.stream.frameRate).toFixed(3)}`,
+      ...(keepsCaptions(plan.video) ? ['CLOSED-CAPTIONS="captions"'] : []),
       ...(audio.length > 0 ? ['AUDIO="audio"'] : []),
       ...(subtitles.length > 0 ? ['SUBTITLES="subtitles"'] : []),
     ];
-    return [`#EXT-X-STREAM-INF:${attributes.join(",")}`, `${names.video[n]}.m3u8`];
+    const lines = [`#EXT-X-STREAM-INF:${attributes.join(",")}`, `${names.video[n]}.m3u8`];
+    return { lines, bitrate: withAudio(averageRate) };
   });
 
   const audioTracks = audio.map((track, n) => ({
     ...track,
-    extra: `DEFAULT=${n === 0 ? "YES" : "NO"},CHANNELS="${track.channels}"`,
+    isDefault: n === 0,
+    extra: `CHANNELS="${track.channels}"`,
   }));
   const lines = [
     ["#EXTM3U", "#EXT-X-VERSION:7", "#EXT-X-INDEPENDENT-SEGMENTS"],
@@ -99,7 +158,8 @@ export function masterPlaylist(
     isPreview ? ["#EXT-X-START:TIME-OFFSET=0"] : [],
     mediaLines("AUDIO", audioTracks),
     mediaLines("SUBTITLES", subtitles),
-    variants,
+    keepsCaptions(plan.video) ? [captionsLine] : [],
+    inPlayingOrder(variants).flatMap(({ lines }) => lines),
   ];
   return `${lines.flat().join("\n")}\n`;
 }

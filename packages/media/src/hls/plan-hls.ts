@@ -1,11 +1,12 @@
 import type { ResolvedOptions } from "@ffleet/job";
 import { silentLead } from "../audio/start.ts";
 import { audioCost, videoCost } from "../plan/cost.ts";
-import type { AudioTrack, Encoder, HlsPlan, VideoTrack } from "../plan/plan.ts";
+import type { AudioTrack, Encoder, HlsPlan, Size, VideoTrack } from "../plan/plan.ts";
 import { chaptersIn, rangeSeconds } from "../plan/range.ts";
 import { type Context, chooseAudio } from "../plan/streams.ts";
 import { type AudioStream, isFramedAac, type VideoStream } from "../probe/facts.ts";
 import { tracksFromFiles } from "../subtitles/tracks.ts";
+import { bitrateOf, shareOfCeiling, usualCeiling } from "../video/ceiling.ts";
 import { whyEncodeVideo } from "../video/copy.ts";
 import { videoEncoder, withParameters } from "../video/encoders.ts";
 import {
@@ -40,9 +41,14 @@ function withFixedKeyframes({ name, options }: Encoder, frames: number): Encoder
   return withParameters(encoder, (known) => known.fixedKeyframes);
 }
 
-function whyNoCopy(stream: VideoStream, tail: number, context: Context): string | undefined {
+/** A copy saves a whole encode and a generation of quality, so it may peak higher than an encoded rung. */
+const copyAllowance = 2;
+
+function whyNoCopy(stream: VideoStream, ceiling: number, tail: number, context: Context): string | undefined {
   if (!stream.opening?.isClean) return "the file does not begin at a keyframe";
   if (stream.opening.keyframeGap > longestCopiedSegment) return "its keyframes are far apart";
+  if (stream.hasIdrKeyframes === false) return "not all of its keyframes can begin a segment";
+  if (bitrateOf(stream) > ceiling) return "its bitrate is above a rung's ceiling";
   // ffmpeg sums them for the length of the last segment.
   if (!stream.opening.hasDurations) return "its frames do not state how long they last";
   return whyPadded(stream, tail, context);
@@ -51,16 +57,21 @@ function whyNoCopy(stream: VideoStream, tail: number, context: Context): string 
 /** The video track, and the seconds between its keyframes. */
 function planLadder(stream: VideoStream, tail: number, options: Options, context: Context) {
   const sizes = ladderSizes(stream, options);
+  const { codec, maxBitrate } = options;
+  const copyCeiling = maxBitrate ?? copyAllowance * usualCeiling(stream, stream.frameRate, codec);
   const why =
     sizes.length > 1
       ? "a ladder needs aligned keyframes"
-      : (whyEncodeVideo(stream, sizes[0], options, context) ?? whyNoCopy(stream, tail, context));
-  if (!why) return { video: copiedVideo(stream, context), gap: keyframeSeconds };
+      : (whyEncodeVideo(stream, sizes[0], options, context) ?? whyNoCopy(stream, copyCeiling, tail, context));
+  if (!why)
+    return { video: copiedVideo(stream, context, stream.extent && copyCeiling), gap: keyframeSeconds };
 
   const rate = stream.frameRate / Math.ceil(stream.frameRate / 60.5);
   const frames = Math.max(1, Math.round(rate * keyframeSeconds));
   const encoder = withFixedKeyframes(videoEncoder(options), frames);
-  const video = encodedVideo(stream, sizes, { codec: options.codec, encoder, why }, context);
+  const ceilingFor = (size: Size) =>
+    maxBitrate === undefined ? usualCeiling(size, rate, codec) : shareOfCeiling(maxBitrate, size, sizes[0]);
+  const video = encodedVideo(stream, sizes, { codec, encoder, ceilingFor, why }, context);
   // A steady rate makes every segment the same length, and fills the time before a late first frame.
   return {
     video: { ...video, steady: { rate, keyframeInterval: frames }, padding: tail },
@@ -73,7 +84,7 @@ function whyEncodeSound(stream: AudioStream, tail: number, video: VideoTrack, co
   if (video.renditions[0].encoder) return "the video is encoded";
   // The first segments are written before a later change could be known.
   if (isFramedAac(stream, context.source.facts)) return "its format could change midway";
-  return stream.hasHoles ? "it has holes" : whyPadded(stream, tail, context);
+  return whyPadded(stream, tail, context);
 }
 
 function planSound(stream: AudioStream, tail: number, video: VideoTrack, context: Context): AudioTrack {

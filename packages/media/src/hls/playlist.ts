@@ -1,21 +1,25 @@
 export interface MediaPlaylist {
   init: string | undefined;
   segments: { name: string; seconds: number }[];
+  target: number;
   hasEnded: boolean;
 }
+
+const targetLine = /^#EXT-X-TARGETDURATION:(\d+)$/m;
 
 export function parsePlaylist(text: string): MediaPlaylist {
   const entries = text.matchAll(/^#EXTINF:([\d.]+),.*\n([^#\n]+)\n/gm);
   return {
     init: /^#EXT-X-MAP:URI="(.+)"/m.exec(text)?.[1],
     segments: Array.from(entries, ([, seconds, name = ""]) => ({ name, seconds: Number(seconds) })),
+    target: Number(targetLine.exec(text)?.[1] ?? 0),
     hasEnded: text.includes("#EXT-X-ENDLIST"),
   };
 }
 
-/** A clip under half a second gets a target duration of 0 from ffmpeg, which players refuse. */
-export function withValidTarget(text: string): string {
-  return text.replace(/^#EXT-X-TARGETDURATION:0$/m, "#EXT-X-TARGETDURATION:1");
+/** ffmpeg gives each rendition a target duration of its own, where they must all have one. It may even be 0. */
+export function withTarget(text: string, seconds: number): string {
+  return text.replace(targetLine, `#EXT-X-TARGETDURATION:${Math.max(1, seconds)}`);
 }
 
 /** A playlist whose one segment is a whole WebVTT file. */

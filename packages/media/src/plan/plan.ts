@@ -47,6 +47,8 @@ export interface Rendition extends Size {
   /** Applied after the track's own. */
   filters: string[];
   encoder?: Encoder;
+  /** The most bits a second that any four seconds of it may have. */
+  ceiling?: number;
 }
 
 export interface VideoTrack {

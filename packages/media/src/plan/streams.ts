@@ -1,7 +1,10 @@
-import { FleetError } from "@ffleet/job";
+import { FleetError, Unsupported } from "@ffleet/job";
+import { withJoinedChannels } from "../audio/split-channels.ts";
 import {
   type AudioStream,
+  alphaDecoders,
   audioStreams,
+  isSecondary,
   type MediaFacts,
   pictureStreams,
   type VideoStream,
@@ -34,6 +37,17 @@ function whyUnusable(stream: AudioStream | VideoStream, { source, abilities, ran
   return undefined;
 }
 
+/** No ffmpeg decodes these, so no other host would do better. New phones and broadcasts add them beside AAC. */
+const undecodable = ["unknown", "apple_apac", "ac4", "mpegh_3d_audio"];
+
+const mayDecode = ({ codec }: AudioStream | VideoStream) => !undecodable.includes(codec);
+
+/** The main picture or sound is not given up for want of a decoder that another host may have. */
+function requireDecoder(name: string | undefined, { abilities }: Context): void {
+  if (name === undefined || abilities.decoders.has(name)) return;
+  throw new Unsupported(`this host's ffmpeg lacks the ${name} decoder`, [`decoder ${name}`]);
+}
+
 function usable<S extends AudioStream | VideoStream>(streams: S[], context: Context): S[] {
   return streams.filter((stream) => {
     const why = whyUnusable(stream, context);
@@ -56,17 +70,27 @@ export function shortLanguage(code: string): string {
   return new Intl.Locale(code.replace(/-.*/, "")).language ?? code;
 }
 
-/** The usable audio streams, the default one first. */
+function speaks({ language: own }: AudioStream, language: string | undefined): boolean {
+  return language !== undefined && own !== undefined && shortLanguage(own) === shortLanguage(language);
+}
+
+/** The stream in the language asked for, that is no narration or commentary, and that is the default; in that order. */
+function mainAudio(streams: AudioStream[], language: string | undefined): AudioStream | undefined {
+  const rank = (stream: AudioStream) =>
+    4 * Number(speaks(stream, language)) + 2 * Number(!isSecondary(stream)) + Number(stream.isDefault);
+  return streams.toSorted((a, b) => rank(b) - rank(a))[0];
+}
+
+/** The usable audio streams, the main one first. */
 export function chooseAudio(context: Context, language?: string): AudioStream[] {
-  const streams = usable(audioStreams(context.source.facts), context);
-  const speaksIt = (stream: AudioStream) =>
-    language !== undefined && stream.language && shortLanguage(stream.language) === shortLanguage(language);
-  const spoken = streams.filter(speaksIt);
-  if (language !== undefined && spoken.length === 0) {
-    context.ledger.warn("LANGUAGE_NOT_FOUND", `no usable audio track has the language "${language}"`);
+  const { source, ledger } = context;
+  const all = audioStreams(source.facts);
+  requireDecoder(mainAudio(all.filter(mayDecode), language)?.codec, context);
+  const streams = withJoinedChannels(usable(all, context), ledger);
+  if (language !== undefined && !streams.some((stream) => speaks(stream, language))) {
+    ledger.warn("LANGUAGE_NOT_FOUND", `no usable audio track has the language "${language}"`);
   }
-  const candidates = spoken.length > 0 ? spoken : streams;
-  const first = candidates.find((stream) => stream.isDefault) ?? candidates[0];
+  const first = mainAudio(streams, language);
   return first ? [first, ...streams.filter((stream) => stream !== first)] : [];
 }
 
@@ -76,15 +100,30 @@ export function requireAudio(context: Context): AudioStream {
   return stream;
 }
 
-/** The default video stream, else the largest. */
+/** Whether it is a few stills or a short preview beside another stream, as in a motion photo. */
+function isBeside(stream: VideoStream, other: VideoStream): boolean {
+  const secondsOf = ({ extent, seconds }: VideoStream) =>
+    extent ? extent.end - extent.start : (seconds ?? NaN);
+  const framesOf = (one: VideoStream) =>
+    one.extent?.packets ?? one.frameCount ?? secondsOf(one) * one.frameRate;
+  const frames = framesOf(stream);
+  return framesOf(other) > 4 * frames && (frames <= 5 || secondsOf(other) > 4 * secondsOf(stream));
+}
+
+/** Of the video streams that are films, the default one, else the largest. */
 export function mainVideo(streams: VideoStream[]): VideoStream | undefined {
   const area = ({ width, height }: VideoStream) => width * height;
-  return streams.toSorted((a, b) => Number(b.isDefault) - Number(a.isDefault) || area(b) - area(a))[0];
+  return streams
+    .filter((stream) => !streams.some((other) => isBeside(stream, other)))
+    .sort((a, b) => Number(b.isDefault) - Number(a.isDefault) || area(b) - area(a))[0];
 }
 
 export function requireVideo(context: Context): VideoStream {
-  const stream = mainVideo(usable(videoStreams(context.source.facts), context));
+  const all = videoStreams(context.source.facts);
+  requireDecoder(mainVideo(all.filter(mayDecode))?.codec, context);
+  const stream = mainVideo(usable(all, context));
   if (!stream) throw noUsableStream("video", context);
+  if (stream.alpha === "beside") requireDecoder(alphaDecoders[stream.codec], context);
   return stream;
 }
 

@@ -41,3 +41,32 @@ export async function findBoxes(
   if (rest.length === 0) return found;
   return (await Promise.all(found.map((box) => findBoxes(read, box, rest)))).flat();
 }
+
+/** Where a track's last sample ends. Infinity if its tables do not tell. */
+async function trackEnd(read: ReadAt, table: Box): Promise<number> {
+  const contentNamed = async (name: string) => {
+    const [box] = await findBoxes(read, table, [name]);
+    return box && contentOf(read, box);
+  };
+  const [narrow, wide, runs, sizes] = await Promise.all(["stco", "co64", "stsc", "stsz"].map(contentNamed));
+  const offsets = narrow ?? wide;
+  if (!offsets || !runs || !sizes || Math.min(offsets.length, runs.length - 4, sizes.length) < 12)
+    return Infinity;
+  const lastChunk = narrow
+    ? narrow.readUInt32BE(narrow.length - 4)
+    : Number(offsets.readBigUInt64BE(offsets.length - 8));
+  const samples = runs.readUInt32BE(runs.length - 8);
+  const evenSize = sizes.readUInt32BE(4);
+  if (evenSize > 0) return lastChunk + samples * evenSize;
+  if (12 + 4 * samples > sizes.length) return Infinity;
+  const lastSizes = Array.from({ length: samples }, (_, n) => sizes.readUInt32BE(sizes.length - 4 * (n + 1)));
+  return lastSizes.reduce((total, size) => total + size, lastChunk);
+}
+
+/** Where an MP4's samples end, by its index. Infinity if it has none, or is in fragments. */
+export async function samplesEndOf(read: ReadAt, size: number): Promise<number> {
+  const file = { from: 0, to: size };
+  const tables = await findBoxes(read, file, sampleTables);
+  if (tables.length === 0 || (await findBoxes(read, file, ["moov", "mvex"])).length > 0) return Infinity;
+  return Math.max(...(await Promise.all(tables.map((table) => trackEnd(read, table)))));
+}

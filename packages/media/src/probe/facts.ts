@@ -1,5 +1,33 @@
 export type Tags = Record<string, string>;
 
+/** ffmpeg's names for the flags that say whom or what a track is for. */
+export const roles = ["visual_impaired", "hearing_impaired", "comment", "dub"] as const;
+
+export type Role = (typeof roles)[number];
+
+/** What the packets of a stream show. Times are in seconds on the container's clock. */
+export interface Extent {
+  start: number;
+  /** When its last packet begins. */
+  last: number;
+  end: number;
+  /** Those that are shown or heard. Of subtitles, the times at which cues begin. */
+  packets: number;
+  /** The sum of the durations that its packets state. */
+  stated: number;
+  keyframes: number;
+  /** The longest time that passes without a keyframe. */
+  keyframeGap: number;
+  /** The time that is missing where the demuxer passed over bytes that it could not read. */
+  unreadable: number;
+  /** For AAC-LC: how far a packet's time strays from the samples before it. */
+  drift: number;
+  /** The fastest rate, in packets a second, that it keeps up. Absent if it has too few. */
+  rate?: number;
+  /** The most bytes in any four seconds. */
+  peakBytes: number;
+}
+
 interface StreamBase {
   index: number;
   /** ffmpeg's name for it, or "unknown". */
@@ -9,6 +37,15 @@ interface StreamBase {
   language?: string;
   isDefault: boolean;
   isForced: boolean;
+  roles?: Role[];
+  /** The kinds of side data on it and on its first frames, by ffprobe's names in lower case and with dashes. */
+  sideData?: string[];
+  /** As its header states it. */
+  frameCount?: number;
+  /** A decoder refuses some of it, at which browsers stop. Sampled only where a plan would copy it. */
+  isDamaged?: boolean;
+  /** Present once the packets of the whole file have been listed. */
+  extent?: Extent;
   /** Seconds on the container's clock, which need not begin at 0. */
   start?: number;
   seconds?: number;
@@ -25,7 +62,7 @@ export interface Colour {
   transfer?: string;
 }
 
-/** What the packets of a video show, over its first minute or more. */
+/** What the packets of a video show that bears on copying it: all of them or, for a waiting viewer, a minute's. */
 export interface Opening {
   /** The longest time between keyframes. */
   keyframeGap: number;
@@ -33,6 +70,8 @@ export interface Opening {
   isClean: boolean;
   /** The durations that its packets state add up to the time that passes. */
   hasDurations: boolean;
+  keyframes: number;
+  peakBytes: number;
 }
 
 /** A `picture` is cover art. */
@@ -51,14 +90,22 @@ export interface VideoStream extends StreamBase {
   pixelFormat: string;
   colour: Colour;
   level?: number;
-  /** What says that it is interlaced: its frames, only its header, or nothing either way. */
-  interlacing: "frames" | "header" | "unknown" | "none";
-  /** Frames a second; the average where the nominal rate is not credible. */
+  /** What says that it is interlaced: its frames' flags, only its header, only its pixels, or nothing either way. */
+  interlacing: "frames" | "header" | "pixels" | "telecine" | "unknown" | "none";
+  /** Which field comes first, by its pixels; "none" if they show no combing. Absent until they have been looked at. */
+  fieldOrder?: "tff" | "bff" | "none";
+  /** Whether its size or pixel shape changes midway, where that is known. If so, the facts have the prevailing ones. */
+  changesShape?: boolean;
+  /** Where its alpha lies, if it has one that is meant. WebM stores it beside the picture, for libvpx alone to read. */
+  alpha?: "inside" | "beside" | "none";
+  /** The EXIF orientation of a still, from 2 to 8, where this ffmpeg does not apply it. */
+  orientation?: number;
+  /** Each keyframe is an IDR frame, at which a decoder can start. Sampled only where a plan depends on it. */
+  hasIdrKeyframes?: boolean;
+  /** Frames a second; by its packets where the nominal rate is not credible. */
   frameRate: number;
-  /** Its header shows frames at clearly uneven times. */
+  /** Its frames come at clearly uneven times. */
   isVariableRate: boolean;
-  /** As its header states it. */
-  frameCount?: number;
   /** When its first frame is shown, if the probe decoded one. */
   firstFrame?: number;
   /** Sampled only where a plan depends on it. */
@@ -73,12 +120,16 @@ export interface AudioStream extends StreamBase {
   sampleRate: number;
   channels: number;
   layout?: string;
+  /** It stands for these mono streams, which are its channels in their order. */
+  parts?: number[];
   /** Bits a sample; lossy codecs have none. */
   depth?: number;
   /** Its rate, channels or headers change midway. Sampled only where a plan depends on it. */
   changesFormat?: boolean;
   /** Its packets leave time unfilled. Sampled only where a plan depends on it. */
   hasHoles?: boolean;
+  /** Its highest sample, in dB over full scale. Sampled only where a plan could clip it. */
+  peak?: number;
 }
 
 export interface OtherStream extends StreamBase {
@@ -92,6 +143,8 @@ export interface Chapter {
   start: number;
   end: number;
   title?: string;
+  /** In Ogg and FLAC, the number in the names of its tags. */
+  id?: number;
 }
 
 /** What a probe learns about a file. */
@@ -132,3 +185,30 @@ export function isFramedAac({ codec }: AudioStream, { container }: MediaFacts): 
 export function hasPalette({ pixelFormat }: VideoStream): boolean {
   return pixelFormat === "pal8";
 }
+
+/** Narration, commentary and the like, which nobody should get without asking. */
+export function isSecondary({ roles = [] }: Stream): boolean {
+  return roles.some((role) => role !== "dub");
+}
+
+export function isInterlaced({ interlacing }: VideoStream): boolean {
+  return interlacing !== "none" && interlacing !== "unknown";
+}
+
+/** The side data of CEA-608 and 708 captions, which ride inside the frames of a video. */
+export const captionData = "atsc-a53-part-4-closed-captions";
+
+/** The facts with some changed for one stream. */
+export function withStream<S extends Stream>(
+  facts: MediaFacts,
+  { index }: S,
+  changes: Partial<S>,
+): MediaFacts {
+  const streams = facts.streams.map((stream) =>
+    stream.index === index ? { ...stream, ...changes } : stream,
+  );
+  return { ...facts, streams };
+}
+
+/** The decoders that read the alpha beside a WebM's picture. ffmpeg's own pass over it. */
+export const alphaDecoders: Record<string, string | undefined> = { vp8: "libvpx", vp9: "libvpx-vp9" };

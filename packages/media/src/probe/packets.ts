@@ -1,89 +1,171 @@
-import type { AudioStream, MediaFacts, Opening } from "./facts.ts";
-
-/** Where a stream's packets really lie, in seconds on the container's clock. */
-export interface Extent {
-  start: number;
-  /** When its last packet begins. */
-  last: number;
-  end: number;
-  packets: number;
-  /** The sum of the durations that its packets state. */
-  stated: number;
-  /** The longest time that passes without a keyframe. */
-  keyframeGap: number;
-}
+import type { Extent, MediaFacts, Stream } from "./facts.ts";
+import { Pace } from "./pace.ts";
 
 /** Asks ffprobe to list every packet, which reads the whole file but decodes nothing. */
 export const packetListArguments = [
   ["-v", "error", "-threads", "1", "-of", "csv=p=0"],
-  ["-show_entries", "packet=stream_index,pts_time,dts_time,duration_time,flags"],
+  ["-show_entries", "packet=stream_index,pts_time,dts_time,duration_time,size,pos,flags"],
 ].flat();
 
 /** Their clocks may jump, as where two recordings were joined. ffmpeg closes such gaps. */
 export const jumpingContainers = ["mpegts", "mpeg", "ogg"];
 const jumpSeconds = 10;
 
-interface Clock {
+/** A stream's bitrate peaks over this long, which is the length of an HLS segment. */
+export const peakSeconds = 4;
+
+/** Each packet of AAC-LC has this many samples, whatever a container says of it. */
+const aacFrame = 1024;
+
+interface Packet {
+  decodeTime: number;
+  seconds: number;
+  size: number;
+  /** NaN where it shares a block of the file with the packet before. */
+  position: number;
+}
+
+/** What is remembered of a stream from one packet to the next. */
+interface Trail {
+  /** When its next packet is due. */
   next: number;
   shift: number;
-  /** The time of the latest keyframe. */
+  /** The times of its first and its latest keyframe. */
+  entry?: number;
   keyframe?: number;
+  /** Where its latest packet lay, and how many bytes of all streams had been listed before it. */
+  position: number;
+  listed: number;
+  size: number;
+  bytes: number;
+  /** The bytes that the container has put between its packets so far. */
+  overhead: number;
+  pace: Pace;
+  recent: Packet[];
+  recentBytes: number;
 }
 
 /** Sums up a packet list in constant memory. */
 export class PacketTally {
-  /** By stream index; only packets inside the window count. */
-  readonly extents = new Map<number, Extent>();
   /** The time of the file's earliest packet, hidden or not. */
   start = Infinity;
   /** The end of the file's latest packet, window or not. */
   end = -Infinity;
-  readonly #clocks = new Map<number, Clock>();
+  readonly #extents = new Map<number, Extent>();
+  readonly #trails = new Map<number, Trail>();
+  readonly #streams: Map<number, Stream>;
   readonly #mayJump: boolean;
   readonly #window: { from: number; to: number };
+  #listed = 0;
 
-  constructor(container: string, window = { from: -Infinity, to: Infinity }) {
+  constructor(
+    { container, streams }: Pick<MediaFacts, "container" | "streams">,
+    window = { from: -Infinity, to: Infinity },
+  ) {
+    this.#streams = new Map(streams.map((stream) => [stream.index, stream]));
     this.#mayJump = jumpingContainers.includes(container);
     this.#window = window;
   }
 
-  add(line: string): void {
-    const [stream, pts, dts, duration, flags] = line.split(",");
-    if (flags === undefined) return;
-    const index = Number(stream);
-    const seconds = Number(duration) || 0;
-    const known = this.#clocks.get(index);
-    const decodeTime = [dts, pts].map(Number).find(Number.isFinite) ?? known?.next ?? 0;
-    const clock = known ?? { next: decodeTime, shift: 0 };
-    const gap = decodeTime - clock.next;
-    if (this.#mayJump && (gap > jumpSeconds || gap < -0.5)) clock.shift -= gap;
-    clock.next = decodeTime + seconds;
-
-    this.#clocks.set(index, clock);
-
-    const time = (Number.isFinite(Number(pts)) ? Number(pts) : decodeTime) + clock.shift;
-    this.start = Math.min(this.start, time);
-    this.end = Math.max(this.end, time + seconds);
-    const sinceKeyframe = time - (clock.keyframe ?? time);
-    if (flags.includes("K")) clock.keyframe = time;
-    // Nothing decodes before the first keyframe, and an edit list hides the packets flagged D.
-    if (clock.keyframe === undefined || flags.includes("D")) return;
-    if (time < this.#window.from || time >= this.#window.to) return;
-    const extent = this.extents.get(index) ?? {
-      start: time,
-      last: time,
-      end: time,
-      packets: 0,
-      stated: 0,
-      keyframeGap: 0,
-    };
-    extent.last = Math.max(extent.last, time);
-    extent.end = Math.max(extent.end, Math.min(time + seconds, this.#window.to));
-    extent.keyframeGap = Math.max(extent.keyframeGap, sinceKeyframe);
-    extent.packets++;
-    extent.stated += seconds;
-    this.extents.set(index, extent);
+  /** By stream index; only packets inside the window count. */
+  get extents(): Map<number, Extent> {
+    for (const [index, extent] of this.#extents) extent.rate = this.#trails.get(index)?.pace.rate;
+    return this.#extents;
   }
+
+  add(line: string): void {
+    const fields = line.split(",");
+    const flags = fields[6];
+    if (flags === undefined) return;
+    const [index = 0, pts = NaN, dts = NaN, duration, size = 0, position = NaN] = fields.map(Number);
+    const decodeTime = [dts, pts].find(Number.isFinite) ?? this.#trails.get(index)?.next ?? 0;
+    const packet = { decodeTime, seconds: duration || 0, size, position };
+    const trail = this.#trailOf(index, packet);
+    const stream = this.#streams.get(index);
+    const gap = decodeTime - trail.next;
+    const unlisted = position - trail.position - (this.#listed - trail.listed);
+    const unreadable = this.#isUnreadable(stream, trail, unlisted, gap) ? gap : 0;
+    if (!unreadable) trail.overhead += unlisted || 0;
+    if (this.#mayJump && (gap > jumpSeconds || gap < -0.5)) trail.shift -= gap;
+    this.#pass(trail, packet);
+
+    const time = (Number.isFinite(pts) ? pts : decodeTime) + trail.shift;
+    this.start = Math.min(this.start, time);
+    this.end = Math.max(this.end, time + packet.seconds);
+    const sinceKeyframe = time - (trail.keyframe ?? time);
+    const isKeyframe = flags.includes("K") || stream?.kind === "subtitle";
+    if (isKeyframe) [trail.entry, trail.keyframe] = [trail.entry ?? time, time];
+    // Nothing decodes that is shown before the first keyframe, and an edit list hides the packets flagged D.
+    if (time < (trail.entry ?? Infinity) || flags.includes("D")) return;
+    if (time < this.#window.from || time >= this.#window.to) return;
+    // MP4 ends a cue with an empty one.
+    if (stream?.codec === "mov_text" && size <= 2) return;
+
+    const extent = this.#extentOf(index, time);
+    if (stream?.kind === "audio" && stream.codec === "aac" && stream.profile === "LC") {
+      const due = extent.start + (extent.packets * aacFrame) / stream.sampleRate;
+      extent.drift = Math.max(extent.drift, Math.abs(time - due));
+    }
+    if (stream?.kind !== "subtitle" || extent.packets === 0 || time > extent.last) extent.packets++;
+    if (isKeyframe) extent.keyframes++;
+    extent.last = Math.max(extent.last, time);
+    extent.end = Math.max(extent.end, Math.min(time + packet.seconds, this.#window.to));
+    extent.keyframeGap = Math.max(extent.keyframeGap, sinceKeyframe);
+    extent.stated += packet.seconds;
+    extent.unreadable += unreadable;
+    if (stream?.kind !== "video") return;
+    // Until reordered frames have filled the decoder, some containers give no decoding times.
+    if (Number.isFinite(dts)) trail.pace.add(decodeTime + trail.shift);
+    extent.peakBytes = Math.max(extent.peakBytes, recentBytes(trail, packet));
+  }
+
+  #trailOf(index: number, { decodeTime, position }: Packet): Trail {
+    const trail = this.#trails.get(index) ?? {
+      ...{ next: decodeTime, shift: 0, position, listed: 0, size: 0, bytes: 0, overhead: 0 },
+      ...{ pace: new Pace(), recent: [], recentBytes: 0 },
+    };
+    this.#trails.set(index, trail);
+    return trail;
+  }
+
+  #extentOf(index: number, time: number): Extent {
+    const extent = this.#extents.get(index) ?? {
+      ...{ start: time, last: time, end: time, packets: 0, stated: 0 },
+      ...{ keyframes: 0, keyframeGap: 0, unreadable: 0, drift: 0, peakBytes: 0 },
+    };
+    this.#extents.set(index, extent);
+    return extent;
+  }
+
+  #pass(trail: Trail, { decodeTime, seconds, size, position }: Packet): void {
+    if (Number.isFinite(position)) [trail.position, trail.listed] = [position, this.#listed];
+    trail.next = decodeTime + seconds;
+    trail.size = size;
+    trail.bytes += size;
+    this.#listed += size;
+  }
+
+  /** A pause in a stream takes no room in its file. A stretch that was overwritten does, and yields no packets. */
+  #isUnreadable(stream: Stream | undefined, trail: Trail, unlisted: number, gap: number): boolean {
+    const extent = stream && this.#extents.get(stream.index);
+    if (!extent || gap < 0.2 || (stream.kind !== "audio" && stream.kind !== "video")) return false;
+    const share = gap / Math.max(extent.end - extent.start, gap / 100);
+    const least = Math.max(4096, (share * (trail.bytes - trail.size)) / 3);
+    // A parser of sound makes one huge packet of all that lies before the next header.
+    const isSwallowed =
+      stream.kind === "audio" && trail.size > Math.max(least, (4 * trail.bytes) / extent.packets);
+    return isSwallowed || unlisted > least + 1.5 * share * Math.max(0, trail.overhead);
+  }
+}
+
+function recentBytes(trail: Trail, packet: Packet): number {
+  const { recent } = trail;
+  recent.push(packet);
+  trail.recentBytes += packet.size;
+  const isOld = ({ decodeTime }: Packet) => Math.abs(packet.decodeTime - decodeTime) >= peakSeconds;
+  // The count bounds a stream whose clock stands still.
+  while (recent.length > 4096 || isOld(recent[0] ?? packet)) trail.recentBytes -= recent.shift()?.size ?? 0;
+  return trail.recentBytes;
 }
 
 /** The facts of a file that does not state its length, with the measured lengths filled in. */
@@ -93,24 +175,4 @@ export function withMeasuredLengths(facts: MediaFacts, { extents, end }: PacketT
     return { ...stream, start: extent?.start, seconds: extent ? extent.end - extent.start : 0 };
   });
   return { ...facts, streams, seconds: Math.max(0, end - facts.start) };
-}
-
-export function openingOf({ extents, start }: PacketTally, index: number): Opening | undefined {
-  const extent = extents.get(index);
-  if (!extent) return undefined;
-  const span = extent.end - extent.start;
-  return {
-    keyframeGap: extent.keyframeGap,
-    // Audio leads by its encoder's delay, which is shorter than this.
-    isClean: extent.start - start < 0.1,
-    // Matroska rounds durations to milliseconds, and the sample may end amid reordered frames.
-    hasDurations: Math.abs(extent.stated - span) <= 0.1 + span * 0.05,
-  };
-}
-
-/** Whether an audio stream has holes, as a recording of a live stream does. */
-export function hasHoles({ extents }: PacketTally, { index, sampleRate }: AudioStream): boolean {
-  const extent = extents.get(index);
-  // Only AAC-LC is ever copied beside video. Its packets are 1024 samples, whatever a container says of them.
-  return extent !== undefined && extent.last - extent.start - (extent.packets * 1024) / sampleRate > 0.05;
 }

@@ -1,5 +1,5 @@
 import { iso6392BTo1 } from "iso-639-2/2b-to-1.js";
-import type { MediaFacts, Stream, Tags, VideoStream } from "./facts.ts";
+import { type MediaFacts, type Role, roles, type Stream, type Tags, type VideoStream } from "./facts.ts";
 import { type ReportedFrame, type ReportedStream, report } from "./report.ts";
 
 /** Containers disagree on the case of tag names. */
@@ -50,8 +50,8 @@ function frameRate(stream: ReportedStream): number {
 
 function isVariableRate(stream: ReportedStream): boolean {
   const [nominal = 0, average = Infinity] = [ratio(stream.r_frame_rate), ratio(stream.avg_frame_rate)];
-  // The nominal rate of interlaced H.264 counts fields.
-  return average < nominal * 0.9 && Math.abs(nominal / average - 2) > 0.001;
+  // The nominal rate of interlaced H.264 counts fields, and one above 240 is the clock's own.
+  return nominal > 240 || (average < nominal * 0.9 && Math.abs(nominal / average - 2) > 0.001);
 }
 
 function streamSeconds({ duration, start_time = 0, tags }: ReportedStream): number | undefined {
@@ -62,6 +62,22 @@ function streamSeconds({ duration, start_time = 0, tags }: ReportedStream): numb
   return end !== undefined && end > start_time ? end - start_time : undefined;
 }
 
+function rolesOf({ disposition }: ReportedStream): Role[] {
+  const { descriptions, captions } = disposition;
+  const synonyms: Partial<Record<Role, number>> = {
+    visual_impaired: descriptions,
+    hearing_impaired: captions,
+  };
+  return roles.filter((role) => disposition[role] === 1 || synonyms[role] === 1);
+}
+
+function sideDataOf(holders: Pick<ReportedFrame, "side_data_list">[]): string[] {
+  const names = holders.flatMap(({ side_data_list }) =>
+    side_data_list.flatMap((data) => data.side_data_type ?? []),
+  );
+  return [...new Set(names.map((name) => name.toLowerCase().replace(/\W+/g, "-").replace(/-$/, "")))];
+}
+
 function parseStream(stream: ReportedStream, frames: ReportedFrame[]): Stream {
   const base = {
     index: stream.index,
@@ -70,6 +86,9 @@ function parseStream(stream: ReportedStream, frames: ReportedFrame[]): Stream {
     language: languageOf(stream.tags),
     isDefault: stream.disposition.default === 1,
     isForced: stream.disposition.forced === 1,
+    roles: rolesOf(stream),
+    sideData: sideDataOf([stream, ...frames]),
+    frameCount: stream.nb_frames,
     start: stream.start_time,
     seconds: streamSeconds(stream),
     bitrate: stream.bit_rate,
@@ -104,7 +123,6 @@ function parseStream(stream: ReportedStream, frames: ReportedFrame[]): Stream {
     interlacing: interlacing(stream, frames),
     frameRate: frameRate(stream),
     isVariableRate: isVariableRate(stream),
-    frameCount: stream.nb_frames,
     firstFrame: frames[0]?.best_effort_timestamp_time,
     timeBase: stream.time_base ?? "1/90000",
     dolbyVisionProfile: sideData.find((data) => data.dv_profile)?.dv_profile,
@@ -120,14 +138,20 @@ export function parseFacts(json: string, isLengthGuessed = false): MediaFacts {
   // These state when they end, not how long they last.
   const statesEnd = ["matroska", "nut"].includes(container) && stated !== undefined && stated > start;
   const framesOf = (index: number) => frames.filter((frame) => frame.stream_index === index);
+  const parsed = streams.map((stream) => parseStream(stream, framesOf(stream.index)));
+  const [sound, ...others] = parsed.filter(({ kind }) => kind === "audio" || kind === "video");
+  if (sound?.kind === "audio" && others.length === 0) sound.bitrate ??= format.bit_rate;
+  // An MP3 starts after its encoder's delay, but the times of its chapters count from its first sound.
+  const origin = container === "mp3" ? 0 : start;
   return {
     container,
     start,
     seconds: statesEnd ? stated - start : stated,
-    streams: streams.map((stream) => parseStream(stream, framesOf(stream.index))),
-    chapters: chapters.map(({ start_time = 0, end_time = 0, tags }) => ({
-      start: Math.max(0, start_time - start),
-      end: end_time - start,
+    streams: parsed,
+    chapters: chapters.map(({ id, start_time = 0, end_time = 0, tags }) => ({
+      ...(["ogg", "flac"].includes(container) && { id }),
+      start: Math.max(0, start_time - origin),
+      end: end_time - origin,
       title: tagOf(tags, "title"),
     })),
     tags: format.tags,

@@ -1,3 +1,4 @@
+import { samplesEndOf } from "./boxes.ts";
 import { oggEnd } from "./ogg.ts";
 
 /** Up to `length` bytes of a file; fewer at its end. */
@@ -17,8 +18,11 @@ async function mp4End(read: ReadAt, size: number): Promise<number | undefined> {
     const length = short === 1 ? bigEndian(box.subarray(8, 16)) : short;
     if (length < 8) return undefined;
     offset += length;
+    if (offset <= size) continue;
+    // Some recorders overstate the media box. The index then tells whether every sample is there.
+    if (ascii(box, 4) === "mdat" && (await samplesEndOf(read, size)) <= size) return undefined;
     // Phones append trailers of their own, which are no boxes.
-    if (offset > size) return ["mdat", "moov", "moof"].includes(ascii(box, 4)) ? offset : undefined;
+    return ["mdat", "moov", "moof"].includes(ascii(box, 4)) ? offset : undefined;
   }
   return undefined;
 }
@@ -33,13 +37,32 @@ function ebmlSize(bytes: Uint8Array, at: number): { next: number; value: number 
   return { next: at + width, value: isUnknown ? undefined : bigEndian(Uint8Array.of(first & mask, ...rest)) };
 }
 
-async function matroskaEnd(read: ReadAt): Promise<number | undefined> {
+const [cluster, cues] = [0x1f43b675, 0x1c53bb6b];
+
+/** Whether a Matroska file reaches the index that follows its frames, and so has them all. */
+async function reachesCues(read: ReadAt, from: number, size: number): Promise<boolean> {
+  let hasFrames = false;
+  for (let offset = from, step = 0; offset + 6 <= size && step < maxSteps; step++) {
+    const head = await read(offset, 12);
+    const width = Math.clz32(head[0] ?? 0) - 23;
+    const id = bigEndian(head.subarray(0, width));
+    if (id === cues && hasFrames) return true;
+    hasFrames ||= id === cluster;
+    const { next, value } = ebmlSize(head, width);
+    if (width > 4 || value === undefined) return false;
+    offset += next + value;
+  }
+  return false;
+}
+
+async function matroskaEnd(read: ReadAt, size: number): Promise<number | undefined> {
   const head = await read(0, 256);
   const header = ebmlSize(head, 4);
   const segment = header.next + (header.value ?? 0);
   if (bigEndian(head.subarray(segment, segment + 4)) !== 0x18538067) return undefined;
   const { next, value } = ebmlSize(head, segment + 4);
-  return value === undefined ? undefined : next + value;
+  if (value === undefined || next + value <= size) return undefined;
+  return (await reachesCues(read, next, size)) ? undefined : next + value;
 }
 
 /** What ffmpeg, sox, arecord and others write when a pipe keeps them from going back to fill in the size. */
@@ -102,6 +125,39 @@ async function cafEnd(read: ReadAt, size: number): Promise<number | undefined> {
   return undefined;
 }
 
+/** The size in an ASF file's properties, unless they say that it was written as a broadcast. */
+async function asfEnd(read: ReadAt): Promise<number | undefined> {
+  const headerSize = littleEndian(await read(16, 8));
+  for (let offset = 30, step = 0; offset < headerSize && step < maxSteps; step++) {
+    const object = await read(offset, 92);
+    if (bigEndian(object.subarray(0, 4)) === 0xa1dcab8c) {
+      // The stated size of the file includes an index, which holds no frames and which tools strip.
+      const dataEnd = headerSize + littleEndian(await read(headerSize + 16, 8));
+      return (object[88] ?? 0) & 1 ? undefined : Math.min(dataEnd, littleEndian(object.subarray(40, 48)));
+    }
+    offset += Math.max(24, littleEndian(object.subarray(16, 24)));
+  }
+  return undefined;
+}
+
+/** The end of a RealMedia file's packets. ffmpeg counts a few bytes too many, so its last packet is taken on trust. */
+async function realMediaEnd(read: ReadAt, size: number): Promise<number | undefined> {
+  for (let offset = 0, step = 0; offset + 8 <= size && step < maxSteps; step++) {
+    const chunk = await read(offset, 8);
+    offset += Math.max(8, bigEndian(chunk.subarray(4)));
+    if (ascii(chunk, 0) === "DATA") return offset - 32;
+  }
+  return undefined;
+}
+
+/** AU and Wave64 state the size of their samples or of the file in one field, which a pipe leaves full of ones. */
+async function fieldEnd(read: ReadAt, isAu: boolean): Promise<number | undefined> {
+  const head = await read(0, 24);
+  const length = isAu ? bigEndian(head.subarray(8, 12)) : littleEndian(head.subarray(16));
+  if (isPlaceholder(length) || !Number.isSafeInteger(length)) return undefined;
+  return isAu ? bigEndian(head.subarray(4, 8)) + length : length;
+}
+
 /**
  * How many bytes a file's own structure says that it has, where it says so. ffmpeg reads a file that was cut
  * short to its end and exits with 0, and for WAV even reports the shorter length as if it were meant.
@@ -109,12 +165,15 @@ async function cafEnd(read: ReadAt, size: number): Promise<number | undefined> {
 export async function promisedSize(read: ReadAt, size: number): Promise<number | undefined> {
   const head = await read(0, 12);
   if (["ftyp", "moov", "mdat", "wide"].includes(ascii(head, 4))) return mp4End(read, size);
-  if (bigEndian(head.subarray(0, 4)) === 0x1a45dfa3) return matroskaEnd(read);
+  if (bigEndian(head.subarray(0, 4)) === 0x1a45dfa3) return matroskaEnd(read, size);
   if (ascii(head, 8) === "WAVE" && ascii(head, 0) !== "RIFX") return samplesEnd(read, size, false);
   if (/^AIF[FC]$/.test(ascii(head, 8))) return samplesEnd(read, size, true);
   if (ascii(head, 8) === "AVI ") return aviEnd(read, size);
   if (ascii(head, 0) === "FLV\x01") return flvEnd(read, size);
   if (ascii(head, 0) === "OggS") return oggEnd(read, size);
   if (ascii(head, 0) === "caff") return cafEnd(read, size);
+  if (bigEndian(head.subarray(0, 4)) === 0x3026b275) return asfEnd(read);
+  if (ascii(head, 0) === ".RMF") return realMediaEnd(read, size);
+  if ([".snd", "riff"].includes(ascii(head, 0))) return fieldEnd(read, ascii(head, 0) === ".snd");
   return undefined;
 }

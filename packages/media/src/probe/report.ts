@@ -15,7 +15,9 @@ const tags = z.record(z.string(), z.string()).default({});
 
 const crop = { crop_top: number, crop_bottom: number, crop_left: number, crop_right: number };
 
-const sideData = z.array(z.object({ displaymatrix: text, dv_profile: number, ...crop })).default([]);
+const sideData = z
+  .array(z.object({ side_data_type: text, displaymatrix: text, dv_profile: number, ...crop }))
+  .default([]);
 
 const stream = z.object({
   index: z.number(),
@@ -60,9 +62,9 @@ const frame = z.object({
 
 /** The part of ffprobe's JSON that ffmpeg 5.1 and later share. */
 export const report = z.object({
-  format: z.object({ format_name: z.string(), start_time: number, duration: number, tags }),
+  format: z.object({ format_name: z.string(), start_time: number, duration: number, bit_rate: number, tags }),
   streams: z.array(stream).default([]),
-  chapters: z.array(z.object({ start_time: number, end_time: number, tags })).default([]),
+  chapters: z.array(z.object({ id: number, start_time: number, end_time: number, tags })).default([]),
   frames: z.array(frame).default([]),
 });
 

@@ -16,15 +16,18 @@ export interface CueTrack extends Labelled {
   /** What its files are named after. */
   name: string;
   cues: Cue[];
+  /** The source's stream that it was read from, and at how many of that stream's times nothing is to be shown. */
+  origin?: { stream: Stream; hidden: number };
 }
 
 /** What a player's menu says of a track. */
-export interface Labelled extends Pick<Stream, "kind" | "language" | "tags" | "isDefault" | "isForced"> {
+export interface Labelled
+  extends Pick<Stream, "kind" | "language" | "tags" | "isDefault" | "isForced" | "roles"> {
   /** The language with its script and region, such as `pt-BR`, where those are known. */
   languageTag?: string;
 }
 
-/** ffmpeg converts a stream of the source as it goes. */
+/** A stream's cues lie all over its file, so they are read only when the output is written. */
 export type SubtitleTrack = Stream | CueTrack;
 
 export function hasCues(track: SubtitleTrack): track is CueTrack {
@@ -33,4 +36,9 @@ export function hasCues(track: SubtitleTrack): track is CueTrack {
 
 export function isEmbedded(track: SubtitleTrack): track is Stream {
   return !hasCues(track);
+}
+
+/** The source's stream that a track comes from, if any. */
+export function streamOf(track: SubtitleTrack): Stream | undefined {
+  return hasCues(track) ? track.origin?.stream : track;
 }

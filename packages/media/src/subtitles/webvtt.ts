@@ -6,10 +6,15 @@ export function timestamp(seconds: number): string {
   return `${hours}${new Date(ms).toISOString().slice(13, 23)}`;
 }
 
-export function webVtt(cues: Cue[]): string {
+/** For HLS, `origin` is the time in the stream's segments at which the cues' clock begins. */
+export function webVtt(cues: Cue[], origin?: number): string {
+  const clock = (seconds: number) =>
+    origin === undefined ? timestamp(seconds) : timestamp(seconds).replace(/^00:/, "");
   const blocks = cues.map(
     ({ start, end, text, settings }) =>
-      `\n${timestamp(start)} --> ${timestamp(end)}${settings ? ` ${settings}` : ""}\n${text}\n`,
+      `\n${clock(start)} --> ${clock(end)}${settings ? ` ${settings}` : ""}\n${text}\n`,
   );
-  return `WEBVTT\n${blocks.join("")}`;
+  const map =
+    origin === undefined ? "" : `X-TIMESTAMP-MAP=MPEGTS:${Math.round(origin * 90_000)},LOCAL:00:00:00.000\n`;
+  return `WEBVTT\n${map}${blocks.join("")}`;
 }

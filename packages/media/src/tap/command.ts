@@ -1,4 +1,5 @@
 import { openSource, quietLog, threadArguments, time } from "../command/input.ts";
+import { mapSound } from "../command/tracks.ts";
 import type { FrameTap, SoundTap, TapPlan } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
 import { type AudioStream, audioStreams, type VideoStream, videoStreams } from "../probe/facts.ts";
@@ -18,11 +19,22 @@ function frameArguments({ video, interval, count }: FrameTap): string[] {
   const { deinterlacing = [], filters } = video;
   const picking = [`tpad=stop_mode=clone:stop_duration=${time(interval)}`, `fps=fps=1/${interval}:round=up`];
   const chain = [...deinterlacing, ...picking, ...filters].join(",");
-  return ["-filter:v", chain, "-fps_mode", "cfr", "-frames:v", String(count), "-f", "rawvideo"];
+  return [
+    "-map",
+    `0:${video.stream.index}`,
+    "-filter:v",
+    chain,
+    "-fps_mode",
+    "cfr",
+    "-frames:v",
+    String(count),
+    "-f",
+    "rawvideo",
+  ];
 }
 
-function soundArguments({ filters, format }: SoundTap): string[] {
-  return ["-filter:a", filters.join(",") || "anull", ...format];
+function soundArguments({ stream, filters, format }: SoundTap): string[] {
+  return [...mapSound(stream, 0, filters), ...format];
 }
 
 /**
@@ -42,7 +54,6 @@ export function tapCommand(plan: TapPlan, threads: number): string[] {
   const { source, tap } = plan;
   return [
     [...quietLog, ...threadArguments(threads), ...openSource(source)],
-    ["-map", `0:${tappedStream(tap).index}`],
     tap.kind === "frames" ? frameArguments(tap) : soundArguments(tap),
     ["-threads", "1", tapFile, ...clockArguments(plan)],
   ].flat();

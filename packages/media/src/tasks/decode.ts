@@ -23,6 +23,8 @@ export function isCuttable(plan: Plan): plan is VideoPlan {
   return (
     cuttableContainers.includes(source.facts.container) &&
     !hasPalette(video.stream) &&
+    // Its cadence would start anew in each chunk.
+    video.stream.interlacing !== "telecine" &&
     // ffmpeg's options take times in whole microseconds.
     tickOf(video.stream.timeBase) >= 1e-6
   );

@@ -1,6 +1,7 @@
 import { cutArguments, openSource, quietLog, threadArguments, time } from "../command/input.ts";
 import { shiftArguments } from "../command/shift.ts";
-import { subtitleInputs, webVttOutputs } from "../command/subtitles.ts";
+import { subtitleInputs } from "../command/subtitles.ts";
+import { dispositionOf } from "../command/tracks.ts";
 import { mp4Tracks } from "../command/video.ts";
 import type { HlsPlan, WebPlan } from "../plan/plan.ts";
 import { clockOf, type Decode, originOf, type VideoPlan } from "./decode.ts";
@@ -36,7 +37,7 @@ export function chunkList(decode: Decode, plan: VideoPlan, paths: string[]): str
   return `ffconcat version 1.0\n${lines.join("\n")}\n`;
 }
 
-/** Opens the source, for its tags, chapters, subtitles and copied sound, then the parts; and maps picture and sound. */
+/** Opens the source, for its tags, chapters and copied sound, then the subtitles and the parts; and maps picture and sound. */
 function copiedTracks(decode: Decode, plan: VideoPlan, { lists, audio }: JoinFiles): string[] {
   const [delay = 0] = startsOf(decode, plan);
   const own = [
@@ -56,7 +57,7 @@ function copiedTracks(decode: Decode, plan: VideoPlan, { lists, audio }: JoinFil
       "-map",
       track.encoder ? `${own.length + lists.length + encoded.indexOf(track)}:0` : `0:${track.stream.index}`,
     ],
-    [`-disposition:a:${n}`, n === 0 ? "default" : "0"],
+    [`-disposition:a:${n}`, dispositionOf(track.stream, n === 0)],
   ]);
   return [
     [...quietLog, ...threadArguments(1), "-copyts"],
@@ -83,11 +84,5 @@ export function joinWebCommand(decode: Decode, plan: WebPlan, files: JoinFiles):
 }
 
 export function joinHlsCommand(decode: Decode, plan: HlsPlan, files: JoinFiles): string[] {
-  const { range, output } = plan;
-  return [
-    copiedTracks(decode, plan, files),
-    output.muxing,
-    output.name,
-    webVttOutputs(plan, cutArguments(range)),
-  ].flat();
+  return [...copiedTracks(decode, plan, files), ...plan.output.muxing, plan.output.name];
 }

@@ -1,5 +1,5 @@
 import { time } from "../command/input.ts";
-import { audioArguments, frameTimingArguments } from "../command/tracks.ts";
+import { audioArguments, frameTimingArguments, mapSound } from "../command/tracks.ts";
 import type { AudioTrack, Encoder, FrameTap, Plan, Size, SoundTap, VideoTrack } from "../plan/plan.ts";
 import { pickingFilters } from "../tap/frames.ts";
 import { withParameters } from "../video/encoders.ts";
@@ -159,15 +159,7 @@ function audioPart({ range }: Plan, track: AudioTrack): Part {
 }
 
 function soundPart({ stream, filters, format }: SoundTap): Part {
-  const writing = [
-    "-map",
-    `0:${stream.index}`,
-    "-filter:a",
-    filters.join(",") || "anull",
-    ...format,
-    "-threads",
-    "1",
-  ];
+  const writing = [...mapSound(stream, 0, filters), ...format, "-threads", "1"];
   return { kind: "sound", writing };
 }
 

@@ -9,15 +9,16 @@ export interface Picture {
   rendition: Rendition;
 }
 
-/** An encoder's settings, without those that only place its keyframes and order its frames. */
+/** An encoder's settings, without those that only place its keyframes, order its frames and cap its bitrate. */
 function qualityOf(encoder: Encoder | undefined): string {
   const known = videoEncoderNamed(encoder?.name ?? "");
-  const { g: _, [known?.parametersOption ?? ""]: parameters = "", ...options } = encoder?.options ?? {};
+  const { [known?.parametersOption ?? ""]: parameters = "", ...all } = encoder?.options ?? {};
+  const options = Object.entries(all).filter(([name]) => !["g", "maxrate", "bufsize"].includes(name));
   const structural = [known?.fixedKeyframes, known?.noBFrames].join(":").split(":");
   const rest = String(parameters)
     .split(":")
-    .filter((item) => item && !structural.includes(item));
-  return JSON.stringify([encoder?.name, Object.entries(options).sort(([a], [b]) => (a < b ? -1 : 1)), rest]);
+    .filter((item) => item && !structural.includes(item) && !item.startsWith("fps"));
+  return JSON.stringify([encoder?.name, options.sort(([a], [b]) => (a < b ? -1 : 1)), rest]);
 }
 
 function agrees(video: VideoTrack, { plan, rendition }: Picture): boolean {
@@ -27,6 +28,7 @@ function agrees(video: VideoTrack, { plan, rendition }: Picture): boolean {
     ladder.steady !== undefined &&
     !ladder.padding &&
     isSameSize(own, rendition) &&
+    (own.ceiling === undefined || own.ceiling === rendition.ceiling) &&
     qualityOf(own.encoder) === qualityOf(rendition.encoder) &&
     String(video.overlay) === String(ladder.overlay)
   );

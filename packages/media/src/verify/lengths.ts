@@ -20,7 +20,7 @@ function slackFor(stream: Stream): number {
 }
 
 /** More than "a few damaged frames". */
-const mostLost = 0.1;
+export const mostLost = 0.1;
 
 /** Their stated length is exact. Those of TS, AVI and ASF are estimates, or are often wrong in whole files. */
 const exactContainers = ["mov", "matroska", "flac", "mp3", "wv", "ape", "tta", "caf", "mxf"];

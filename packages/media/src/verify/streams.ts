@@ -1,9 +1,8 @@
-import { FleetError, type Warning } from "@ffleet/job";
+import { FleetError } from "@ffleet/job";
 import { nameOf } from "../plan/ledger.ts";
 import type { Plan } from "../plan/plan.ts";
 import { type MediaFacts, type Stream, videoStreams } from "../probe/facts.ts";
-import { isHdr } from "../video/filters.ts";
-import { hasSquarePixels } from "../video/geometry.ts";
+import { whyUnplayable } from "../video/playable.ts";
 import { pairUp } from "./lengths.ts";
 
 /** With this many packets given to a decoder, no frame at all means a dead stream. */
@@ -28,10 +27,8 @@ function* problemsOf(plan: Plan, output: MediaFacts): Generator<string> {
     }
   }
   for (const video of videoStreams(output)) {
-    if (video.rotation !== 0 || video.isMirrored) yield "the picture is still marked as turned";
-    if (!hasSquarePixels(video)) yield "the picture's pixels are not square";
-    if (isHdr(video)) yield "the picture is still marked as HDR";
-    if (!/^yuvj?420p$/.test(video.pixelFormat)) yield `the picture is ${video.pixelFormat}, not 8-bit 4:2:0`;
+    const why = video.codec === "mjpeg" ? undefined : whyUnplayable(video);
+    if (why) yield `browsers would not play the video that came out: ${why}`;
   }
 }
 
@@ -39,13 +36,6 @@ function* problemsOf(plan: Plan, output: MediaFacts): Generator<string> {
 export function checkStreams(plan: Plan, output: MediaFacts): void {
   const [problem] = problemsOf(plan, output);
   if (problem) throw new FleetError("VERIFY_FAILED", problem);
-}
-
-/** MP4 leaves out a subtitle track that has no cue, as can happen in a range. */
-export function lostSubtitles(plan: Plan, output: MediaFacts): Warning[] {
-  const lost = plan.subtitles.length - output.streams.filter(({ kind }) => kind === "subtitle").length;
-  if (lost <= 0) return [];
-  return [{ code: "STREAM_DROPPED", message: `dropped ${lost} of the subtitle tracks: they have no cues` }];
 }
 
 /** The part of an output to decode while probing it. Encoding proves a stream alive, but copying does not. */

@@ -2,12 +2,11 @@ import type { ResolvedOptions } from "@ffleet/job";
 import type { Size } from "../plan/plan.ts";
 import type { Context } from "../plan/streams.ts";
 import type { VideoStream } from "../probe/facts.ts";
-import { isFullRange, isHdr } from "./filters.ts";
-import { hasSquarePixels, isSameSize } from "./geometry.ts";
+import { bitrateOf } from "./ceiling.ts";
+import { isSameSize } from "./geometry.ts";
+import { whyUnplayable } from "./playable.ts";
 
-type Options = Pick<ResolvedOptions<"web">, "codec" | "crf" | "copy" | "watermark">;
-
-const playableProfiles = ["Constrained Baseline", "Baseline", "Main", "High"];
+type Options = Pick<ResolvedOptions<"web">, "codec" | "crf" | "copy" | "watermark" | "maxBitrate">;
 
 /** AVI and raw streams store no presentation times, so copied B-frames would play out of order. */
 const timedContainers = ["mov", "matroska", "mpegts", "flv"];
@@ -22,19 +21,15 @@ export function whyNoCopies({ copy }: Options, { range }: Context): string | und
 export function whyEncodeVideo(stream: VideoStream, size: Size, options: Options, context: Context) {
   const { container } = context.source.facts;
   const reasons: [boolean, string][] = [
-    [isHdr(stream), "it is HDR, which is tone-mapped"],
-    [stream.interlacing === "frames" || stream.interlacing === "header", "it is interlaced"],
     [stream.codec !== options.codec, `it is ${stream.codec}`],
-    [stream.pixelFormat !== "yuv420p" || isFullRange(stream), "it is not 8-bit 4:2:0 in limited range"],
-    [!playableProfiles.includes(stream.profile ?? ""), "browsers do not play its profile"],
-    [stream.codec === "h264" && (stream.level ?? 0) > 52, "its level is above 5.2"],
-    [stream.rotation !== 0 || stream.isMirrored, "it is turned or mirrored"],
-    [stream.isCropped, "its container crops it"],
-    [!hasSquarePixels(stream), "its pixels are not square"],
+    [stream.alpha === "beside", "it has an alpha channel"],
+    [stream.changesShape === true, "its size changes midway"],
+    [stream.isDamaged === true, "it is damaged"],
+    [bitrateOf(stream) > (options.maxBitrate ?? Infinity), "its bitrate is above maxBitrate"],
     [!isSameSize(stream, size), `it is ${stream.width}x${stream.height}`],
     [!timedContainers.includes(container), `${container} does not time its frames for a copy`],
     [options.watermark !== undefined, "a watermark is drawn on it"],
     [options.crf !== undefined, "a crf is set"],
   ];
-  return reasons.find(([applies]) => applies)?.[1] ?? whyNoCopies(options, context);
+  return whyUnplayable(stream) ?? reasons.find(([applies]) => applies)?.[1] ?? whyNoCopies(options, context);
 }

@@ -1,7 +1,8 @@
 import type { Abilities, Size } from "../plan/plan.ts";
-import type { VideoStream } from "../probe/facts.ts";
-import { isSameSize, isSideways, uprightSize } from "./geometry.ts";
-import { toneMapping } from "./tone-mapping.ts";
+import { isInterlaced, type VideoStream } from "../probe/facts.ts";
+import { turningFilters } from "../probe/orientation.ts";
+import { displaySize, isSameSize, isSideways, uprightSize } from "./geometry.ts";
+import { gamutMapping, isWideGamut, toneMapping } from "./tone-mapping.ts";
 
 export function isHdr({ colour }: Pick<VideoStream, "colour">): boolean {
   return colour.transfer === "smpte2084" || colour.transfer === "arib-std-b67";
@@ -26,57 +27,77 @@ const broadcastCodecs = ["mpeg2video", "h264", "vc1", "dvvideo", "mpeg4"];
 
 /** Comes before any scaling, which would blend the fields. */
 export function deinterlacing(stream: VideoStream, container: string): string[] {
-  const { interlacing, codec } = stream;
-  const flagsItsFrames = broadcastCodecs.includes(codec);
+  const { interlacing, codec, fieldOrder = "none", changesShape } = stream;
+  // At a change of shape ffmpeg builds its filters anew, and the frame that a deinterlacer holds is lost.
   const mayTurn =
-    flagsItsFrames && (interlacing === "unknown" || ["mpegts", "mpeg", "wtv"].includes(container));
-  if (interlacing !== "frames" && interlacing !== "header" && !mayTurn) return [];
+    broadcastCodecs.includes(codec) &&
+    !changesShape &&
+    (interlacing === "unknown" || ["mpegts", "mpeg", "wtv"].includes(container));
+  if (!isInterlaced(stream) && !mayTurn) return [];
   // The filter refuses smaller pictures.
   if (Math.min(stream.width, stream.height) < 8) return [];
   // With deint=interlaced, a frame that is not flagged passes untouched.
-  const filter = `bwdif=mode=send_frame:deint=${interlacing === "header" ? "all" : "interlaced"}`;
+  const frames = interlacing === "header" || interlacing === "pixels" ? "all" : "interlaced";
+  const filter = `bwdif=mode=send_frame:deint=${frames}${fieldOrder === "none" ? "" : `:parity=${fieldOrder}`}`;
+  // Fields are paired into the film's frames again. Only one that finds no partner, as at an edit, stays flagged.
+  if (interlacing === "telecine")
+    return [`fieldmatch=order=${fieldOrder}:combmatch=full`, filter, "decimate"];
   if (!isSideways(stream)) return [filter];
-  if (interlacing !== "frames" && interlacing !== "header") return [];
+  if (!isInterlaced(stream)) return [];
   // ffmpeg has already turned the picture, which made columns of its fields.
   const turns = ["transpose=cclock", "transpose=clock"];
   return (stream.rotation === 90 ? turns : turns.toReversed()).toSpliced(1, 0, filter);
 }
 
-/** Codecs whose alpha is meant. In screen captures and raw video it is often padding, and all zero. */
-const alphaCodecs = ["prores", "qtrle", "png", "apng", "webp", "tiff"];
-
 /** Lays a picture over black. Dropping its alpha would show whatever colours lie under the clear parts. */
 function flattening(stream: VideoStream): string[] {
-  const hasAlpha = /^(yuva|gbrap|ya\d|pal8)|rgba|bgra|argb|abgr/.test(stream.pixelFormat);
-  if (!hasAlpha || !alphaCodecs.includes(stream.codec)) return [];
+  if (stream.alpha !== "inside" && stream.alpha !== "beside") return [];
   return [`format=${isRgb(stream) ? "gbrap" : "yuva444p"}`, "premultiply=inplace=1"];
 }
 
-/** From progressive frames to 8-bit 4:2:0 in limited range and square pixels, at a size. */
+/** Scales to a size, even the probed one, as later frames may have another. One of another shape gets black bars. */
+function fitting(stream: VideoStream, { width, height }: Size, options = ""): string[] {
+  if (stream.changesShape === false) return [`scale=${width}:${height}${options}`];
+  const shown = displaySize(stream);
+  const ratio = `dar/${(shown.width / shown.height).toFixed(6)}`;
+  const side = (full: number, share: string) =>
+    `'if(lt(${share},0.98),max(2,2*round(${full / 2}*${share})),${full})'`;
+  return [
+    `scale=${side(width, ratio)}:${side(height, `1/(${ratio})`)}:eval=frame${options}`,
+    `pad=${width}:${height}:-1:-1:eval=frame`,
+  ];
+}
+
+/** From progressive frames to upright 8-bit 4:2:0 in limited range and square pixels, at a size. */
 export function pictureFilters(stream: VideoStream, size: Size, abilities: Abilities): string[] {
-  const filters = flattening(stream);
-  // Even at the probed size, as later frames may have another. Frames that fit pass untouched.
-  const scale = `scale=${size.width}:${size.height}`;
+  const filters = [...turningFilters(stream), ...flattening(stream)];
   if (isHdr(stream)) {
     // Scaled first, because tone mapping is by far the dearest step.
-    filters.push(scale, ...toneMapping(stream.colour, abilities));
+    filters.push(...fitting(stream, size), ...toneMapping(stream.colour, abilities));
+  } else if (isWideGamut(stream.colour)) {
+    const range = isFullRange(stream) ? "pc" : "tv";
+    filters.push(
+      ...fitting(stream, size),
+      ...gamutMapping({ ...stream.colour, matrix: matrixOf(stream), range }),
+    );
   } else if (isRgb(stream)) {
-    filters.push(`${scale}:out_color_matrix=bt709:out_range=tv`, "format=yuv420p");
+    filters.push(...fitting(stream, size, ":out_color_matrix=bt709:out_range=tv"), "format=yuv420p");
     filters.push("setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv");
   } else if (
     !isSameSize(size, uprightSize(stream)) ||
     isFullRange(stream) ||
     stream.pixelFormat !== "yuv420p"
   ) {
-    filters.push(`${scale}:in_range=${isFullRange(stream) ? "pc" : "tv"}:out_range=tv`, "format=yuv420p");
-    filters.push(matrixTag(stream));
+    const ranges = `:in_range=${isFullRange(stream) ? "pc" : "tv"}:out_range=tv`;
+    filters.push(...fitting(stream, size, ranges), "format=yuv420p", matrixTag(stream));
   } else {
-    filters.push(scale, "format=yuv420p");
+    filters.push(...fitting(stream, size), "format=yuv420p");
   }
   return [...filters, "setsar=1"];
 }
 
 /** States the matrix of what `pictureFilters` gives, so that no player guesses another from a new size. */
 export function matrixTag(stream: VideoStream): string {
-  return `setparams=colorspace=${isHdr(stream) || isRgb(stream) ? "bt709" : matrixOf(stream)}:range=tv`;
+  const isConverted = isHdr(stream) || isRgb(stream) || isWideGamut(stream.colour);
+  return `setparams=colorspace=${isConverted ? "bt709" : matrixOf(stream)}:range=tv`;
 }

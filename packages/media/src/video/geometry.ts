@@ -5,8 +5,8 @@ export function hasSquarePixels({ pixelShape }: VideoStream): boolean {
   return Math.abs(pixelShape - 1) <= 0.01;
 }
 
-export function isSideways({ rotation }: VideoStream): boolean {
-  return rotation === 90 || rotation === 270;
+export function isSideways({ rotation, orientation = 1 }: VideoStream): boolean {
+  return rotation === 90 || rotation === 270 || orientation >= 5;
 }
 
 /** The size of the frames that filters get: ffmpeg has turned them upright by then. */
@@ -15,7 +15,7 @@ export function uprightSize(stream: VideoStream, width = stream.width): Size {
 }
 
 /** The size at which a player shows the stream. */
-function displaySize(stream: VideoStream): Size {
+export function displaySize(stream: VideoStream): Size {
   return uprightSize(stream, hasSquarePixels(stream) ? stream.width : stream.width * stream.pixelShape);
 }
 

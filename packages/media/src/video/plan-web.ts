@@ -5,6 +5,7 @@ import type { StreamPicture, VideoTrack, WebPlan } from "../plan/plan.ts";
 import { rangeSeconds } from "../plan/range.ts";
 import { type Context, chooseAudio } from "../plan/streams.ts";
 import { tagRemovals } from "../plan/tags.ts";
+import type { VideoStream } from "../probe/facts.ts";
 import { tracksFromFiles } from "../subtitles/tracks.ts";
 import { withWatermark } from "../watermark/watermark.ts";
 import { whyEncodeVideo, whyNoCopies } from "./copy.ts";
@@ -27,8 +28,19 @@ function planVideo(options: ResolvedOptions<"web">, context: Context): VideoTrac
   if (!why) return copiedVideo(stream, context);
   const plain = videoEncoder(options);
   // MP4 sums a track's length from decoding times. With B-frames at uneven times, that falls short.
-  const encoder = stream.isVariableRate ? withParameters(plain, (known) => known.noBFrames) : plain;
-  return encodedVideo(stream, [size], { codec: options.codec, encoder, why }, context);
+  const encoder = stream.isVariableRate
+    ? withParameters(plain, ({ noBFrames, rate }) =>
+        [noBFrames, rate(stream.frameRate)].filter(Boolean).join(":"),
+      )
+    : plain;
+  const ceilingFor = () => options.maxBitrate;
+  return encodedVideo(stream, [size], { codec: options.codec, encoder, ceilingFor, why }, context);
+}
+
+/** ffmpeg writes the boxes of 360-degree and 3D video only if let off the standard, and then Dolby Vision's too. */
+function projectionArguments({ sideData = [], dolbyVisionProfile }: VideoStream): string[] {
+  const isProjected = sideData.some((name) => /^(spherical|stereo-3d)/.test(name));
+  return isProjected && dolbyVisionProfile === undefined ? ["-strict", "unofficial"] : [];
 }
 
 export interface WebFiles extends VideoFiles {
@@ -54,6 +66,7 @@ export function planWeb(
     ["-map_metadata:g", "0:g"],
     tagRemovals(source.facts.tags, ledger),
     mp4ChapterArguments(context),
+    projectionArguments(video.stream),
     ["-f", "mp4", "-movflags", "+faststart"],
   ].flat();
   const mediaSeconds = rangeSeconds(source.facts, range);

@@ -33,6 +33,7 @@ function curve(of: (value: string) => string): string {
 /** From the linear light of wide primaries to that of BT.709's. */
 const gamuts: Record<string, string | undefined> = {
   bt2020: "rr=1.6605:rg=-0.5877:rb=-0.0728:gr=-0.1246:gg=1.1329:gb=-0.0083:br=-0.0181:bg=-0.1006:bb=1.1187",
+  smpte431: "rr=1.1575:rg=-0.155:rb=-0.0026:gr=-0.0415:gg=1.0456:gb=-0.0041:br=-0.0181:bg=-0.0786:bb=1.0966",
   smpte432: "rr=1.2249:rg=-0.2249:gr=-0.0421:gg=1.0421:br=-0.0197:bg=-0.0786:bb=1.0983",
 };
 
@@ -47,18 +48,47 @@ function withZimg({ transfer, matrix, primaries, range }: Colour): string[] {
   ];
 }
 
-/** For builds without zimg, such as Homebrew's. Tables bend each primary by itself, so highlights come out paler. */
-function withTables({ transfer, matrix, primaries = "", range }: Colour): string[] {
+/** Goes by tables to linear light and back, and between them to the primaries of BT.709. */
+function throughLight(
+  { matrix, primaries = "", range }: Colour,
+  toLight: string,
+  toSignal: string,
+): string[] {
   const gamut = gamuts[primaries];
   return [
-    // Later versions of the scaler would act on HDR tags themselves.
+    // Later versions of the scaler would act on these tags themselves.
     `setparams=colorspace=${matrix}:range=${range}:color_primaries=bt709:color_trc=bt709`,
     "scale=flags=bilinear+accurate_rnd+full_chroma_int",
     "format=gbrp16le",
-    curve((value) => light(transfer, value)),
+    toLight,
     ...(gamut ? [`colorchannelmixer=${gamut}`] : []),
-    curve((value) => signal(`${value}*${peak.toFixed(4)}`)),
+    toSignal,
     "scale=out_color_matrix=bt709:out_range=tv",
+  ];
+}
+
+/** For builds without zimg, such as Homebrew's. Tables bend each primary by itself, so highlights come out paler. */
+function withTables(colour: Colour): string[] {
+  const toLight = curve((value) => light(colour.transfer, value));
+  return throughLight(
+    colour,
+    toLight,
+    curve((value) => signal(`${value}*${peak.toFixed(4)}`)),
+  );
+}
+
+export function isWideGamut({ primaries = "" }: Colour): boolean {
+  return gamuts[primaries] !== undefined;
+}
+
+/** From SDR in wide primaries to 8-bit 4:2:0 in BT.709. A JPEG, and many a player, would show it washed out. */
+export function gamutMapping(colour: Colour): string[] {
+  const gamma = colour.transfer === "iec61966-2-1" ? 2.2 : 2.4;
+  const power = (exponent: number) => curve((value) => `pow(${value},${exponent.toFixed(4)})`);
+  return [
+    ...throughLight(colour, power(gamma), power(1 / gamma)),
+    "format=yuv420p",
+    "setparams=colorspace=bt709:range=tv",
   ];
 }
 

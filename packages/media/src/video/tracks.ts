@@ -2,15 +2,17 @@ import { FleetError } from "@ffleet/job";
 import { planAudioTrack } from "../audio/track.ts";
 import type { AudioTrack, Encoder, Rendition, Size, VideoTrack } from "../plan/plan.ts";
 import { type Context, requireVideo } from "../plan/streams.ts";
-import { type AudioStream, isStill, type Stream, type VideoStream } from "../probe/facts.ts";
+import { type AudioStream, captionData, isStill, type Stream, type VideoStream } from "../probe/facts.ts";
 import type { ReadSubtitles } from "../subtitles/tracks.ts";
 import type { ReadWatermark } from "../watermark/watermark.ts";
 
-import { deinterlacing, matrixTag, pictureFilters } from "./filters.ts";
+import { withCeiling } from "./ceiling.ts";
+import { deinterlacing, isHdr, matrixTag, pictureFilters } from "./filters.ts";
 
 interface Encoding {
   codec: string;
   encoder: Encoder;
+  ceilingFor?: (size: Size) => number | undefined;
   /** Why it is not copied. */
   why: string;
 }
@@ -30,34 +32,34 @@ export function requireMovingPicture(context: Context): VideoStream {
   return requireVideo(context);
 }
 
-export function copiedVideo(stream: VideoStream, { ledger }: Context): VideoTrack {
+export function copiedVideo(stream: VideoStream, { ledger }: Context, ceiling?: number): VideoTrack {
   ledger.note(stream, "copied: browsers play it as it is");
   const { codec, width, height } = stream;
-  return { stream, codec, filters: [], renditions: [{ width, height, filters: [] }] };
+  return { stream, codec, filters: [], renditions: [{ width, height, filters: [], ceiling }] };
 }
 
 /** The dear filters run once, at the largest size; smaller renditions are scaled from that. */
 export function encodedVideo(
   stream: VideoStream,
   [top, ...smaller]: [Size, ...Size[]],
-  { codec, encoder, why }: Encoding,
+  { codec, encoder, ceilingFor, why }: Encoding,
   { ledger, abilities, source }: Context,
 ): VideoTrack {
   const sizes = [top, ...smaller].map(({ width, height }) => `${width}x${height}`);
   ledger.note(stream, `encoded to ${codec} at ${sizes.join(", ")}: ${why}`);
 
-  const scaled = (size: Size): Rendition => ({
-    ...size,
-    filters: [`scale=${size.width}:${size.height}`, "setsar=1"],
-    encoder,
-  });
+  const rendition = (size: Size, filters: string[]): Rendition => {
+    const ceiling = ceilingFor?.(size);
+    return { ...size, filters, ceiling, encoder: ceiling ? withCeiling(encoder, ceiling) : encoder };
+  };
+  const scaled = (size: Size) => rendition(size, [`scale=${size.width}:${size.height}`, "setsar=1"]);
   const filters = pictureFilters(stream, top, abilities);
   return {
     stream,
     codec,
     deinterlacing: deinterlacing(stream, source.facts.container),
     filters: smaller.length > 0 ? [...filters, matrixTag(stream)] : filters,
-    renditions: [{ ...top, filters: [], encoder }, ...smaller.map(scaled)],
+    renditions: [rendition(top, []), ...smaller.map(scaled)],
   };
 }
 
@@ -87,4 +89,10 @@ export function keepTextSubtitles({ source, ledger }: Context, format: string): 
     return kind === "subtitle" ? "browsers show only text subtitles" : "browsers have no use for it";
   });
   return subtitles;
+}
+
+/** Whether the output has the captions that ride inside the source's frames. Only x264 passes them on. */
+export function keepsCaptions({ stream, codec, renditions }: VideoTrack): boolean {
+  const isKept = !renditions[0].encoder || (codec === "h264" && !isHdr(stream));
+  return isKept && stream.sideData?.includes(captionData) === true;
 }

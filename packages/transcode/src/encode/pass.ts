@@ -24,6 +24,8 @@ export interface Encoded {
   facts?: Pick<OutputFacts, "loudness" | "edit" | "warnings"> & { action?: "remux" };
   /** No frame for a thumbnail was found that is not black. */
   isBlack?: boolean;
+  /** What became of the plan once its subtitles were read. */
+  outcome?: Pick<Plan, "subtitles" | "warnings">;
   /** How many frames the video must have, where the source's were counted. */
   frames?: number;
 }

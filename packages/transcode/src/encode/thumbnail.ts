@@ -1,7 +1,15 @@
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { FleetError } from "@ffleet/job";
-import { greyFile, isBlack, litShare, type ThumbnailPlan, thumbnailCommand } from "@ffleet/media";
+import {
+  greyFile,
+  isBlack,
+  litShare,
+  profileFile,
+  type ThumbnailPlan,
+  thumbnailCommand,
+  withProfileOf,
+} from "@ffleet/media";
 import type { Encoded, Passes } from "./pass.ts";
 
 /** Takes the first of the plan's times whose frame is not black, else the least black of them. */
@@ -9,6 +17,9 @@ export async function encodeThumbnail(passes: Passes, plan: ThumbnailPlan, folde
   const path = join(folder, plan.output.name);
   const take = async (at: number) => {
     const damage = await passes.run(thumbnailCommand(plan, at), 0.5);
+    const profile = profileFile(plan);
+    if (profile)
+      await writeFile(path, withProfileOf(await readFile(path), await readFile(join(folder, profile))));
     return { at, damage, grey: await readFile(join(folder, greyFile)) };
   };
 

@@ -1,6 +1,7 @@
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Tools } from "@ffleet/ffmpeg";
 import {
   type HlsPlan,
   hasCues,
@@ -11,9 +12,11 @@ import {
   secondsOf,
   subtitlePlaylist,
   webVtt,
-  withValidTarget,
+  withTarget,
 } from "@ffleet/media";
-import type { Encoded, EncodeOptions, Passes } from "../encode/pass.ts";
+import { type Encoded, type EncodeOptions, Passes } from "../encode/pass.ts";
+import { withCues } from "../encode/subtitles.ts";
+import { readOwnPlaylist } from "./read-ladder.ts";
 import { readRenditions } from "./renditions.ts";
 
 /** ffmpeg reports progress twice a second, which is too seldom for a viewer who is waiting. */
@@ -41,16 +44,23 @@ async function awaitPreview(plan: HlsPlan, staging: string, ended: AbortSignal):
   return false;
 }
 
-async function finishPlaylists(plan: HlsPlan, staging: string): Promise<void> {
+async function finishPlaylists(tools: Tools, plan: HlsPlan, staging: string): Promise<void> {
   const folder = join(staging, hlsFolder);
   const written = await readRenditions(folder, plan);
+  const target = Math.max(...Array.from(written.values(), (rendition) => rendition.target));
   for (const name of written.keys()) {
     const text = await readFile(join(folder, `${name}.m3u8`), "utf8");
-    if (withValidTarget(text) !== text) await writePlaylist(staging, `${name}.m3u8`, withValidTarget(text));
+    if (withTarget(text, target) !== text)
+      await writePlaylist(staging, `${name}.m3u8`, withTarget(text, target));
   }
   const seconds = Math.max(0, ...Array.from(written.values(), ({ segments }) => secondsOf(segments)));
-  for (const { name, cues } of plan.subtitles.filter(hasCues)) {
-    await writePlaylist(staging, `${name}.vtt`, webVtt(cues));
+  const tracks = plan.subtitles.filter(hasCues);
+  // The muxer delays every track until no frame is decoded before 0, and the first picture shows by how much.
+  const [top = ""] = renditionNames(plan).video;
+  const start =
+    tracks.length > 0 && written.has(top) ? (await readOwnPlaylist(tools, folder, `${top}.m3u8`)).start : 0;
+  for (const { name, cues } of tracks) {
+    await writePlaylist(staging, `${name}.vtt`, webVtt(cues, start));
   }
   for (const name of renditionNames(plan).subtitles) {
     await writePlaylist(staging, `${name}.m3u8`, subtitlePlaylist(name, seconds));
@@ -60,7 +70,7 @@ async function finishPlaylists(plan: HlsPlan, staging: string): Promise<void> {
 
 /** Runs a command that writes the renditions, and adds the playlists that ffmpeg does not write. */
 export async function encodeHls(
-  passes: Passes,
+  tools: Tools,
   plan: HlsPlan,
   command: string[],
   options: EncodeOptions,
@@ -71,7 +81,7 @@ export async function encodeHls(
   const announce = () => onPreview?.(`${hlsFolder}/${masterName}`);
 
   const ended = new AbortController();
-  const encoding = passes.run(command, 1).finally(() => ended.abort());
+  const encoding = new Passes(tools, plan, options).run(command, 1).finally(() => ended.abort());
   const preview = (async () => {
     const isShown = plan.isProgressive && (await awaitPreview(plan, staging, ended.signal));
     if (isShown) announce();
@@ -82,7 +92,8 @@ export async function encodeHls(
   const damage = await encoding;
   const wasShown = await preview;
 
-  await finishPlaylists(plan, staging);
+  const done = await withCues(tools, plan);
+  await finishPlaylists(tools, done, staging);
   if (plan.isProgressive && !wasShown) announce();
-  return { path, damage };
+  return { path, damage, outcome: { subtitles: done.subtitles, warnings: done.warnings } };
 }

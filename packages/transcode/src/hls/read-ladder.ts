@@ -14,6 +14,12 @@ import {
 } from "@ffleet/media";
 import { readRenditions } from "./renditions.ts";
 
+/** The playlist is our own, so it may open the files beside it. */
+export async function readOwnPlaylist(tools: Tools, folder: string, name: string): Promise<MediaFacts> {
+  const args = [...reportArguments(), "-protocol_whitelist", "file", "-f", "hls", "-i", name];
+  return parseFacts((await tools.ffprobe(args, { cwd: folder })).stdout);
+}
+
 /** A ladder's streams as a player finds them through the master playlist, each as long as its own playlist. */
 export async function readLadder(tools: Tools, plan: HlsPlan, folder: string): Promise<MediaFacts> {
   const written = await readRenditions(folder, plan);
@@ -22,13 +28,12 @@ export async function readLadder(tools: Tools, plan: HlsPlan, folder: string): P
     names.video.find((name) => !written.has(name)) ?? [...written].find(([, { hasEnded }]) => !hasEnded)?.[0];
   if (broken) throw new FleetError("VERIFY_FAILED", `the rendition ${broken} is empty or incomplete`);
 
-  // This playlist is our own, so it may open the files beside it.
-  const args = [...reportArguments(), "-protocol_whitelist", "file", "-f", "hls", "-i", masterName];
-  const facts = parseFacts((await tools.ffprobe(args, { cwd: folder })).stdout);
+  const facts = await readOwnPlaylist(tools, folder, masterName);
   const timed = (streams: Stream[], listed: string[]) => {
     const renditions = listed.flatMap((name) => written.get(name) ?? []);
     return streams.map((stream, n) => ({ ...stream, seconds: secondsOf(renditions[n]?.segments ?? []) }));
   };
-  const streams = [...timed(videoStreams(facts), names.video), ...timed(audioStreams(facts), names.audio)];
+  const rungs = videoStreams(facts).sort((a, b) => b.width * b.height - a.width * a.height);
+  const streams = [...timed(rungs, names.video), ...timed(audioStreams(facts), names.audio)];
   return { ...facts, streams, seconds: Math.max(...streams.map(({ seconds }) => seconds)) };
 }

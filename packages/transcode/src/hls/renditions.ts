@@ -9,9 +9,9 @@ async function readRendition(folder: string, name: string): Promise<Written | un
   const segments = [];
   for (const { name, seconds } of playlist.segments) {
     const { size } = await stat(join(folder, name));
-    if (size > 0 && seconds > 0) segments.push({ seconds, bytes: size });
+    if (size > 0 && seconds > 0) segments.push({ name, seconds, bytes: size });
   }
-  return codec && segments.length > 0 ? { codec, segments, hasEnded: playlist.hasEnded } : undefined;
+  return codec && segments.length > 0 ? { ...playlist, codec, segments } : undefined;
 }
 
 /** By name, the video and audio renditions that have something to play and lack no file that they list. */

@@ -1,10 +1,18 @@
 import type { ResolvedOptions } from "@ffleet/job";
-import { type HlsPlan, hlsCommand, joinHlsCommand, planHls, type VideoFiles, withRange } from "@ffleet/media";
-import { Passes } from "../encode/pass.ts";
+import {
+  type HlsPlan,
+  hlsCommand,
+  joinHlsCommand,
+  lostSideData,
+  planHls,
+  type VideoFiles,
+  withRange,
+} from "@ffleet/media";
 import { encodeHls } from "../hls/encode-hls.ts";
 import { readLadder } from "../hls/read-ladder.ts";
 import { sampleForHls } from "../probe/sample-video.ts";
 import { describeOutput } from "../verify/describe.ts";
+import { checkLadder } from "../verify/ladder.ts";
 import { verifyTracks } from "../verify/tracks.ts";
 import type { Preset } from "./preset.ts";
 import { readVideoFiles, stageWatermark } from "./video-files.ts";
@@ -15,13 +23,14 @@ export const hls: Preset<ResolvedOptions<"hls">, HlsPlan, VideoFiles> = {
   plan: (context, options, files) => planHls(withRange(context, options), options, files),
   stage: stageWatermark,
   command: hlsCommand,
-  encode: (tools, plan, options) =>
-    encodeHls(new Passes(tools, plan, options), plan, hlsCommand(plan, options.threads), options),
+  encode: (tools, plan, options) => encodeHls(tools, plan, hlsCommand(plan, options.threads), options),
   join: (tools, plan, { decode, files }, options) =>
-    encodeHls(new Passes(tools, plan, options), plan, joinHlsCommand(decode, plan, files), options),
-  async verify(tools, plan, encoded) {
+    encodeHls(tools, plan, joinHlsCommand(decode, plan, files), options),
+  async verify(tools, planned, encoded) {
+    const plan = { ...planned, ...encoded.outcome };
     const read = () => readLadder(tools, plan, encoded.path);
-    const { output, warnings } = await verifyTracks(tools, plan, encoded, { read });
-    return describeOutput(plan, encoded, output, warnings);
+    const { output, warnings, extents } = await verifyTracks(tools, plan, encoded, { read });
+    await checkLadder(plan, encoded.path, extents);
+    return describeOutput(plan, encoded, output, [...warnings, ...lostSideData(plan, output)]);
   },
 };

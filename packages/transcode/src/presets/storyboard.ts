@@ -14,7 +14,7 @@ import {
 } from "@ffleet/media";
 import type { Encoded, EncodeOptions } from "../encode/pass.ts";
 import { sampleLengths } from "../probe/sample-lengths.ts";
-import { sampleFirstFrames } from "../probe/sample-video.ts";
+import { samplePicture } from "../probe/sample-video.ts";
 import { describeOutput } from "../verify/describe.ts";
 import { verifyTap } from "../verify/tap.ts";
 import { explainUnreadable } from "../verify/tracks.ts";
@@ -62,7 +62,7 @@ async function verify(tools: Tools, plan: StoryboardPlan, encoded: Encoded): Pro
 
 export const storyboard = tapPreset({
   sample: async (tools, source) =>
-    sampleFirstFrames(tools, { ...source, facts: await sampleLengths(tools, source) }),
+    samplePicture(tools, { ...source, facts: await sampleLengths(tools, source) }),
   plan: planStoryboard,
   filters: ["fps", "tile"],
   finish,

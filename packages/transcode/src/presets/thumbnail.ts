@@ -3,7 +3,7 @@ import { checkStreams, planThumbnail, type ThumbnailPlan, thumbnailCommand } fro
 import { Passes } from "../encode/pass.ts";
 import { encodeThumbnail } from "../encode/thumbnail.ts";
 import { readFacts } from "../probe/ffprobe.ts";
-import { sampleFirstFrames } from "../probe/sample-video.ts";
+import { samplePicture } from "../probe/sample-video.ts";
 import { describeOutput } from "../verify/describe.ts";
 import { explainUnreadable } from "../verify/tracks.ts";
 import type { Preset } from "./preset.ts";
@@ -11,7 +11,7 @@ import type { Preset } from "./preset.ts";
 const black: Warning = { code: "BLACK_FRAME", message: "every frame that was tried is black" };
 
 export const thumbnail: Preset<ResolvedOptions<"thumbnail">, ThumbnailPlan> = {
-  sample: sampleFirstFrames,
+  sample: samplePicture,
   plan: planThumbnail,
   command: (plan) => thumbnailCommand(plan, plan.times[0]),
   encode: (tools, plan, options) => encodeThumbnail(new Passes(tools, plan, options), plan, options.folder),

@@ -1,18 +1,14 @@
 import { createHash } from "node:crypto";
-import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import type { Tools } from "@ffleet/ffmpeg";
 import { FleetError, hasCode, messageOf, type ResolvedOptions, type SubtitleFile } from "@ffleet/job";
 import {
   type Damage,
   decodeText,
-  hasCues,
   noteDamage,
   type Plan,
   type ReadSubtitles,
   type ReadWatermark,
   readCues,
-  srt,
   type VideoFiles,
 } from "@ffleet/media";
 import { probeOption } from "../probe/probe.ts";
@@ -67,10 +63,4 @@ export async function stageWatermark(tools: Tools, { video }: Plan, folder: stri
   // ffmpeg makes what it can of a damaged picture, and that would be on every frame.
   if (damage.errors > 0)
     throw new FleetError("INPUT_UNREADABLE", "the watermark is damaged, and does not decode");
-}
-
-/** The files from which ffmpeg makes an MP4's subtitle tracks. */
-export async function stageSubtitles({ subtitles }: Plan, folder: string): Promise<void> {
-  for (const { name, cues } of subtitles.filter(hasCues))
-    await writeFile(join(folder, `${name}.srt`), srt(cues));
 }

@@ -1,50 +1,47 @@
 import type { Tools } from "@ffleet/ffmpeg";
 import { FleetError, type OutputFacts, type ResolvedOptions } from "@ffleet/job";
-import {
-  lostSubtitles,
-  planWeb,
-  videoStreams,
-  type WebFiles,
-  type WebPlan,
-  webCommand,
-  withRange,
-} from "@ffleet/media";
+import { planWeb, videoStreams, type WebFiles, type WebPlan, webCommand, withRange } from "@ffleet/media";
 import { type Encoded, encodeInOnePass } from "../encode/pass.ts";
+import { withMp4Subtitles } from "../encode/subtitles.ts";
 import { joinSegments, readStreamPicture } from "../hls/stream-picture.ts";
-import { sampleFirstFrames } from "../probe/sample-video.ts";
+import { sampleVideo } from "../probe/sample-video.ts";
 import { joinMp4 } from "../tasks/join-mp4.ts";
 import { describeOutput } from "../verify/describe.ts";
 import { verifyTracks } from "../verify/tracks.ts";
+import { compareMp4 } from "../verify/video.ts";
 import type { Preset } from "./preset.ts";
-import { readVideoFiles, stageSubtitles, stageWatermark } from "./video-files.ts";
+import { readVideoFiles, stageWatermark } from "./video-files.ts";
 
-async function verify(tools: Tools, plan: WebPlan, encoded: Encoded): Promise<OutputFacts> {
+async function verify(tools: Tools, planned: WebPlan, encoded: Encoded): Promise<OutputFacts> {
+  const plan = { ...planned, ...encoded.outcome };
   // An MP4 understates the length of video whose last frames come at uneven times.
-  const { output, warnings } = await verifyTracks(tools, plan, encoded, { understatesLengths: true });
+  const verified = await verifyTracks(tools, plan, encoded, { understatesLengths: true });
+  const { output, warnings } = verified;
   const found = videoStreams(output)[0]?.frameCount ?? 0;
   if (encoded.frames !== undefined && found !== encoded.frames) {
     throw new FleetError("VERIFY_FAILED", `the video came out with ${found} frames, not ${encoded.frames}`);
   }
-  return describeOutput(plan, encoded, output, [...warnings, ...lostSubtitles(plan, output)]);
+  const lacking = await compareMp4(tools, plan, encoded, verified);
+  return describeOutput(plan, encoded, output, [...warnings, ...lacking]);
 }
 
 export const web: Preset<ResolvedOptions<"web">, WebPlan, WebFiles> = {
-  sample: sampleFirstFrames,
+  sample: sampleVideo,
   async read(tools, options) {
     const { pictureFrom } = options;
     const picture = pictureFrom === undefined ? undefined : await readStreamPicture(pictureFrom, options);
     return { ...(await readVideoFiles(tools, options)), picture };
   },
   plan: (context, options, files) => planWeb(withRange(context, options), options, files),
-  async stage(tools, plan, folder) {
-    await stageWatermark(tools, plan, folder);
-    await stageSubtitles(plan, folder);
-  },
+  stage: stageWatermark,
   command: webCommand,
   async encode(tools, plan, options) {
     if (plan.picture) await joinSegments(plan.picture, options.folder);
-    return encodeInOnePass(tools, plan, webCommand(plan, options.threads), options);
+    return withMp4Subtitles(tools, plan, options.folder, (plan) =>
+      encodeInOnePass(tools, plan, webCommand(plan, options.threads), options),
+    );
   },
-  join: joinMp4,
+  join: (tools, plan, parts, options) =>
+    withMp4Subtitles(tools, plan, options.folder, (plan) => joinMp4(tools, plan, parts, options)),
   verify,
 };

@@ -1,5 +1,5 @@
 import type { Tools } from "@ffleet/ffmpeg";
-import { hasCode } from "@ffleet/job";
+import { FleetError, hasCode } from "@ffleet/job";
 import {
   checkSizeLimit,
   FrameIndex,
@@ -48,14 +48,25 @@ export async function readFacts(tools: Tools, path: string, question: Question =
   return parseFacts(stdout, isLengthGuessed);
 }
 
+function intervalArguments(interval: string | undefined): string[] {
+  return interval === undefined ? [] : ["-read_intervals", interval];
+}
+
+/** The interval that holds a window, with room for the keyframe before it and for streams that are stored apart. */
+export function intervalAround({ from, to }: { from: number; to: number }): string | undefined {
+  const [before, after] = [from - 15, to + 5];
+  const interval = `${before > 15 ? before.toFixed(3) : ""}%${Number.isFinite(after) ? after.toFixed(3) : ""}`;
+  return interval === "%" ? undefined : interval;
+}
+
 /** Reads the packets of a file, or of an `interval` of it, without decoding any. */
 export async function tallyPackets(
   tools: Tools,
   { path, facts }: Source,
   { window, interval }: { window?: { from: number; to: number }; interval?: string } = {},
 ): Promise<PacketTally> {
-  const tally = new PacketTally(facts.container, window);
-  const part = interval === undefined ? [] : ["-read_intervals", interval];
+  const tally = new PacketTally(facts, window);
+  const part = intervalArguments(interval);
   await tools.ffprobe([...packetListArguments, ...part, ...inputArguments(path, facts.container)], {
     onStdout: (line) => tally.add(line),
   });
@@ -80,4 +91,49 @@ export async function indexFrames(tools: Tools, path: string, stream: number): P
     onStdout: (line) => index.add(line),
   });
   return index;
+}
+
+/** Decodes a stream, and counts the times at which it shows a frame. */
+export async function countFrames(
+  tools: Tools,
+  { path, facts }: Source,
+  stream: number,
+  window: { from: number; to: number },
+): Promise<number> {
+  const args = ["-v", "error", "-threads", "1", "-select_streams", String(stream), "-of", "csv=p=0"];
+  const entries = [
+    "-show_entries",
+    "frame=best_effort_timestamp_time",
+    ...intervalArguments(intervalAround(window)),
+  ];
+  let [count, latest] = [0, NaN];
+  await tools.ffprobe([...args, ...entries, ...inputArguments(path, facts.container)], {
+    onStdout(line) {
+      const time = Number.parseFloat(line);
+      if (!/^[-\dN]/.test(line) || time === latest || time < window.from || time >= window.to) return;
+      [count, latest] = [count + 1, time];
+    },
+  });
+  return count;
+}
+
+/** Reads a tool's lines, and tells what they show of a stream. Without arguments it has nothing to ask. */
+interface Scan<Findings> {
+  arguments?: string[];
+  add(line: string): void;
+  findings: Findings;
+}
+
+export async function scanWithProbe<F>(
+  tools: Tools,
+  { path, facts }: Source,
+  scan: Scan<F>,
+): Promise<Partial<F>> {
+  if (!scan.arguments) return {};
+  const args = [...scan.arguments, ...inputArguments(path, facts.container)];
+  await tools.ffprobe(args, { onStdout: (line) => scan.add(line) }).catch((error: unknown) => {
+    // Not every file can be sought in. What was seen until then still holds.
+    if (!(error instanceof FleetError && error.stderr?.includes("Could not seek"))) throw error;
+  });
+  return scan.findings;
 }

@@ -1,5 +1,5 @@
 import type { Tools } from "@ffleet/ffmpeg";
-import { FleetError, hasCode, messageOf } from "@ffleet/job";
+import { FleetError, hasCode, messageOf, Unsupported } from "@ffleet/job";
 import {
   asChain,
   checkLimits,
@@ -11,8 +11,11 @@ import {
   pictureContainer,
   promisedSize,
   type ReadAt,
+  readOrientation,
   type Source,
+  videoStreams,
   withMeasuredLengths,
+  withStream,
 } from "@ffleet/media";
 import { lastPacketOffset, readFacts, tallyPackets } from "./ffprobe.ts";
 import { withFile } from "./read-file.ts";
@@ -28,7 +31,8 @@ async function inspectBytes(read: ReadAt, size: number) {
     throw new FleetError("INPUT_TRUNCATED", message);
   }
   const chainEnd = (await isChainedOgg(read, size)) ? await lastPagesOf(read, size) : undefined;
-  return { container: pictureContainer(await read(0, 64)), chainEnd };
+  const container = pictureContainer(await read(0, 64));
+  return { container, chainEnd, orientation: container && (await readOrientation(read, container)) };
 }
 
 function explainSystemError(error: unknown): never {
@@ -66,8 +70,15 @@ async function assertChainIsRead(tools: Tools, path: string, chainEnd: number): 
 export async function probe(tools: Tools, path: string): Promise<MediaFacts> {
   const remote = isRelayed(path) ? tools.relay?.file(path) : undefined;
   const inspecting = remote ? inspectBytes(remote.read, remote.size) : withFile(path, inspectBytes);
-  const { container, chainEnd } = await inspecting.catch(explainSystemError);
+  const { container, chainEnd, orientation } = await inspecting.catch(explainSystemError);
+  if (container === "webp_anim" && !tools.installation.decoders.has(container)) {
+    const message = "the input is an animated WebP, which this host's ffmpeg cannot decode";
+    throw new Unsupported(message, [`decoder ${container}`]);
+  }
   let facts = await readFacts(tools, path, { container, interval: firstPackets }).catch(explainRefusal);
+  const [still] = orientation ? videoStreams(facts) : [];
+  if (orientation && still?.rotation === 0 && !still.isMirrored)
+    facts = withStream(facts, still, { orientation });
   if (chainEnd !== undefined) {
     await assertChainIsRead(tools, path, chainEnd);
     facts = asChain(facts);

@@ -2,42 +2,82 @@ import type { Tools } from "@ffleet/ffmpeg";
 import type { ResolvedOptions } from "@ffleet/job";
 import {
   audioStreams,
-  hasHoles,
-  ladderSizes,
+  FieldScan,
+  findAlphaCommand,
+  isInterlaced,
+  isStill,
+  KeyframeScan,
   type MediaFacts,
   mainVideo,
-  openingOf,
   type Source,
   type Stream,
+  statedAlpha,
   type VideoStream,
   videoStreams,
-  withMeasuredLengths,
+  windowOf,
+  withPackets,
+  withStream,
 } from "@ffleet/media";
-import { readFacts, tallyPackets } from "./ffprobe.ts";
+import { intervalAround, readFacts, scanWithProbe, tallyPackets } from "./ffprobe.ts";
 import { firstPackets } from "./probe.ts";
 
-/** Where audio is stored first, the probe's few packets held no frame of the video. */
-export async function sampleFirstFrames(tools: Tools, { path, facts }: Source): Promise<MediaFacts> {
-  const video = mainVideo(videoStreams(facts));
-  if (!video || video.sample.frames > 0) return facts;
-  const question = { container: facts.container, interval: firstPackets, stream: video.index };
-  const [first = video] = videoStreams(await readFacts(tools, path, question));
-  const { interlacing, rotation, isMirrored, firstFrame, sample } = first;
-  const sampled = { ...video, interlacing, rotation, isMirrored, firstFrame, sample };
-  return { ...facts, streams: facts.streams.map((stream) => (stream === video ? sampled : stream)) };
+// Each step does nothing where the facts have its answer, as a job's outputs are sampled one after another.
+
+/** How much of a film is read before a waiting viewer gets the first of it. */
+export const liveSeconds = 60;
+
+type Step = (tools: Tools, source: Source, video: VideoStream) => Promise<Partial<VideoStream>>;
+
+/** Adds what each step finds to the main video. One that this host cannot decode is left to the plan to refuse. */
+async function learn(tools: Tools, source: Source, steps: Step[]): Promise<MediaFacts> {
+  let { facts } = source;
+  for (const step of steps) {
+    const video = mainVideo(videoStreams(facts));
+    if (!video || video.pixelFormat === "unknown" || !tools.installation.decoders.has(video.codec)) break;
+    facts = withStream(facts, video, await step(tools, { ...source, facts }, video));
+  }
+  return facts;
 }
 
-const tailSeconds = 60;
+/** Where audio is stored first, the probe's few packets held no frame of the video. */
+async function firstFrames(tools: Tools, { path, facts }: Source, video: VideoStream) {
+  if (video.sample.frames > 0 || video.sample.packets >= 4) return {};
+  const question = { container: facts.container, interval: firstPackets, stream: video.index };
+  const [first = video] = videoStreams(await readFacts(tools, path, question));
+  const { rotation, isMirrored, firstFrame, sample, sideData } = first;
+  const interlacing = isInterlaced(video) && !isInterlaced(first) ? video.interlacing : first.interlacing;
+  return { interlacing, rotation, isMirrored, firstFrame, sample, sideData };
+}
 
-/** A viewer cannot wait while a whole film is read. Matroska has an index, so its last minute tells where tracks end. */
+async function alpha(tools: Tools, source: Source, video: VideoStream): Promise<Partial<VideoStream>> {
+  const stated = video.alpha ?? statedAlpha(video);
+  if (stated) return { alpha: stated };
+  const { progress } = await tools.ffmpeg(findAlphaCommand(source, video));
+  return { alpha: progress.frames > 0 ? "inside" : "none" };
+}
+
+async function fields(tools: Tools, source: Source, video: VideoStream): Promise<Partial<VideoStream>> {
+  if (video.fieldOrder || isStill(source.facts) || !tools.installation.filters.has("phase")) return {};
+  const scan = new FieldScan(video, source);
+  if (!scan.arguments) return {};
+  await tools.ffmpeg(scan.arguments, { onStderr: (line) => scan.add(line) });
+  return scan.findings;
+}
+
+/** For a preset that takes a few frames: what the video's pixels show, without listing its packets. */
+export function samplePicture(tools: Tools, source: Source): Promise<MediaFacts> {
+  return learn(tools, source, [firstFrames, alpha, fields]);
+}
+
+/** Matroska has an index, so its last minute tells where tracks end. */
 async function withLengthsFromTail(
   tools: Tools,
   source: Source,
   timed: Stream[],
 ): Promise<MediaFacts | undefined> {
   const { container, start, seconds = 0, streams } = source.facts;
-  if (container !== "matroska" || seconds <= tailSeconds) return undefined;
-  const interval = `${(start + seconds - tailSeconds).toFixed(3)}%`;
+  if (container !== "matroska" || seconds <= liveSeconds) return undefined;
+  const interval = `${(start + seconds - liveSeconds).toFixed(3)}%`;
   const { extents } = await tallyPackets(tools, source, { interval });
   if (!timed.every(({ index }) => extents.has(index))) return undefined;
   const measured = streams.map((stream) => {
@@ -47,37 +87,62 @@ async function withLengthsFromTail(
   return { ...source.facts, streams: measured };
 }
 
+function withLengthsOfExtents(facts: MediaFacts): MediaFacts {
+  const measured = ({ extent }: Stream) => ({
+    start: extent?.start,
+    seconds: extent ? extent.end - extent.start : 0,
+  });
+  return { ...facts, streams: facts.streams.map((stream) => ({ ...stream, ...measured(stream) })) };
+}
+
 /** HLS pads its tracks to one length, and some containers state only the whole file's. */
 async function withStreamLengths(tools: Tools, source: Source): Promise<MediaFacts> {
   const { facts } = source;
   const timed = [...videoStreams(facts), ...audioStreams(facts)];
   // ASF gives every stream the length of the file.
   const isStated = facts.container !== "asf" && timed.every(({ seconds }) => seconds !== undefined);
-  if (isStated || timed.length < 2) return facts;
+  if (timed.length < 2) return facts;
+  // An MPEG stream states a length that leaves out its last block of sound.
+  const isRough = !isStated || ["mpegts", "mpeg"].includes(facts.container);
+  if (isRough && timed.some(({ extent }) => extent)) return withLengthsOfExtents(facts);
+  if (isStated) return facts;
   const fromTail = await withLengthsFromTail(tools, source, timed);
-  if (fromTail) return fromTail;
-  return { ...withMeasuredLengths(facts, await tallyPackets(tools, source)), seconds: facts.seconds };
+  return fromTail ?? withLengthsOfExtents(withPackets(facts, await tallyPackets(tools, source), true));
 }
 
-function mayCopyToHls(video: VideoStream, options: ResolvedOptions<"hls">): boolean {
-  return options.copy === "auto" && options.codec === video.codec && ladderSizes(video, options).length === 1;
+type Options = Pick<ResolvedOptions<"hls">, "start" | "duration"> & { progressive?: boolean };
+
+/** The part of a source that a job's packets are listed for. Undefined: all of it. */
+function intervalOf({ start = 0, duration, progressive }: Options, facts: MediaFacts): string | undefined {
+  const { from, to } = windowOf(facts, {
+    start,
+    duration: progressive ? Math.min(duration ?? Infinity, liveSeconds - 5) : duration,
+  });
+  const isWhole = start === 0 && to - from >= (facts.seconds ?? Infinity);
+  return isWhole ? undefined : intervalAround({ from: start > 0 ? from : -Infinity, to });
 }
 
-/** Adds the length of each track, and for a video that may be copied, what its packets show. */
-export async function sampleForHls(
-  tools: Tools,
-  source: Source,
-  options: ResolvedOptions<"hls">,
-): Promise<MediaFacts> {
-  const facts = await sampleFirstFrames(tools, { ...source, facts: await withStreamLengths(tools, source) });
-  const video = mainVideo(videoStreams(facts));
-  if (!video || !mayCopyToHls(video, options)) return facts;
-  // Sound that may be copied can have a hole anywhere, but a viewer cannot wait while a whole film is read.
-  const readsAll = !options.progressive && audioStreams(facts).some(({ codec }) => codec === "aac");
-  const tally = await tallyPackets(tools, source, { interval: readsAll ? undefined : "%+60" });
-  const withPackets = (stream: Stream): Stream => {
-    if (stream.kind === "audio") return { ...stream, hasHoles: hasHoles(tally, stream) };
-    return stream === video ? { ...video, opening: openingOf(tally, video.index) } : stream;
+/** For a preset that takes every frame: what the packets and keyframes of the whole video show, and then its pixels. */
+export async function sampleVideo(tools: Tools, source: Source, options: Options): Promise<MediaFacts> {
+  const known = mainVideo(videoStreams(source.facts));
+  if (!known || isStill(source.facts)) return source.facts;
+  const interval = intervalOf(options, source.facts);
+  const isSurveyed = interval ? known.opening : known.extent;
+  const facts = isSurveyed
+    ? source.facts
+    : withPackets(source.facts, await tallyPackets(tools, source, { interval }), !interval);
+  const keyframes: Step = (tools, source, video) => {
+    const scan = new KeyframeScan(video, source.facts, interval);
+    return scan.arguments ? scanWithProbe(tools, source, scan) : Promise.resolve(scan.findings);
   };
-  return { ...facts, streams: facts.streams.map(withPackets) };
+  // A waiting viewer is spared the scans, except that of a picture small enough to be from tape or television.
+  const scans = [
+    ...(isSurveyed || options.progressive ? [] : [keyframes]),
+    ...(options.progressive && known.height > 576 ? [] : [fields]),
+  ];
+  return learn(tools, { ...source, facts }, [firstFrames, alpha, ...scans]);
+}
+
+export async function sampleForHls(tools: Tools, source: Source, options: Options): Promise<MediaFacts> {
+  return withStreamLengths(tools, { ...source, facts: await sampleVideo(tools, source, options) });
 }

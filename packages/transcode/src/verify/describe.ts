@@ -16,11 +16,12 @@ export function describeOutput(
 ): OutputFacts {
   const [video] = output ? videoStreams(output) : [];
   const seconds = output && !isStill(output) ? output.seconds : undefined;
+  const isUntold = damage.errors > 0 && !warnings.some(({ code }) => code === damaged.code);
   return {
     action: plan.action,
     contentType: plan.output.contentType,
     ...(seconds !== undefined && { durationSeconds: Number(seconds.toFixed(3)) }),
     ...(video && { width: video.width, height: video.height }),
-    warnings: [...warnings, ...(damage.errors > 0 && !entersMidStream(plan) ? [damaged] : [])],
+    warnings: [...warnings, ...(isUntold && !entersMidStream(plan) ? [damaged] : [])],
   };
 }

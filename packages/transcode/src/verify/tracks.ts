@@ -1,12 +1,16 @@
 import type { Tools } from "@ffleet/ffmpeg";
 import { FleetError, type Warning } from "@ffleet/job";
 import {
+  checkChoice,
+  checkEveryStream,
   checkInputIsWhole,
   checkLengths,
+  checkReadable,
   checkStreams,
   type Damage,
   decodeCommand,
   doubtfulCopies,
+  type Extents,
   type MediaFacts,
   matchesStatedLengths,
   noteDamage,
@@ -17,7 +21,7 @@ import {
   withoutEmptyTracks,
 } from "@ffleet/media";
 import type { Encoded } from "../encode/pass.ts";
-import { readFacts, tallyPackets } from "../probe/ffprobe.ts";
+import { intervalAround, readFacts, tallyPackets } from "../probe/ffprobe.ts";
 
 interface Reading {
   /** For an output that is not one plain file. */
@@ -31,7 +35,7 @@ export function explainUnreadable(error: unknown): never {
   throw new FleetError("VERIFY_FAILED", "the output is not readable", error);
 }
 
-/** Settles by the packets themselves what the headers leave in doubt. Returns the plan as it turned out. */
+/** Settles by the packets themselves what the headers leave in doubt. `done` is the plan as it turned out. */
 async function measureLengths(
   tools: Tools,
   plan: Plan,
@@ -46,6 +50,7 @@ async function measureLengths(
   const output = understatesLengths
     ? withMeasuredLengths(stated, await tallyPackets(tools, { path, facts: stated }))
     : stated;
+  checkReadable(done, input.extents);
   checkLengths(done, output, input, damage);
   const copies = doubtfulCopies(done, input, damage);
   if (copies.length > 0) {
@@ -53,20 +58,40 @@ async function measureLengths(
     await tools.ffmpeg(decodeCommand(source, copies), { onStderr: (line) => noteDamage(found, line) });
     checkLengths(done, output, input, { ...damage, lostPackets: found.lostPackets });
   }
-  return done;
+  return { done, extents: input.extents };
 }
 
-/** Holds each stream of a built-in preset's output to its plan. */
+/** What the source has for a video, which the probe has mostly listed already. Sound alone is listed only in doubt. */
+async function extentsOf(tools: Tools, { source, range, video }: Plan): Promise<Extents> {
+  const window = windowOf(source.facts, range);
+  if (video && (range || !video.stream.extent)) {
+    return (await tallyPackets(tools, source, { window, interval: intervalAround(window) })).extents;
+  }
+  const listed = range ? [] : source.facts.streams;
+  return new Map(listed.flatMap(({ index, extent }) => (extent ? [[index, extent]] : [])));
+}
+
+export interface Verified {
+  output: MediaFacts;
+  warnings: Warning[];
+  extents: Extents;
+}
+
+/** Holds each stream of a built-in preset's output to its plan, and the plan's choice of streams to the source. */
 export async function verifyTracks(
   tools: Tools,
   plan: Plan,
   encoded: Encoded,
   reading: Reading = {},
-): Promise<{ output: MediaFacts; warnings: Warning[] }> {
+): Promise<Verified> {
   const { read = () => readFacts(tools, encoded.path, { interval: sampleInterval(plan) }) } = reading;
   const output = await read().catch(explainUnreadable);
   const isPlain = encoded.damage.errors === 0 && matchesStatedLengths(plan, output);
-  const done = isPlain ? plan : await measureLengths(tools, plan, output, encoded, reading);
+  const { done, extents } = isPlain
+    ? { done: plan, extents: await extentsOf(tools, plan) }
+    : await measureLengths(tools, plan, output, encoded, reading);
   checkStreams(done, output);
-  return { output, warnings: done.warnings };
+  checkEveryStream(done);
+  checkChoice(done, extents);
+  return { output, extents, warnings: [...done.warnings, ...checkReadable(done, extents)] };
 }

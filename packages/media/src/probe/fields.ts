@@ -1,0 +1,116 @@
+import { openSource, threadArguments } from "../command/input.ts";
+import type { Source } from "../plan/plan.ts";
+import { isInterlaced, type VideoStream } from "./facts.ts";
+import { placesIn } from "./shapes.ts";
+
+// Finds interlacing that nothing flags, and telecine, in the pixels. ffmpeg's idet takes any vertical motion for
+// interlacing. The phase filter tells how well a frame's two fields fit, against those of the frame before.
+
+/** Interlaced video is never stored in these. */
+const progressiveCodecs = ["vp8", "vp9", "av1", "gif", "apng", "png", "webp_anim", "theora"];
+
+/** Three turns of telecine's cadence of five. */
+const framesAPlace = 16;
+
+const isNear = (rate: number, ...rates: number[]) =>
+  rates.some((other) => Math.abs(rate / other - 1) < 0.005);
+
+/** How combed a frame would be with one field from the frame before, as a multiple of how combed it is. */
+interface Fit {
+  /** Its place in the sample. */
+  n: number;
+  top: number;
+  bottom: number;
+}
+
+const best = ({ top, bottom }: Fit) => Math.min(top, bottom);
+const worst = ({ top, bottom }: Fit) => Math.max(top, bottom);
+
+function mostly(fits: Fit[], holds: (fit: Fit) => boolean): boolean {
+  return fits.length >= 3 && fits.filter(holds).length >= fits.length * 0.75;
+}
+
+/** Of each five frames, two fit better with an earlier field, one shares a field with those, and two are whole. */
+function isTelecine(fits: Fit[]): boolean {
+  return [0, 1, 2, 3, 4].some((phase) => {
+    const at = (...turns: number[]) => fits.filter(({ n }) => turns.includes((n + phase) % 5));
+    return mostly(at(0, 1), (fit) => best(fit) < 0.8) && mostly(at(3, 4), (fit) => best(fit) > 1.2);
+  });
+}
+
+/** Fields at even steps in time fit the one before them as well as the one after. */
+const isCombed = (fit: Fit) => best(fit) < 1.5 && worst(fit) > 1.7 * best(fit);
+
+export class FieldScan {
+  /** For ffmpeg. Absent where the stream cannot be interlaced, or its flags say all. */
+  readonly arguments?: string[];
+  readonly #stream: VideoStream;
+  readonly #places = new Map<string, Fit[]>();
+
+  constructor(stream: VideoStream, source: Source) {
+    this.#stream = stream;
+    const { codec, width, height, frameRate, rotation, index } = stream;
+    const isTelevision =
+      !progressiveCodecs.includes(codec) &&
+      rotation === 0 &&
+      width > height &&
+      height <= 1088 &&
+      height !== 720;
+    const rates = isInterlaced(stream) ? [29.97] : [25, 29.97];
+    if (!isTelevision || !isNear(frameRate, ...rates) || stream.changesShape) return;
+    const { facts } = source;
+    const most = height > 576 && !isInterlaced(stream) ? 3 : 8;
+    const count = Math.min(most, Math.floor((stream.seconds ?? facts.seconds ?? 0) / 2));
+    const seeks = count < 2 ? [0] : placesIn(stream, facts, count).map((place) => place - facts.start - 0.5);
+    this.arguments = [
+      // The filter speaks only at this level.
+      ["-v", "debug", "-max_error_rate", "1"],
+      ...seeks.map((seek) => [...threadArguments(1), "-noaccurate_seek", ...openSource(source, seek)]),
+      ...seeks.map((_, n) => [
+        ...["-map", `${n}:${index}`, "-filter:v", "format=gray,phase=U", "-fps_mode", "passthrough"],
+        ...[
+          "-frames:v",
+          String(count < 2 ? 3 * framesAPlace : framesAPlace),
+          "-threads",
+          "1",
+          "-f",
+          "null",
+          "-",
+        ],
+      ]),
+    ].flat();
+  }
+
+  add(line: string): void {
+    const found = /@ (\w+)\] mode=. tdiff=(\S+) bdiff=(\S+) pdiff=(\S+)/.exec(line);
+    if (!found) return;
+    const [, place = ""] = found;
+    // The least combing that counts, against the rounding in a flat picture.
+    const [top = 0, bottom = 0, own = 0] = found.slice(2).map((text) => Number(text) + 0.5);
+    const fits = this.#places.get(place) ?? [];
+    this.#places.set(place, fits);
+    fits.push({ n: fits.length, top: top / own, bottom: bottom / own });
+  }
+
+  /** What is now known of the stream. */
+  get findings(): Partial<VideoStream> {
+    const { frameRate, isVariableRate, extent } = this.#stream;
+    // A still picture shows nothing, and a first frame has none before it.
+    const moving = Array.from(this.#places.values(), (fits) =>
+      fits.slice(1).filter((fit) => worst(fit) > 1.4 * Math.min(1, best(fit))),
+    ).filter((fits) => fits.length >= 6);
+    const films = moving.filter(isTelecine);
+    const combed = moving.filter((fits) => films.includes(fits) || mostly(fits, isCombed));
+    if (combed.length === 0 || combed.length < moving.length / 3) return { fieldOrder: "none" };
+
+    const fits = combed.flat();
+    const fieldOrder =
+      fits.filter(({ top, bottom }) => top < bottom).length > fits.length / 2 ? "tff" : "bff";
+    // Dropping every fifth frame would make true video stutter, and would close any pause in the stream's times.
+    const hasPauses = extent && extent.last - extent.start > (extent.packets + 1) / frameRate;
+    if (films.length === moving.length && isNear(frameRate, 29.97) && !isVariableRate && !hasPauses) {
+      return { fieldOrder, interlacing: "telecine", frameRate: frameRate * 0.8 };
+    }
+    return { fieldOrder, ...(!isInterlaced(this.#stream) && { interlacing: "pixels" }) };
+  }
+}

@@ -1,0 +1,105 @@
+import type { Tools } from "@ffleet/ffmpeg";
+import {
+  type AudioStream,
+  type AudioTrack,
+  type Damage,
+  FormatScan,
+  idrListCommand,
+  type MediaFacts,
+  mayOverload,
+  noteDamage,
+  overloadIn,
+  type Plan,
+  peakCommand,
+  type Source,
+  type Stream,
+  trialCommand,
+  type VideoStream,
+  withPackets,
+  withStream,
+} from "@ffleet/media";
+import { scanWithProbe, tallyPackets } from "./ffprobe.ts";
+import { liveSeconds } from "./sample-video.ts";
+
+// What is too dear to learn of every stream is learnt here, of those for which a first plan shows it to matter.
+
+async function peakOf(tools: Tools, source: Source, track: AudioTrack): Promise<number> {
+  let peak = 0;
+  await tools.ffmpeg(peakCommand(source, track), {
+    onStderr: (line) => (peak = Math.max(peak, overloadIn(line)?.peak ?? 0)),
+  });
+  return peak;
+}
+
+async function sampleSound(tools: Tools, plan: Plan, track: AudioTrack): Promise<Partial<AudioStream>> {
+  const { source } = plan;
+  const { stream, encoder } = track;
+  const formats = await scanWithProbe(
+    tools,
+    source,
+    new FormatScan(stream, source.facts, { isCopied: !encoder }),
+  );
+  // A loudness target sets the level itself.
+  const isLevelled = "loudness" in plan && plan.loudness !== undefined;
+  if (!encoder || isLevelled || stream.peak !== undefined || !mayOverload(track)) return formats;
+  return { ...formats, peak: await peakOf(tools, source, track) };
+}
+
+/** Whether a decoder refuses any of each stream. The video must come first. */
+async function tryDecoding(tools: Tools, source: Source, streams: Stream[]): Promise<boolean[]> {
+  const damage: Damage = { errors: 0, lostPackets: {} };
+  let hasBegun = streams[0]?.kind !== "video";
+  let isConcealed = false;
+  await tools.ffmpeg(trialCommand(source, streams), {
+    onStderr(line) {
+      // A recording that begins between keyframes draws complaints until its first frame, and a copy starts there.
+      hasBegun ||= line.includes("[info] Output #0");
+      if (hasBegun || !line.includes(`#0:${streams[0]?.index}`)) noteDamage(damage, line);
+      isConcealed ||=
+        hasBegun &&
+        /^\[(h264|hevc) @ \w+\] \[error\] (error while|Invalid NAL|Could not find ref)/.test(line);
+    },
+  });
+  return streams.map(({ index, kind }) => index in damage.lostPackets || (kind === "video" && isConcealed));
+}
+
+async function hasIdrKeyframes(tools: Tools, source: Source, stream: VideoStream): Promise<boolean> {
+  const command = idrListCommand(source, stream, stream.extent ? undefined : liveSeconds + 1);
+  if (!command) return true;
+  let count = 0;
+  await tools.ffmpeg(command, { onStderr: (line) => (count += Number(line.startsWith("0,"))) });
+  return count >= (stream.opening?.keyframes ?? 0);
+}
+
+/** The facts of a plan's source, with all that could still change the plan. Undefined if they had it already. */
+export async function sampleTracks(tools: Tools, plan: Plan): Promise<MediaFacts | undefined> {
+  const { source, video, audio } = plan;
+  let { facts } = source;
+  const learn = <S extends Stream>(stream: S, found: Partial<S>) => {
+    if (Object.keys(found).length > 0) facts = withStream(facts, stream, found);
+  };
+  const isPictureCopied = video && !video.renditions[0].encoder && !("picture" in plan && plan.picture);
+  if (isPictureCopied && plan.kind === "hls" && video.stream.hasIdrKeyframes === undefined) {
+    learn(video.stream, { hasIdrKeyframes: await hasIdrKeyframes(tools, source, video.stream) });
+  }
+  // A viewer cannot wait while a whole film is read.
+  if ("isProgressive" in plan && plan.isProgressive) return facts === source.facts ? undefined : facts;
+
+  const sounds = audio.flatMap(({ stream, encoder }) => (!encoder && stream.codec === "aac" ? stream : []));
+  if (!video && sounds.some(({ hasHoles }) => hasHoles === undefined)) {
+    const listed = withPackets(facts, await tallyPackets(tools, source), false).streams;
+    for (const stream of sounds) {
+      const hasHoles = listed.some(
+        (other) => other.index === stream.index && "hasHoles" in other && other.hasHoles,
+      );
+      learn(stream, { hasHoles });
+    }
+  }
+  for (const track of audio) learn(track.stream, await sampleSound(tools, plan, track));
+  const copies = [...(isPictureCopied ? [video.stream] : []), ...sounds].filter(
+    ({ isDamaged }) => isDamaged === undefined,
+  );
+  const verdicts = copies.length > 0 ? await tryDecoding(tools, source, copies) : [];
+  for (const [n, stream] of copies.entries()) learn(stream, { isDamaged: verdicts[n] });
+  return facts === source.facts ? undefined : facts;
+}

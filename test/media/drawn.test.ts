@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { draw, kinds, watch } from "./support/drawn.ts";
+import { inspect } from "./support/inspect.ts";
+import { planDecode, transcodeInParts } from "./support/parts.ts";
+import { transcode } from "./support/workshop.ts";
+
+// ROUNDS=200 SEED=2 npx vitest run test/media/drawn.test.ts is a long round.
+const rounds = Number(process.env.ROUNDS ?? 6);
+
+const jobs = fc.record({
+  preset: fc.constantFrom("web", "hls"),
+  way: fc.constantFrom("whole", "encoded", "chunks"),
+  start: fc.constantFrom(undefined, undefined, 0.53, 1.6),
+});
+
+async function convert(input, { preset, way, start }) {
+  const options = {
+    start,
+    ...(way !== "whole" && { copy: "never" }),
+    ...(way === "chunks" && { chunkSeconds: 1 }),
+  };
+  const isCut = way === "chunks" && (await planDecode(input, [preset, options])).decode;
+  // Like a worker, it encodes whole what turns out not to join exactly.
+  const inParts = (error) => (error.name === "CannotSplit" ? undefined : Promise.reject(error));
+  const joined = isCut ? await transcodeInParts(input, options, preset).catch(inParts) : undefined;
+  const { path } = joined ?? (await transcode(input, preset, options));
+  return preset === "hls" ? join(path, "index.m3u8") : path;
+}
+
+test.for(
+  fc
+    .sample(fc.tuple(kinds, jobs), { numRuns: rounds, unbiased: true })
+    .map((drawn) => [JSON.stringify(drawn), ...drawn]),
+)("every frame is kept, with the sound in step: %s", async ([, kind, job]) => {
+  const { path, main } = await draw(kind);
+  const source = await watch(path, { track: main });
+  const output = await watch(await convert(path, job), { asPlayed: true });
+  expect(Math.abs(output.lag - source.lag)).toBeLessThanOrEqual(0.045);
+  const from = job.start ? Number((await inspect(path)).format.start_time) + job.start : -Infinity;
+  const due = source.times.filter((time) => time >= from).length;
+  // A range may or may not show the frame that is on screen as it begins.
+  expect(job.start ? [due, due + 1] : [due]).toContain(output.times.length);
+});
