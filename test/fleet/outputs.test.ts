@@ -23,6 +23,14 @@ exec ${which.sync("ffmpeg")} "$@"`;
   };
 }
 
+/** The runs of ffprobe on the input so far. */
+function watchProbes(rig) {
+  const log = rig.write("bin/probes", "");
+  const script = `#!/bin/sh\ncase "$*" in *a.mkv*) echo "$*" >> ${log}; esac\nexec ${which.sync("ffprobe")} "$@"`;
+  rig.env.FFPROBE_PATH = rig.write("bin/ffprobe", script, 0o755);
+  return () => readFileSync(log, "utf8").split("\n").slice(0, -1);
+}
+
 async function upload(rig, seconds) {
   const sources = `-f lavfi -i testsrc2=s=160x96:r=10:d=${seconds} -f lavfi -i sine=r=48000:d=${seconds}`;
   await execa("ffmpeg", [
@@ -46,6 +54,7 @@ const actions = ({ results }) =>
 test("two workers make five outputs with one encode of each chunk, and the poster comes first", async () => {
   const rig = await useFleet();
   const { encodes, hold, release } = watchEncodes(rig);
+  const probes = watchProbes(rig);
   const request = { input: await upload(rig, 6), outputs: everything(rig, { chunkSeconds: 2 }) };
   const workers = await Promise.all([rig.worker(), rig.worker()]);
   hold();
@@ -69,6 +78,8 @@ test("two workers make five outputs with one encode of each chunk, and the poste
   });
   expect(usage.outputBytes).toBe(Object.values(results).reduce((sum, { bytes }) => sum + bytes, 0));
   expect([result.warnings, encodes(), rig.staging()]).toEqual([[], 3, []]);
+  // No task, and no later lease of the job, asks again what the first has asked.
+  expect(probes()).toEqual([...new Set(probes())]);
   for (const worker of workers) await worker.logged("chunk encoded");
 });
 
