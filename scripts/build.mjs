@@ -77,7 +77,11 @@ const awsSdk = /^(@aws|@aws-sdk|@smithy)\//;
 /** What services import shares its libraries with them, so only the S3 client is inside. */
 async function bundleImports(build) {
   const result = await bundleForNode(build, {
-    entryPoints: { sdk: "packages/sdk/src/index.ts", library: "packages/library/src/index.ts" },
+    entryPoints: {
+      sdk: "packages/sdk/src/index.ts",
+      testing: "packages/sdk/src/testing/index.ts",
+      library: "packages/library/src/index.ts",
+    },
     external: Object.keys(manifest.dependencies),
   });
   const stray = packagesIn([result]).find(({ name }) => !awsSdk.test(name));

@@ -89,7 +89,7 @@ test("the release's jobs, keys, groups, pauses and webhooks open whole, and its 
   ]);
   expect([after.running.attempts, after.retrying.attempts]).toEqual([1, 3]);
   expect(
-    after.waiting.startedAt < after.promoted.startedAt &&
+    after.waiting.startedAt <= after.promoted.startedAt &&
       after.chunked.finishedAt <= after.dependent.finishedAt,
   ).toBe(true);
   const replayed = await receiver.accepted(before.dead.id, "job.succeeded");

@@ -5,10 +5,13 @@ import { get } from "node:http";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
+import { dumpRedis } from "../release/redis-data.ts";
 import { isComplete, isPart } from "../support/bucket.ts";
 import { cephKeys } from "../support/ceph.ts";
 import { processes } from "../support/processes.ts";
 import { encoding, reach } from "../support/rig.ts";
+import { startReceiver, startServer } from "../support/server.ts";
+import { startSite } from "../support/tls.ts";
 import { until } from "../support/until.ts";
 import { useFleet } from "../support/use-rig.ts";
 import { useBucket } from "./support.ts";
@@ -362,4 +365,63 @@ test("run converts to and from a bucket, and a dry run writes nothing", async (c
   const up = await rig.cli(["run", "clips", "--out", bucket.url("up/"), "-p", "audio"]);
   expect(up).toMatchObject({ exitCode: 0, stderr: expect.not.stringContaining("Warning") });
   expect(await bucket.head("up/d.m4a")).toMatchObject({ ContentType: "audio/mp4" });
+});
+
+test("a presigned URL is probed and converted, an expired one says so and is renewed, and no signature is left anywhere", async (context) => {
+  const { bucket, rig, upload } = await bucketFleet(context);
+  const site = await startSite(rig, context, bucket.forward);
+  await upload("a.wav", rig.tone("a.wav", 2));
+  const receiver = await startReceiver(rig);
+  const [server, worker] = await Promise.all([
+    startServer(rig, { ...receiver.env, FFLEET_LOG_LEVEL: "debug" }),
+    rig.worker({ FFLEET_ROOTS: `${site}/${bucket.name},${rig.root}`, FFLEET_LOG_LEVEL: "debug" }),
+  ]);
+  const ago = (seconds) => ({ signingDate: new Date(Date.now() - seconds * 1000) });
+  const urls = await Promise.all(
+    [700, 710, 10, 20, 30].map((seconds) => bucket.presign(site, "a.wav", ago(seconds))),
+  );
+  const [expired, alsoExpired, ...fresh] = urls;
+  const plain = expired.split("?")[0];
+  const request = { output: rig.path("out.wav"), preset: "paced", key: "upload", once: true };
+
+  expect(await rig.fleet.probe(fresh[0])).toMatchObject({ durationSeconds: 2 });
+  await expect(rig.fleet.probe(plain)).rejects.toMatchObject({ code: "INPUT_UNREADABLE" });
+  const job = await rig.fleet.add({ ...request, input: expired });
+  await expect(job.wait()).rejects.toMatchObject({
+    code: "INPUT_UNREADABLE",
+    message: expect.stringContaining("its signature expired at"),
+  });
+  expect(await rig.redis.command("keys", "*signatures*")).toEqual([]);
+
+  // The first of these brings the dead letter back, and the second renews it while it waits.
+  await rig.fleet.pause();
+  for (const input of [alsoExpired, fresh[0]])
+    expect((await server.post("/v1/jobs", { ...request, input })).body).toMatchObject({
+      id: job.id,
+      input: plain,
+      state: "waiting",
+    });
+  await rig.fleet.resume();
+  await reach(job, encoding);
+  const shown: unknown[] = [processes().map(({ args }) => args)];
+  const routes = [
+    "/v1/jobs",
+    `/v1/jobs/${job.id}`,
+    "/overview",
+    `/queues/api/queues/normal/${job.id}`,
+    `/queues/api/queues/normal/${job.id}/logs`,
+  ];
+  for (const path of routes) shown.push(await (await server.send(path)).text());
+  await receiver.accepted(job.id, "job.succeeded");
+
+  // The query is no part of a receipt.
+  const again = await rig.fleet.add({ ...request, key: undefined, once: undefined, input: fresh[1] });
+  expect((await again.wait()).result.action).toBe("skip");
+  shown.push(await rig.cli(["run", fresh[2], "--preset", "audio", "--out", "run", "--json"]));
+  expect(existsSync(rig.path("run/a.m4a"))).toBe(true);
+
+  shown.push(await dumpRedis(rig), receiver.calls, await server.kill(), await worker.kill());
+  const text = JSON.stringify(shown);
+  expect(text).toContain(plain);
+  expect(urls.filter((url) => text.includes(new URL(url).searchParams.get("X-Amz-Signature")))).toEqual([]);
 });

@@ -1,48 +1,33 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:https";
-import { join } from "node:path";
-import { execa } from "execa";
 import { expect, test } from "vitest";
-import { useProgram } from "../support/programs.ts";
+import { startSite } from "../support/tls.ts";
 import { useFleet } from "../support/use-rig.ts";
 
 test("a web server is read by ranges or without, and only within the root", async (context) => {
-  const openssl = useProgram("openssl", context);
   const rig = await useFleet();
-  const [key, cert] = [join(rig.folder, "key.pem"), join(rig.folder, "cert.pem")];
-  const subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"];
-  await execa`${openssl} req -x509 -newkey rsa:2048 -nodes -keyout ${key} -out ${cert} ${subject}`;
-
   const wav = readFileSync(rig.tone("tone.wav", 100));
   let plain = wav;
   const asked: string[] = [];
-  const server = createServer(
-    { key: readFileSync(key), cert: readFileSync(cert) },
-    ({ url, headers }, answer) => {
-      asked.push(url);
-      const [from, last] = (headers.range?.match(/\d+/g) ?? [0, 0]).map(Number);
-      const location = {
-        "/pub/moved.wav": "/pub/a%20%C3%A9.wav?v=1",
-        "/pub/loop.wav": "/pub/loop.wav",
-        "/pub/hop.wav": "/cdn/moved.wav",
-        "/cdn/moved.wav": "/pub/a%20%C3%A9.wav",
-        "/pub/away.wav": "/private/a.wav?sig=SECRET",
-      }[url];
-      const etag = url === "/pub/changing.wav" && from > 0 ? '"2"' : '"1"';
-      if (location) answer.writeHead(302, { location }).end();
-      else if (url === "/pub/plain.wav") answer.end(plain);
-      else if (!/^\/pub\/(a%20%C3%A9|changing)\.wav/.test(url)) answer.writeHead(404).end();
-      else {
-        const range = { "content-range": `bytes ${from}-${last}/${wav.length}` };
-        answer.writeHead(206, { etag, ...range }).end(wav.subarray(from, last + 1));
-      }
-    },
-  );
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  rig.defer(() => server.close().closeAllConnections());
-  const site = `https://127.0.0.1:${server.address().port}`;
-  Object.assign(rig.env, { NODE_EXTRA_CA_CERTS: cert, AWS_EC2_METADATA_DISABLED: "true" });
+  const site = await startSite(rig, context, ({ url, headers }, answer) => {
+    asked.push(url);
+    const [from, last] = (headers.range?.match(/\d+/g) ?? [0, 0]).map(Number);
+    const location = {
+      "/pub/moved.wav": "/pub/a%20%C3%A9.wav?v=1",
+      "/pub/loop.wav": "/pub/loop.wav",
+      "/pub/hop.wav": "/cdn/moved.wav",
+      "/cdn/moved.wav": "/pub/a%20%C3%A9.wav",
+      "/pub/away.wav": "/private/a.wav?sig=SECRET",
+    }[url];
+    const etag = url === "/pub/changing.wav" && from > 0 ? '"2"' : '"1"';
+    if (location) answer.writeHead(302, { location }).end();
+    else if (url === "/pub/plain.wav") answer.end(plain);
+    else if (!/^\/pub\/(a%20%C3%A9|changing)\.wav/.test(url)) answer.writeHead(404).end();
+    else {
+      const range = { "content-range": `bytes ${from}-${last}/${wav.length}` };
+      answer.writeHead(206, { etag, ...range }).end(wav.subarray(from, last + 1));
+    }
+  });
+  rig.env.AWS_EC2_METADATA_DISABLED = "true";
   await rig.worker({ FFLEET_ROOTS: `web=${site}/pub/,${rig.root}` });
 
   const options = { format: "wav", sampleRate: "source" };

@@ -61,6 +61,33 @@ export class Bucket {
     this.#s3 = new S3({ endpoint, region: "us-east-1", credentials: { ...cephKeys }, ...plain });
   }
 
+  /** Passes a request on to the store as it came, as the store's own TLS front would. */
+  readonly forward = (incoming, answer) => {
+    const { method, headers } = incoming;
+    request(this.#endpoint + incoming.url, { method, headers }, (reply) =>
+      reply.pipe(answer.writeHead(reply.statusCode, reply.headers)),
+    ).end();
+  };
+
+  /** A URL that is good for GET only, at such a front. */
+  async presign(site: string, key: string, { signingDate = new Date(), expiresIn = 600 } = {}) {
+    const { protocol, hostname, host, port } = new URL(site);
+    const headers = { host, "X-Amz-Content-Sha256": "UNSIGNED-PAYLOAD" };
+    const unsigned = {
+      method: "GET",
+      protocol,
+      hostname,
+      port: Number(port),
+      path: `/${this.name}/${key}`,
+      headers,
+    };
+    const { path, query } = await (await this.#s3.config.signer()).presign(unsigned, {
+      signingDate,
+      expiresIn,
+    });
+    return `${site}${path}?${new URLSearchParams(query).toString()}`;
+  }
+
   async open() {
     await this.#s3.createBucket({ Bucket: this.name });
     await once(this.#proxy.listen(0, "127.0.0.1"), "listening");

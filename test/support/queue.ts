@@ -30,7 +30,14 @@ export function openQueue(rig: Rig, { leaseMs = 60_000, cores = 1 } = {}) {
         const own = typeof fields === "function" ? fields(done + n) : fields;
         return validate(jobSpec, { input: "/a.wav", output: "/a.m4a", preset: "audio", ...own });
       });
-      ids.push(...(await addJobs(store, specs)).map(({ id }) => id));
+      ids.push(
+        ...(
+          await addJobs(
+            store,
+            specs.map((spec) => ({ spec })),
+          )
+        ).map(({ id }) => id),
+      );
     }
     return ids;
   }

@@ -11,6 +11,7 @@ import { addFleetCommands } from "./commands/fleet.ts";
 import { addJobCommands } from "./commands/jobs.ts";
 import { addLibraryCommands } from "./commands/library.ts";
 import { addPresetsCommand } from "./commands/presets.ts";
+import { addProbeCommand } from "./commands/probe.ts";
 import { addRunCommand } from "./commands/run.ts";
 import { addServerCommand } from "./commands/server.ts";
 import { addTenantCommands } from "./commands/tenants.ts";
@@ -30,6 +31,7 @@ for (const addTo of [
   addWorkerCommand,
   addServerCommand,
   addAddCommand,
+  addProbeCommand,
   addJobCommands,
   addFleetCommands,
   addTenantCommands,

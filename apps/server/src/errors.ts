@@ -4,12 +4,13 @@ import bytes from "bytes";
 import type { FastifyReply, FastifyRequest } from "fastify";
 
 const statuses: Partial<Record<ErrorCode, number>> = {
-  // The request to play was in order, and the video could not be made playable.
+  // The request was in order, and its file could not be probed or made playable.
   ...Object.fromEntries([...failureCodes, "CANCELLED"].map((code) => [code, 422])),
   JOB_NOT_FOUND: 404,
   INPUT_NOT_FOUND: 404,
   KEY_CONFLICT: 409,
   REDIS_UNREACHABLE: 503,
+  WORKER_UNAVAILABLE: 503,
   INVALID_SETTINGS: 503,
 };
 

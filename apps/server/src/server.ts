@@ -11,6 +11,7 @@ import { addGroupRoutes } from "./api/groups.ts";
 import { addJobRoutes } from "./api/jobs.ts";
 import { addLibraryRoutes } from "./api/library.ts";
 import { addOpenApi } from "./api/openapi.ts";
+import { addProbeRoute } from "./api/probe.ts";
 import { addTenantRoutes } from "./api/tenants.ts";
 import { type App, createApp } from "./app.ts";
 import type { Context, ServerOptions } from "./context.ts";
@@ -25,6 +26,7 @@ const parts: ((app: App, context: Context) => void | Promise<void>)[] = [
   addGuard,
   addOpenApi,
   addJobRoutes,
+  addProbeRoute,
   addEventRoutes,
   addGroupRoutes,
   addDeadLetterRoutes,

@@ -1,5 +1,5 @@
 import { ffmpegPreamble, Runner, type Tools } from "@ffleet/ffmpeg";
-import { FleetError, hasCode, type JobSpec, type Warning } from "@ffleet/job";
+import { FleetError, hasCode, type JobSpec, type Signatures, type Warning } from "@ffleet/job";
 import {
   cutDecode,
   encodeArguments,
@@ -14,6 +14,7 @@ import {
 } from "@ffleet/transcode";
 import { type Located, locate } from "./attempt/locate.ts";
 import type { Host } from "./host.ts";
+import { assertShortEnough, assertSmallEnough } from "./pipeline/limits.ts";
 import { mostChunks } from "./pipeline/plan.ts";
 import { relabelNote } from "./pipeline/published.ts";
 
@@ -105,15 +106,25 @@ async function planAll(tools: Tools, outputs: Located[], threads: number): Promi
 }
 
 /** What this host would do for each output of a job, by name. Nothing is written. */
-export async function dryRun(host: Host, spec: JobSpec): Promise<Map<string, Outcome>> {
-  const outputs = await locate(host, { spec, order: Infinity });
+export async function dryRun(
+  host: Host,
+  spec: JobSpec,
+  signatures: Signatures,
+): Promise<Map<string, Outcome>> {
+  const outputs = await locate(host, { spec, order: Infinity }, (location) => ({
+    query: signatures[location],
+  }));
   const tools = new Runner(host.installation, {
     nice: host.confinement.nice,
     relay: host.storage.remote?.relay,
   });
   const sources = outputs.flatMap(({ sources }) => sources);
   const holds = sources.map((source) => source.hold?.((error) => tools.stop(error, "kill")));
-  return planAll(tools, outputs, host.budget.threads ?? 1).finally(() =>
-    holds.forEach((release) => release?.()),
-  );
+  try {
+    assertSmallEnough(spec, outputs);
+    await assertShortEnough(tools, spec, outputs);
+    return await planAll(tools, outputs, host.budget.threads ?? 1);
+  } finally {
+    for (const release of holds) release?.();
+  }
 }

@@ -1,6 +1,14 @@
 import { EventEmitter } from "node:events";
 import { FleetError, hasCode } from "@ffleet/job";
-import { answerSurveys, LeaseLost, Leaser, listenForWakes, RootRecords, Store } from "@ffleet/queue";
+import {
+  answerProbes,
+  answerSurveys,
+  LeaseLost,
+  Leaser,
+  listenForWakes,
+  RootRecords,
+  Store,
+} from "@ffleet/queue";
 import { type Log, Loop } from "@ffleet/service";
 import { Marks, showRoot } from "@ffleet/storage";
 import { Health } from "./abilities/health.ts";
@@ -14,6 +22,7 @@ import { HealthCheck } from "./loops/health-check.ts";
 import { Presence } from "./loops/presence.ts";
 import { sweepIntervalMs, sweepOnce } from "./loops/sweeper.ts";
 import { type Occupy, occupy } from "./pipeline/occupy.ts";
+import { Probes } from "./probes.ts";
 import { Displaced } from "./slots/slot.ts";
 
 /** What a lost pub/sub message costs. */
@@ -122,7 +131,11 @@ export class Worker extends EventEmitter<WorkerEvents> {
     listenForWakes(store, this.#presence.instance, (work) => {
       if (!work || this.#dispatcher.hasRoomFor(work)) this.#dispatcher.wake();
     });
-    if (!this.#context.isTransient) answerSurveys(store, host.name, (asked) => this.#marks.answer(asked));
+    if (!this.#context.isTransient) {
+      const probes = new Probes(host);
+      answerProbes(store, this.#presence.instance, (request) => probes.probe(request));
+      answerSurveys(store, host.name, (asked) => this.#marks.answer(asked));
+    }
     for (const loop of [this.#dispatching, ...this.#chores]) loop.wake();
     this.#retrials = setInterval(() => void this.#tryPresets(1), retrialMs).unref();
   }

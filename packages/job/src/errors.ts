@@ -34,6 +34,7 @@ export type ErrorCode =
   | "INVALID_SETTINGS"
   | "KEY_CONFLICT"
   | "JOB_NOT_FOUND"
+  | "WORKER_UNAVAILABLE"
   | "REDIS_UNREACHABLE";
 
 export function isRetried(code: ErrorCode): boolean {

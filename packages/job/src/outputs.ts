@@ -5,6 +5,7 @@ import { locationsRead, outputsOf } from "./needs.ts";
 import type { OperatorPreset } from "./presets/operator.ts";
 import { type Recipe, resolveRecipe } from "./presets/recipe.ts";
 import { type JobSpec, jobSpec } from "./request.ts";
+import { takeSignatures } from "./signatures.ts";
 import { validate } from "./validate.ts";
 
 const mostOutputs = 16;
@@ -47,8 +48,7 @@ function checkApart(spec: JobSpec): void {
   }
 }
 
-/** Checks a request's own fields, in either of its forms. Presets and options are `recipesOf`'s to judge. */
-export function toSpec(request: unknown): JobSpec {
+function checkFields(request: unknown): JobSpec {
   if (
     typeof request !== "object" ||
     request === null ||
@@ -69,6 +69,17 @@ export function toSpec(request: unknown): JobSpec {
     options: first?.options ?? {},
   };
   checkApart(spec);
+  return spec;
+}
+
+/**
+ * Checks a request's own fields, in either of its forms, and leaves out its signatures. Presets and options are
+ * `recipesOf`'s to judge.
+ */
+export function toSpec(request: unknown): JobSpec {
+  const spec = checkFields(takeSignatures(request).unsigned);
+  if (spec.once && spec.key === undefined)
+    throw new FleetError("INVALID_JOB", "once: expected a key beside it");
   return spec;
 }
 

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { positiveSeconds } from "./duration.ts";
 import type { OutputSpec } from "./job.ts";
+import { type InputLimits, inputLimits } from "./limits.ts";
 import { location } from "./location.ts";
 import type { BuiltInPreset, PresetOptions } from "./presets/built-in.ts";
 import { type Priority, priorities } from "./priority.ts";
@@ -38,6 +39,8 @@ export const jobSpec = z
       .transform((groups) => [...new Set(groups)])
       .default([]),
     key: z.string().min(1).max(1024).optional(),
+    once: z.boolean().optional(),
+    limits: inputLimits.optional(),
     after: z
       .string()
       .regex(/^[0-9a-f]{16}$/, "expected the id of a job")
@@ -62,7 +65,7 @@ export type JobSpec = z.output<typeof jobSpec> & {
 
 /** What a request has however many outputs it asks for. */
 export interface JobFields {
-  /** An absolute path, or `name://path` inside a named root. */
+  /** An absolute path, `name://path` inside a named root, or a URL, which may be signed. */
   input: string;
   /** `normal` unless set. */
   priority?: Priority;
@@ -71,6 +74,9 @@ export interface JobFields {
   groups?: string[];
   /** While a job with this key is unfinished, adding it again returns that job. */
   key?: string;
+  /** With `key`, a job that has ended is returned too, for as long as it is kept. So a repeated event adds nothing. */
+  once?: boolean;
+  limits?: InputLimits;
   /** The id of a job that must succeed first. If that one does not, this one is cancelled. */
   after?: string;
   /** Your own data, up to 64 KB of JSON. It comes back on the job. */

@@ -17,7 +17,7 @@ export function urlProblem(text: string): string | undefined {
   }
   if (!URL.canParse(text)) return "expected https://host/path";
   if (/^https:\/\/[^/]*@|\?/.test(text)) {
-    return "expected a URL without a password or a query, as jobs are stored and shown";
+    return "expected a URL without a password or a query; only a file that a job reads may have a query";
   }
   return text.includes("#") ? 'expected a URL without "#", which in a name is written %23' : undefined;
 }

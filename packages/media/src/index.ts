@@ -25,6 +25,7 @@ export type * from "./plan/plan.ts";
 export { windowOf, withRange } from "./plan/range.ts";
 export { type Context, mainVideo } from "./plan/streams.ts";
 export { findAlphaCommand, statedAlpha } from "./probe/alpha.ts";
+export { describeInput } from "./probe/describe.ts";
 export { checkNotEmpty, Occupancy, type Span, spanToCheck, spotChecks } from "./probe/emptiness.ts";
 export * from "./probe/facts.ts";
 export { FieldScan } from "./probe/fields.ts";

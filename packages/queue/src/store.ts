@@ -17,9 +17,10 @@ export interface StoreOptions {
 
 /**
  * `wake` tells workers to look now, and `webhooks` the senders of webhooks. `changes` carries the id of a job that
- * changed, and `surveys` a question for every worker. Any message may be lost.
+ * changed, and `surveys` a question for every worker. `probes` go to one worker, and
+ * `answers` to one producer. Any message may be lost.
  */
-type Channel = "wake" | "changes" | "webhooks" | "surveys";
+type Channel = "wake" | "changes" | "webhooks" | "surveys" | `probes:${string}` | `answers:${string}`;
 
 type ScriptCommand = (key: string, input: string) => Promise<string | null>;
 
@@ -97,6 +98,8 @@ export class Store {
       if (!this.isConnected) await (this.#connecting ??= this.#untilConnected());
       return await commands(this.client);
     } catch (error) {
+      // ioredis attaches the command's arguments, which may hold a signature, and errors are logged.
+      if (error instanceof Error) Reflect.deleteProperty(error, "command");
       if (!isOutage(error)) throw error;
       throw this.#unreachable(
         error.name === "MaxRetriesPerRequestError" ? "the connection was lost" : error.message,
@@ -130,7 +133,10 @@ export class Store {
     subscriber.on("error", () => {});
     subscriber.on("message", (_channel: string, message: string) => onMessage(message));
     subscriber.on("ready", () => {
-      subscriber.subscribe(`${this.prefix}:${channel}`).then(onSubscribed, () => {});
+      subscriber.subscribe(`${this.prefix}:${channel}`).then(
+        () => onSubscribed(),
+        () => {},
+      );
     });
     this.#subscribers.add(subscriber);
   }

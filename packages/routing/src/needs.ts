@@ -30,7 +30,7 @@ export function coarse(bytes: number): number {
   return Math.ceil(bytes / step) * step;
 }
 
-export function knownRoots(hosts: KnownHost[]): string[] {
+export function knownRoots(hosts: Pick<KnownHost, "abilities">[]): string[] {
   return sortedSet(hosts.flatMap(({ abilities }) => abilities.roots.flatMap(spellingsOf)));
 }
 
@@ -40,6 +40,11 @@ function placesOf(spec: JobSpec, known: string[], tried: string[]): Place[] {
     ...locationsWritten(spec).map((location) => placeOf(location, true, known, tried)),
   ];
   return sortedSet(places.map((place) => JSON.stringify(place))).map((json) => JSON.parse(json));
+}
+
+/** What a host needs in order to probe a file. */
+export function needsToRead(location: string, known: string[]): Needs {
+  return { places: [placeOf(location, false, known, [])], features: [], memory: 0, space: {} };
 }
 
 /** The needs that a request shows. `known` are the fleet's `knownRoots`. */

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import {
   FleetError,
   hasCode,
+  hasEnded,
   isBuiltIn,
   type Job,
   type JobSpec,
@@ -12,18 +13,21 @@ import {
   presetsNeeded,
   recipesOf,
   resolveRecipe,
+  type Signatures,
+  takeSignatures,
   toSpec,
+  wantsFreshSignature,
 } from "@ffleet/job";
-import { addJobs, readJobs, setPriority } from "@ffleet/queue";
-import type { Connection } from "./connection.ts";
 import { jobHandle } from "./job-handle.ts";
 import type { AddOutcome } from "./types.ts";
+import type { Connection } from "./watcher.ts";
 
 /** A batch is one Redis script, and nothing else is served while it runs. */
 const maxBatch = { jobs: 100, bytes: 2 ** 20 };
 
 interface Checked {
   spec: JobSpec;
+  signatures: Signatures;
   asksPriority: boolean;
 }
 
@@ -36,7 +40,7 @@ function* inBatches(items: Checked[]): Generator<Checked[]> {
   let batch: Checked[] = [];
   let bytes = 0;
   for (const item of items) {
-    bytes += JSON.stringify(item.spec).length;
+    bytes += JSON.stringify(item).length;
     if (batch.push(item) < maxBatch.jobs && bytes < maxBatch.bytes) continue;
     yield batch;
     [batch, bytes] = [[], 0];
@@ -64,19 +68,28 @@ function firstDifference(job: Job, spec: JobSpec): string | undefined {
   return undefined;
 }
 
-/** Settles a request whose key an unfinished job already has. */
-async function rejoin({ store }: Connection, id: string, { spec, asksPriority }: Checked): Promise<void> {
-  const [job] = await readJobs(store, [id]);
+/** Settles a request whose key another job has. */
+async function rejoin(
+  { driver }: Connection,
+  id: string,
+  { spec, signatures, asksPriority }: Checked,
+): Promise<void> {
+  const [job] = await driver.read([id]);
   if (!job) return;
   const field = firstDifference(job, spec);
   if (field) {
     const key = JSON.stringify(spec.key);
     throw new FleetError(
       "KEY_CONFLICT",
-      `key ${key} belongs to unfinished job ${id}, which differs in its ${field}`,
+      `key ${key} belongs to ${hasEnded(job) ? job.state : "unfinished"} job ${id}, which differs in its ${field}`,
     );
   }
-  if (asksPriority && outranks(spec.priority, job.priority)) await setPriority(store, [id], spec.priority);
+  if (Object.keys(signatures).length > 0) {
+    await driver.renewSignatures(id, signatures);
+    // It ended through no fault of its input, and this request mends the cause.
+    if (wantsFreshSignature(job.error)) await driver.replay([id]);
+  }
+  if (asksPriority && outranks(spec.priority, job.priority)) await driver.setPriority([id], spec.priority);
 }
 
 /** Checks every request, then adds the good ones in order. Rejects only if Redis fails before any is added. */
@@ -92,7 +105,11 @@ export async function addRequests(
       const spec = toSpec(request);
       if (!presetsNeeded(spec).every(isBuiltIn)) presets ??= await operatorPresets();
       recipesOf(spec, presets);
-      items.push({ spec, asksPriority: request.priority !== undefined });
+      items.push({
+        spec,
+        signatures: takeSignatures(request).signatures,
+        asksPriority: request.priority !== undefined,
+      });
     } catch (error) {
       if (!hasCode(error, "INVALID_JOB")) throw error;
       items.push(refusal(error));
@@ -103,10 +120,7 @@ export async function addRequests(
   let outage: FleetError | undefined;
   try {
     for (const batch of inBatches(items.flatMap((item) => (item instanceof FleetError ? [] : item)))) {
-      const added = await addJobs(
-        connection.store,
-        batch.map(({ spec }) => spec),
-      );
+      const added = await connection.driver.add(batch);
       for (const [index, item] of batch.entries()) {
         const { id = "", created = false } = added[index] ?? {};
         const error = created ? undefined : await rejoin(connection, id, item).catch(refusal);

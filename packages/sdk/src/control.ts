@@ -1,6 +1,5 @@
 import { type Job, type Priority, priority as prioritySchema, validate } from "@ffleet/job";
-import { readJobs, requestCancel, setPriority } from "@ffleet/queue";
-import type { Connection } from "./connection.ts";
+import type { Connection } from "./watcher.ts";
 
 /** Well over the 2 s in which a worker ends an ffmpeg. Only a frozen or dead one takes longer. */
 const cancelPatienceMs = 10_000;
@@ -9,9 +8,9 @@ export function checkPriority(priority: Priority): Priority {
   return validate(prioritySchema, priority, { at: ["priority"] });
 }
 
-export async function promoteJobs({ store }: Connection, ids: string[], priority: Priority): Promise<Job[]> {
-  await setPriority(store, ids, priority);
-  return readJobs(store, ids);
+export async function promoteJobs({ driver }: Connection, ids: string[], priority: Priority): Promise<Job[]> {
+  await driver.setPriority(ids, priority);
+  return driver.read(ids);
 }
 
 /** The jobs once their cancellation has taken effect, or as they are when patience runs out. */
@@ -27,6 +26,6 @@ export async function untilCancelled({ watcher }: Connection, ids: string[]): Pr
 }
 
 export async function cancelJobs(connection: Connection, ids: string[]): Promise<Job[]> {
-  await requestCancel(connection.store, ids);
+  await connection.driver.cancel(ids);
   return untilCancelled(connection, ids);
 }

@@ -1,7 +1,6 @@
 import { deadLetterFilter, deadLetterSelection, FleetError, type Job, priority, validate } from "@ffleet/job";
-import { purge, readJobs, replay } from "@ffleet/queue";
 import type * as z from "zod";
-import type { Connection } from "./connection.ts";
+import type { Driver } from "./driver.ts";
 import { type Found, jobList, scan } from "./job-list.ts";
 import type { DeadLetterSummary, DeadLetters } from "./types.ts";
 
@@ -32,13 +31,12 @@ function keyTaken({ id, key }: Job): FleetError {
   return new FleetError("KEY_CONFLICT", `dead letter ${id} was not replayed, as ${why}`);
 }
 
-export function deadLetters(connection: Connection): DeadLetters {
+export function deadLetters(driver: Driver): DeadLetters {
   async function* find(filter: Filter, after?: string): AsyncGenerator<Found[]> {
-    const { store } = connection;
-    const now = await store.now();
+    const now = await driver.now();
     const ids = filter.ids && new Set(filter.ids);
     for await (const page of scan(
-      store,
+      driver,
       { states: ["failed"], group: filter.group, tenant: filter.tenant },
       after,
     ))
@@ -54,10 +52,10 @@ export function deadLetters(connection: Connection): DeadLetters {
       for await (const page of find(filter)) yield page.map(({ job }) => job);
       return;
     }
-    const jobs = await readJobs(connection.store, filter.ids);
+    const jobs = await driver.read(filter.ids);
     const stranger = filter.ids.find((id) => !jobs.some((job) => job.id === id && job.state === "failed"));
     if (stranger !== undefined) throw new FleetError("JOB_NOT_FOUND", `there is no dead letter ${stranger}`);
-    const now = await connection.store.now();
+    const now = await driver.now();
     yield jobs.filter((job) => matches(job, filter, now));
   }
 
@@ -81,12 +79,11 @@ export function deadLetters(connection: Connection): DeadLetters {
       );
       const replayed: Job[] = [];
       for await (const jobs of select(chosen)) {
-        const ids = await replay(
-          connection.store,
+        const ids = await driver.replay(
           jobs.map(({ id }) => id),
           to,
         );
-        replayed.push(...(await readJobs(connection.store, ids)));
+        replayed.push(...(await driver.read(ids)));
         const refused = chosen.ids && jobs.find(({ id, key }) => key !== undefined && !ids.includes(id));
         if (refused) throw keyTaken(refused);
       }
@@ -96,10 +93,7 @@ export function deadLetters(connection: Connection): DeadLetters {
     async purge(options) {
       const purged: Job[] = [];
       for await (const jobs of select(validate(deadLetterSelection, options ?? {}))) {
-        const ids = await purge(
-          connection.store,
-          jobs.map(({ id }) => id),
-        );
+        const ids = await driver.purge(jobs.map(({ id }) => id));
         purged.push(...jobs.filter(({ id }) => ids.includes(id)));
       }
       return purged;

@@ -1,15 +1,14 @@
 import { groupName, hasEnded, type Job, validate } from "@ffleet/job";
-import { countJobs, listIds, requestCancel } from "@ffleet/queue";
-import type { Connection } from "./connection.ts";
 import { checkPriority, promoteJobs, untilCancelled } from "./control.ts";
 import { scan } from "./job-list.ts";
 import type { Group } from "./types.ts";
+import type { Connection } from "./watcher.ts";
 
 export function group(connection: Connection, name: string): Group {
   const listing = { group: validate(groupName, name, { at: ["group"] }) };
 
   async function* unfinishedIds(): AsyncGenerator<string[]> {
-    for await (const page of listIds(connection.store, {
+    for await (const page of connection.driver.list({
       ...listing,
       states: ["waiting", "running", "suspended"],
     }))
@@ -20,10 +19,10 @@ export function group(connection: Connection, name: string): Group {
     name,
 
     async status() {
-      const counts = await countJobs(connection.store, listing);
+      const counts = await connection.driver.countGroup(name);
       const total = Object.values(counts).reduce((sum, count) => sum + count);
       let done = counts.succeeded + counts.failed + counts.cancelled;
-      for await (const page of scan(connection.store, { ...listing, states: ["running", "suspended"] }))
+      for await (const page of scan(connection.driver, { ...listing, states: ["running", "suspended"] }))
         for (const { job } of page) done += job.progress;
       return { name, total, counts, progress: total === 0 ? 0 : Math.min(1, done / total) };
     },
@@ -33,7 +32,7 @@ export function group(connection: Connection, name: string): Group {
       // Jobs may join the group while it is awaited.
       for (let cursor: string | undefined; ; ) {
         const ids: string[] = [];
-        for await (const page of listIds(connection.store, listing, cursor)) {
+        for await (const page of connection.driver.list(listing, cursor)) {
           ids.push(...page.map(({ id }) => id));
           cursor = page.at(-1)?.cursor;
         }
@@ -53,7 +52,7 @@ export function group(connection: Connection, name: string): Group {
     async cancel() {
       const asked: string[] = [];
       for await (const ids of unfinishedIds()) {
-        await requestCancel(connection.store, ids);
+        await connection.driver.cancel(ids);
         asked.push(...ids);
       }
       return untilCancelled(connection, asked);

@@ -2,9 +2,12 @@ export type {
   BuiltInPreset,
   DailyUsage,
   ErrorCode,
+  FailureCode,
+  InputLimits,
   Job,
   JobError,
   JobRequest,
+  MediaInfo,
   OperatorPreset,
   OutputRequest,
   OutputRequests,
@@ -24,5 +27,6 @@ export type {
   WorkerInfo,
 } from "@ffleet/job";
 export { FleetError, priorities, states } from "@ffleet/job";
+export type { FleetLike } from "./client.ts";
 export { Fleet } from "./fleet.ts";
 export type * from "./types.ts";

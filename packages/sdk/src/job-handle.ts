@@ -1,9 +1,7 @@
 import { FleetError, type Job } from "@ffleet/job";
-import { readJobs } from "@ffleet/queue";
-import type { Connection } from "./connection.ts";
 import { cancelJobs, checkPriority, promoteJobs } from "./control.ts";
 import type { JobHandle } from "./types.ts";
-import { notFound } from "./watcher.ts";
+import { type Connection, notFound } from "./watcher.ts";
 
 export function jobHandle(connection: Connection, id: string): JobHandle {
   function only([job]: Job[]): Job {
@@ -13,7 +11,7 @@ export function jobHandle(connection: Connection, id: string): JobHandle {
 
   return {
     id,
-    status: async () => only(await readJobs(connection.store, [id])),
+    status: async () => only(await connection.driver.read([id])),
     promote: async (priority) => only(await promoteJobs(connection, [id], checkPriority(priority))),
     cancel: async () => only(await cancelJobs(connection, [id])),
     updates: (options) => connection.watcher.watch([id], options),

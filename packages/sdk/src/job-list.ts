@@ -1,5 +1,5 @@
 import { type Job, matchesSearch, pageOptions, validate } from "@ffleet/job";
-import { type Listing, listIds, readJobs, type Store } from "@ffleet/queue";
+import type { Driver, Listing } from "./driver.ts";
 import type { JobList } from "./types.ts";
 
 export interface Found {
@@ -14,10 +14,10 @@ function stillFits(job: Job, { states, priority, search }: Listing): boolean {
 }
 
 /** The jobs of a listing, a page at a time. */
-export async function* scan(store: Store, listing: Listing, after?: string): AsyncGenerator<Found[]> {
-  for await (const page of listIds(store, listing, after)) {
+export async function* scan(driver: Driver, listing: Listing, after?: string): AsyncGenerator<Found[]> {
+  for await (const page of driver.list(listing, after)) {
     const cursors = new Map(page.map(({ id, cursor }) => [id, cursor]));
-    const jobs = await readJobs(store, [...cursors.keys()]);
+    const jobs = await driver.read([...cursors.keys()]);
     yield jobs
       .filter((job) => stillFits(job, listing))
       .map((job) => ({ job, cursor: cursors.get(job.id) ?? "" }));

@@ -38,7 +38,7 @@ export interface JobHandle<Succeeded = unknown> {
 }
 
 export interface AddedJob<Succeeded = unknown> extends JobHandle<Succeeded> {
-  /** False when an unfinished job already had the key. */
+  /** False when another job had the key: an unfinished one or, with `once`, any. */
   readonly created: boolean;
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { FleetError, hasCode, hasEnded, type Job } from "@ffleet/job";
-import { lookUpJobs, type Store } from "@ffleet/queue";
+import type { Driver } from "./driver.ts";
 
 const pollMs = 1000;
 const batchSize = 200;
@@ -28,6 +28,12 @@ export interface WatchOptions {
   skips?: "forgotten" | "missing";
 }
 
+/** What the handles of a client share. */
+export interface Connection {
+  driver: Driver;
+  watcher: Watcher;
+}
+
 /** One call of `watch`. */
 interface Watch {
   /** What has been read of its jobs since it last looked. */
@@ -43,7 +49,7 @@ interface Watch {
  * goes round them all makes up for lost ones.
  */
 export class Watcher {
-  readonly #store: Store;
+  readonly #driver: Driver;
   /** By job, in the order in which the poll comes to them. */
   readonly #watches = new Map<string, Set<Watch>>();
   readonly #stale = new Set<string>();
@@ -51,8 +57,8 @@ export class Watcher {
   #isListening = false;
   #isReading = false;
 
-  constructor(store: Store) {
-    this.#store = store;
+  constructor(driver: Driver) {
+    this.#driver = driver;
   }
 
   /** Yields each job as it is now and at each change, until all have ended. */
@@ -92,15 +98,14 @@ export class Watcher {
   #add(watch: Watch, ids: string[]): void {
     if (ids.length === 0) return;
     for (const id of ids) this.#watches.set(id, (this.#watches.get(id) ?? new Set()).add(watch));
-    this.#poll ??= setInterval(() => this.#pollSome(), pollMs);
+    if (this.#driver.losesChanges) this.#poll ??= setInterval(() => this.#pollSome(), pollMs);
     this.#read(ids);
     if (this.#isListening) return;
     this.#isListening = true;
-    this.#store.listen(
-      "changes",
-      (id) => this.#watches.has(id) && this.#read([id]),
-      () => this.#read(this.#watches.keys()),
-    );
+    this.#driver.listen((id) => {
+      if (id === undefined) this.#read(this.#watches.keys());
+      else if (this.#watches.has(id)) this.#read([id]);
+    });
   }
 
   #remove(watch: Watch, id: string): void {
@@ -137,10 +142,10 @@ export class Watcher {
         taken.flatMap((id) => (this.#watches.has(id) ? [[id, [...(this.#watches.get(id) ?? [])]]] : [])),
       );
       try {
-        this.#deliver(batch, await lookUpJobs(this.#store, [...batch.keys()]));
+        this.#deliver(batch, await this.#driver.lookUp([...batch.keys()]));
         lastAnswer = performance.now();
       } catch (error) {
-        const mayPass = hasCode(error, "REDIS_UNREACHABLE") && !this.#store.isClosed;
+        const mayPass = hasCode(error, "REDIS_UNREACHABLE") && !this.#driver.isClosed;
         this.#fail(error, mayPass && performance.now() - lastAnswer < outageMs);
         for (const id of batch.keys()) this.#stale.add(id);
         await sleep(100);

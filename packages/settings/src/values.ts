@@ -1,7 +1,6 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { isRootName, isUrl, messageOf, normalUrl, type Root, urlProblem } from "@ffleet/job";
-import bytes from "bytes";
 import * as z from "zod";
 import { type Endpoint, parseRedisUrl } from "./redis-url.ts";
 
@@ -14,12 +13,6 @@ export function wholeNumber(min: number, max: number) {
     )
     .transform(Number);
 }
-
-/** In bytes. Docker's `4g` and Kubernetes's `4Gi` are `4GB`: all count in 1024s. */
-export const size = z
-  .string()
-  .regex(/^\d+(\.\d+)? *([kmgt]i?)?b?$/i, 'expected a size such as "500MB" or "1GB"')
-  .transform((text) => bytes.parse(text.replace(/([kmgt])i?b?$/i, "$1b")) ?? 0);
 
 /** No shell does this for a path that comes from .env or follows "=", as in `--out=~/episodes`. */
 export function expandHome(path: string): string {

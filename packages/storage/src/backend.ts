@@ -1,6 +1,7 @@
 import type { Result, Root } from "@ffleet/job";
 import type { Sealed } from "./destination.ts";
 import type { Intent } from "./intent.ts";
+import type { Signature } from "./remote/origin.ts";
 import type { Source } from "./source.ts";
 import type { Holder } from "./staging.ts";
 
@@ -8,7 +9,7 @@ import type { Holder } from "./staging.ts";
 export interface Backend {
   /** One for each root. */
   readonly watches: Watch[];
-  openSource(location: string): Promise<Source>;
+  openSource(location: string, signature?: Signature): Promise<Source>;
   openFolderSource(location: string): Promise<Source>;
   /** Checks the location at once, and takes the rest of the intent when the sources are open. */
   resolveOutput(location: string): Promise<(intent: Omit<Intent, "location" | "path">) => Output>;

@@ -7,6 +7,7 @@ export { Marks, type MarksQuestion, type RootReport } from "./marks.ts";
 export { findOwnOutput, latestOrder, moveOutput, removeOutput } from "./own-outputs.ts";
 export { isInside, resolveLinks } from "./paths.ts";
 export { madeFrom } from "./receipts.ts";
+export type { Signature } from "./remote/origin.ts";
 export { Roots, showRoot } from "./roots.ts";
 export { assertUnchanged, openSource, type Source } from "./source.ts";
 export { clearStaleStaging, makeStaging } from "./staging.ts";

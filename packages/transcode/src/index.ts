@@ -4,6 +4,7 @@ export {
   clipsCost,
   cutsSchema,
   type Decode,
+  describeInput,
   type MediaFacts,
   type Plan,
   type Source,
@@ -17,6 +18,7 @@ export { encodeClips, hasClips, prepareClip, verifyClip } from "./clips/clips.ts
 export type { Encoded, EncodeOptions } from "./encode/pass.ts";
 export { type Conversion, examine, makePlan, planOutput, prepare } from "./prepare.ts";
 export { probe } from "./probe/probe.ts";
+export { trueLength } from "./probe/true-length.ts";
 export { CannotSplit } from "./tasks/cannot-split.ts";
 export { cutDecode } from "./tasks/cut.ts";
 export { encodeTask, taskCost } from "./tasks/encode-task.ts";

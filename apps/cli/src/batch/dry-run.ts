@@ -1,10 +1,10 @@
-import { FleetError, outputsOf, toSpec } from "@ffleet/job";
+import { FleetError, outputsOf, takeSignatures, toSpec } from "@ffleet/job";
 import type { Settings } from "@ffleet/settings";
 import type { Outcome } from "@ffleet/worker";
 import { exitCodes } from "../exit.ts";
 import type { Output } from "../terminal/output.ts";
 import { shellLine } from "../terminal/text.ts";
-import { type BatchRequest, rootsFor } from "./places.ts";
+import { type BatchRequest, locationsOf, rootsFor } from "./places.ts";
 
 function linesOf(heading: string, run: Outcome): string[] {
   if ("error" in run) return [heading, `  would fail: ${run.error.code}: ${run.error.message}`];
@@ -24,14 +24,14 @@ export async function printDryRun(
   output: Output,
 ): Promise<number> {
   const { dryRun, inspectHost } = await import("@ffleet/worker");
-  const roots = rootsFor(requests, settings.FFLEET_ROOTS);
+  const roots = rootsFor(locationsOf(requests), settings.FFLEET_ROOTS);
   const host = await inspectHost({ ...settings, FFLEET_ROOTS: roots, FFLEET_CGROUP: undefined });
   let exitCode: number = exitCodes.done;
-  for (const request of requests) {
+  for (const { unsigned: request, signatures } of requests.map((signed) => takeSignatures(signed))) {
     const { input } = request;
     try {
       const spec = toSpec(request);
-      const outcomes = await dryRun(host, spec);
+      const outcomes = await dryRun(host, spec, signatures);
       const runs = outputsOf(spec).flatMap(({ name, ...wish }) => {
         const run = outcomes.get(name);
         return run

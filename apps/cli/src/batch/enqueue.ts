@@ -1,3 +1,4 @@
+import { unsign } from "@ffleet/job";
 import type { Fleet } from "@ffleet/sdk";
 import { exitCodeFor, exitCodes } from "../exit.ts";
 import type { Invocation } from "../invocation.ts";
@@ -15,7 +16,7 @@ export async function enqueue(
   for (const [index, outcome] of (await fleet.addMany(requests)).entries()) {
     if (outcome.ok) ids.push(outcome.job.id);
     else {
-      tell(`ffleet: ${requests[index]?.input}: ${outcome.error.code}: ${outcome.error.message}`);
+      tell(`ffleet: ${unsign(requests[index]?.input)}: ${outcome.error.code}: ${outcome.error.message}`);
       exitCode = exitCodeFor(outcome.error);
     }
   }

@@ -5,6 +5,7 @@ import {
   mapInputs,
   type OperatorPreset,
   resolveRecipe,
+  unsign,
 } from "@ffleet/job";
 import { usageError } from "../exit.ts";
 import { toLocation } from "./places.ts";
@@ -60,7 +61,15 @@ export function wishesOf(
   const wishes = presets.map((preset) => {
     const given = { preset, options: parseSets(preset, setsFor(preset, presets, set)) };
     const chosen = mapInputs(given, ({ location }) => toLocation(location));
-    return { ...chosen, extension: extensionFor(resolveRecipe(chosen, added)) };
+    return {
+      ...chosen,
+      extension: extensionFor(
+        resolveRecipe(
+          mapInputs(chosen, ({ location }) => unsign(location)),
+          added,
+        ),
+      ),
+    };
   });
   return wishes.map(({ preset, options, extension }) => {
     const isTaken = wishes.some(

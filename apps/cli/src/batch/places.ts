@@ -6,11 +6,11 @@ import {
   isUrl,
   type JobRequest,
   locationProblem,
-  locationsRead,
   type OutputsRequest,
   parseLocation,
   pathWithin,
   type Root,
+  unsign,
   type WorkerInfo,
 } from "@ffleet/job";
 import { expandHome } from "@ffleet/settings";
@@ -25,7 +25,7 @@ export function toLocation(argument: string): string {
   if (argument === "") throw usageError('expected a path, got ""');
   if (parseLocation(argument).root === undefined) return resolve(expandHome(argument));
   // Here, before any message quotes a URL that may be signed.
-  const problem = /^(s3|https?):/i.test(argument) && locationProblem(argument);
+  const problem = /^(s3|https?):/i.test(argument) && locationProblem(unsign(argument));
   if (problem) throw usageError(problem);
   return argument;
 }
@@ -69,13 +69,13 @@ export function locationsOf(requests: BatchRequest[]): string[] {
   return requests.flatMap((request) => {
     const outputs = "outputs" in request ? Object.values(request.outputs) : [request];
     const named = outputs.flatMap(({ preset, options = {} }) => inputsOf({ preset, options }));
-    return [request.input, ...outputs.map(({ output }) => output), ...named.map(({ location }) => location)];
+    const read = [request.input, ...named.map(({ location }) => location)];
+    return [...read.map((location) => unsign(location)), ...outputs.map(({ output }) => output)];
   });
 }
 
 /** Roots for a worker in this process, which may read what it is given. A store that no job names is left out. */
-export function rootsFor(requests: BatchRequest[], known: Root[]): Root[] {
-  const locations = locationsOf(requests);
+export function rootsFor(locations: string[], known: Root[]): Root[] {
   const readsWeb = locations.some((at) => urlOf(at, known)?.startsWith("https:"));
   function isWanted(root: Root): boolean {
     if (!isUrl(root.path)) return root.name !== undefined;

@@ -8,6 +8,8 @@ import {
   type OutputsRequest,
   type Priority,
   type Root,
+  type Signatures,
+  unsign,
   validate,
 } from "@ffleet/job";
 import type { Settings } from "@ffleet/settings";
@@ -32,6 +34,9 @@ export interface BatchFlags extends OutputFlags {
   tenant?: string;
   group?: string[];
   key?: string;
+  once?: boolean;
+  maxDuration?: string;
+  maxBytes?: string;
 }
 
 export function withBatchFlags(command: Command): Command {
@@ -50,6 +55,8 @@ export function withBatchFlags(command: Command): Command {
     .addOption(repeatable("--optional <preset>", "leave its output out where an input has no stream for it"))
     .option("--timeout <duration>", "running time allowed per attempt (default: from the media's length)")
     .option("--attempts <n>", "tries before a job is a dead letter (default: 3)")
+    .option("--max-duration <duration>", "refuse an input that is longer")
+    .option("--max-bytes <size>", "refuse an input that is larger")
     .option("--overwrite", "replace other files at the outputs")
     .option("--force", "make outputs again that would be skipped")
     .option("--dry-run", "print the plan, the ffmpeg command and what would be removed, and write nothing");
@@ -58,9 +65,21 @@ export function withBatchFlags(command: Command): Command {
 /** What the flags say of every job, checked before any folder is searched. */
 export function checkFlags(flags: BatchFlags, presets: OperatorPreset[]) {
   const wishes = wishesOf(flags, presets);
-  const { priority, tenant, group: groups, timeout, overwrite, force, attempts } = flags;
+  const {
+    priority,
+    tenant,
+    group: groups,
+    timeout,
+    overwrite,
+    force,
+    attempts,
+    once,
+    maxDuration,
+    maxBytes,
+  } = flags;
+  const limits = (maxDuration ?? maxBytes) === undefined ? undefined : { maxDuration, maxBytes };
   const tries = attempts === undefined ? undefined : Number(attempts);
-  const fields = { priority, tenant, groups, timeout, overwrite, force, attempts: tries };
+  const fields = { priority, tenant, groups, timeout, overwrite, force, attempts: tries, once, limits };
   validate(jobSpec, {
     ...fields,
     attempts: Number.isNaN(tries) ? attempts : tries,
@@ -114,8 +133,7 @@ async function search(location: string, out: string, { roots, buckets }: Places)
   throw usageError(`${location} cannot be searched from here: ${why}`);
 }
 
-async function expand(argument: string, out: string, places: Places): Promise<Input[]> {
-  const location = toLocation(argument);
+async function expand(location: string, out: string, places: Places): Promise<Input[]> {
   const files = await search(location, out, places);
   if (!files) return [{ input: location, relative: nameOf(location), isInFolder: false }];
   // Largest first, so that the batch does not end with one long job on one core.
@@ -159,8 +177,9 @@ export async function toRequests(
 
   const places = { roots, buckets: new Buckets(settings) };
   const byLocation = new Map<string, Input>();
+  const signatures: Signatures = {};
   for (const argument of args) {
-    for (const file of await expand(argument, out, places))
+    for (const file of await expand(unsign(toLocation(argument), signatures), out, places))
       if (!byLocation.has(file.input)) byLocation.set(file.input, file);
   }
   const inputs = [...byLocation.values()];
@@ -174,7 +193,7 @@ export async function toRequests(
   );
   const requests = inputs.map(({ input, relative, isInFolder }, index) => ({
     ...fields,
-    input,
+    input: input + (signatures[input] ?? ""),
     ...outputFields(
       named.map(({ wish, names }) => ({ ...wish, output: joinLocation(out, names[index] ?? relative) })),
     ),

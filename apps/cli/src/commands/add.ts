@@ -85,6 +85,7 @@ export function addAddCommand(program: Command): void {
     .option("--tenant <name>", "whose jobs they are, for fair shares and usage")
     .addOption(repeatable("--group <name>", "a label by which to follow, promote or cancel them; repeatable"))
     .option("--key <key>", "while a job with this key is unfinished, return that one")
+    .option("--once", "with --key, add nothing if a job with that key has ended either")
     .option("--wait", "follow the jobs until they end")
     .addOption(
       new Option("--watch", "go on, and queue each file that arrives").conflicts(["wait", "dryRun"]),

@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { printDryRun } from "../batch/dry-run.ts";
 import { enqueue } from "../batch/enqueue.ts";
 import { follow } from "../batch/follow.ts";
-import { localPath, rootsFor, toLocation } from "../batch/places.ts";
+import { localPath, locationsOf, rootsFor, toLocation } from "../batch/places.ts";
 import { type BatchFlags, toRequests, withBatchFlags } from "../batch/requests.ts";
 import { usageError } from "../exit.ts";
 import { act } from "../invocation.ts";
@@ -24,7 +24,7 @@ export function addRunCommand(program: Command): void {
     if (out === undefined && !urlOf(flags.out, roots))
       throw usageError(`--out: FFLEET_ROOTS names no root for ${flags.out}`);
     return withPrivateFleet(
-      { ...settings, FFLEET_ROOTS: rootsFor(requests, roots) },
+      { ...settings, FFLEET_ROOTS: rootsFor(locationsOf(requests), roots) },
       out,
       async (fleet, signal) => {
         const { ids, exitCode } = await enqueue(fleet, requests);

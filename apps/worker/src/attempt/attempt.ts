@@ -1,8 +1,8 @@
 import { loadavg } from "node:os";
-import { FleetError, hasCode, mayHaveChunks } from "@ffleet/job";
-import { type Lease, LeaseLost } from "@ffleet/queue";
+import { FleetError, hasCode, locationsRead, mayHaveChunks } from "@ffleet/job";
+import { type Lease, LeaseLost, readSignatures } from "@ffleet/queue";
 import type { Demand } from "@ffleet/scheduler";
-import type { Source } from "@ffleet/storage";
+import type { Signature, Source } from "@ffleet/storage";
 import type { Cost, EncodeOptions } from "@ffleet/transcode";
 import type { Context } from "../context.ts";
 import { Displaced, type Slot } from "../slots/slot.ts";
@@ -67,7 +67,7 @@ export class Attempt<Held extends Lease = Lease> {
 
   /** Finds the files of each of the job's outputs on this host, unless that has been done. */
   async locate(known?: Located[]): Promise<Target[]> {
-    const located = known ?? (await locate(this.context.host, this.lease));
+    const located = known ?? (await locate(this.context.host, this.lease, await this.#signatures()));
     const keeper = located.find(({ conversion }) => mayHaveChunks(conversion.recipe));
     this.#targets = located.map((output, position) => ({
       ...output,
@@ -139,6 +139,14 @@ export class Attempt<Held extends Lease = Lease> {
       threads: this.#threads,
       loadAverage: Number(loadavg()[0]?.toFixed(2)),
     };
+  }
+
+  async #signatures(): Promise<((location: string) => Signature) | undefined> {
+    const { lease, context } = this;
+    if (!locationsRead(lease.spec).some((location) => location.startsWith("https:"))) return undefined;
+    const read = () => lease.persistently(() => readSignatures(context.store, lease.id));
+    const signatures = await read();
+    return (location) => ({ query: signatures[location], reread: async () => (await read())[location] });
   }
 
   #begin(): void {

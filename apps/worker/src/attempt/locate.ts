@@ -15,7 +15,7 @@ import {
   resolveRecipe,
   soundDrawnBy,
 } from "@ffleet/job";
-import type { Output, Source, Storage } from "@ffleet/storage";
+import type { Output, Signature, Source, Storage } from "@ffleet/storage";
 import type { Conversion } from "@ffleet/transcode";
 import { drawnFrom, recipeKey, unlabelledKey } from "./recipe-key.ts";
 
@@ -54,13 +54,16 @@ function recipeHere(output: NamedOutput, presets: OperatorPreset[]): Recipe {
 export async function locate(
   { storage, presets }: { storage: Storage; presets: OperatorPreset[] },
   { spec, order, results = {} }: Request,
+  signatureOf?: (location: string) => Signature,
 ): Promise<Located[]> {
   const opened = new Map<string, Source>();
   async function open(location: string, isFolder = false): Promise<Source> {
     const backend = storage.of(location);
     const source =
       opened.get(location) ??
-      (await (isFolder ? backend.openFolderSource(location) : backend.openSource(location)));
+      (await (isFolder
+        ? backend.openFolderSource(location)
+        : backend.openSource(location, signatureOf?.(location))));
     opened.set(location, source);
     return source;
   }

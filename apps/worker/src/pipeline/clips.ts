@@ -22,11 +22,17 @@ export interface Clip {
   plan: Plan;
 }
 
-/** Undefined for whatever should run by itself: urgent work, remote work, work with its own timeout, a second try. */
+/** Undefined for whatever should run by itself: urgent work, remote work, work with its own timeout or limits, a second try. */
 export async function asClip(lease: Lease, { host }: Context): Promise<Clip | undefined> {
   if (!(lease instanceof JobLease) || !hasClips(lease.spec.preset) || lease.priority === "urgent")
     return undefined;
-  if (lease.spec.outputs || lease.attempt > 1 || lease.activity.runsAlone || lease.spec.timeout !== undefined)
+  if (
+    lease.spec.outputs ||
+    lease.spec.limits ||
+    lease.attempt > 1 ||
+    lease.activity.runsAlone ||
+    lease.spec.timeout !== undefined
+  )
     return undefined;
   if ([lease.spec.input, lease.spec.output].some((place) => host.storage.isRemote(place))) return undefined;
   const [located] = await locate(host, lease).catch(() => []);

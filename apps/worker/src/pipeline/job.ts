@@ -2,6 +2,7 @@ import type { JobLease } from "@ffleet/queue";
 import { type Decode, shareDecodes } from "@ffleet/transcode";
 import type { Attempt, Report } from "../attempt/attempt.ts";
 import { handOver, makeTogether } from "./decodes.ts";
+import { assertSmallEnough } from "./limits.ts";
 import { Outputs } from "./outputs.ts";
 import { JobPlan } from "./plan.ts";
 import { makeAlone } from "./single.ts";
@@ -11,7 +12,9 @@ import { makeAlone } from "./single.ts";
  * when they are done. Each output is verified and published by itself, and one that fails holds up no other.
  */
 export async function runJob(attempt: Attempt<JobLease>): Promise<Report> {
-  const outputs = await Outputs.find(attempt, await attempt.locate());
+  const targets = await attempt.locate();
+  assertSmallEnough(attempt.lease.spec, targets);
+  const outputs = await Outputs.find(attempt, targets);
   if (outputs.pending.length === 0) return outputs.conclude();
   attempt.assertAttemptLeft();
   for (const { workspace } of outputs.pending) await workspace.assertWritable();

@@ -11,6 +11,7 @@ import {
 } from "@ffleet/transcode";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Target } from "../attempt/workspace.ts";
+import { assertShortEnough } from "./limits.ts";
 import type { Outputs } from "./outputs.ts";
 import { Progress, weightOf } from "./progress.ts";
 import { fingerprintOf, parsePlan, type StoredPlan } from "./stored-plan.ts";
@@ -87,6 +88,7 @@ export class JobPlan {
     const sharing = stored?.decodes.flatMap((decode) => decode.outputs) ?? [];
     const targets = outputs.all.filter((target) => pending.includes(target) || sharing.includes(target.name));
 
+    if (!stored) await assertShortEnough(slot.tools, lease.spec, targets);
     let source = await sourceFor(attempt, targets, stored);
     const planned: PlannedOutput[] = [];
     for (const target of targets) {

@@ -1,10 +1,9 @@
-import { type OperatorPreset, Unsupported } from "@ffleet/job";
+import { contentTypeOf, type OperatorPreset, Unsupported } from "@ffleet/job";
 import { audioCost, videoCost } from "../plan/cost.ts";
 import type { Cost, OperatorPlan } from "../plan/plan.ts";
 import { type Context, mainVideo } from "../plan/streams.ts";
 import { tagRemovals } from "../plan/tags.ts";
 import { isStill, pictureStreams, videoStreams } from "../probe/facts.ts";
-import { contentTypeOf } from "./content-types.ts";
 
 /** The values given to the flags that match. */
 export function valuesOf(args: string[], flag: RegExp): string[] {

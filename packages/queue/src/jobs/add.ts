@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { FleetError, type JobSpec, searchedNames } from "@ffleet/job";
+import { FleetError, type JobSpec, type Signatures, searchedNames } from "@ffleet/job";
 import { knownRoots, needsOf } from "@ffleet/routing";
 import { knownHosts } from "../fleet/known-hosts.ts";
 import { patienceMs } from "../redis/client.ts";
@@ -50,7 +50,10 @@ export const createLua = `
     return job
   end`;
 
-const accept = defineChange<{ notAfter: number; drafts: Draft[] }, string[] | undefined>(
+const accept = defineChange<
+  { notAfter: number; drafts: (Draft & { once?: boolean; signatures?: string })[] },
+  string[] | undefined
+>(
   "accept",
   `${assertFormatLua}
   ${createLua}
@@ -58,11 +61,16 @@ const accept = defineChange<{ notAfter: number; drafts: Draft[] }, string[] | un
   local ids = {}
   for index, draft in ipairs(input.drafts) do
     local job = draft.record
-    ids[index] = job.key and call('HGET', key('keys'), job.key) or job.id
+    ids[index] = job.key and call('HGET', key('keys'), job.key) or
+      draft.once and call('HGET', key('ended-keys'), job.key) or job.id
     if ids[index] == job.id then
       job.isBlocked = job.after and true
       create(draft)
       if job.key then call('HSET', key('keys'), job.key, job.id) end
+      if draft.signatures then
+        job.isSigned = true
+        keepSignatures(job, draft.signatures)
+      end
       update(job)
     end
   end
@@ -72,19 +80,26 @@ const accept = defineChange<{ notAfter: number; drafts: Draft[] }, string[] | un
 
 export interface Added {
   id: string;
-  /** False when an unfinished job already had the key; `id` is then that job's. */
+  /** False when another job had the key; `id` is then that job's. */
   created: boolean;
 }
 
 /** Adds jobs, in order. All are accepted in one step, or none is. */
-export async function addJobs(store: Store, specs: JobSpec[]): Promise<Added[]> {
-  if (specs.length === 0) return [];
+export async function addJobs(
+  store: Store,
+  jobs: { spec: JobSpec; signatures?: Signatures }[],
+): Promise<Added[]> {
+  if (jobs.length === 0) return [];
   const [{ hosts }, lack, now] = await Promise.all([knownHosts(store), lackOfMemory(store), store.now()]);
   const refuse = (why: string) => new FleetError("REDIS_UNREACHABLE", `Redis at ${store.address} ${why}`);
   if (lack) throw refuse(lack);
 
   const roots = knownRoots(hosts);
-  const drafts = specs.map((spec) => toDraft(randomBytes(8).toString("hex"), spec, roots));
+  const drafts = jobs.map(({ spec, signatures = {} }) => ({
+    ...toDraft(randomBytes(8).toString("hex"), spec, roots),
+    once: spec.once,
+    signatures: Object.keys(signatures).length > 0 ? JSON.stringify(signatures) : undefined,
+  }));
   // An add that reaches Redis after its caller gave up must not land, or repeating it would make a second job.
   const ids = await store.run(accept, { notAfter: now + patienceMs * 0.9, drafts });
   if (!ids) throw refuse("answered too late; nothing was added");

@@ -6,6 +6,7 @@ import { defineScript, type Script } from "../redis/script.ts";
 import type { Store } from "../store.ts";
 import { queueWebhookLua } from "../webhooks/queue-webhook.ts";
 import { recordLua } from "./record.ts";
+import { signaturesLua } from "./signatures.ts";
 
 /*
  * Every change to a job is one script, which changes its record and calls `update`. That works out all that follows:
@@ -68,6 +69,10 @@ local function tellFollowers(job)
   if call('EXISTS', key('followers:' .. job.id)) == 1 then job.followerCursor = '0' end
 end
 
+local function releaseKey(job, keys)
+  if job.key and call('HGET', key(keys), job.key) == job.id then call('HDEL', key(keys), job.key) end
+end
+
 -- Its entry must have ended already.
 local function endJob(job, state, at)
   leaveLane(job)
@@ -76,7 +81,10 @@ local function endJob(job, state, at)
   job.isBlocked, job.mayBePublished, job.retryAt, job.runsUntil = nil, nil, nil, nil
   call('DEL', waitingKey(job), key('plan:' .. job.id))
   call('ZADD', key(state == 'failed' and 'dead-letters' or 'ended'), job.finishedAt, job.id)
-  if job.key and call('HGET', key('keys'), job.key) == job.id then call('HDEL', key('keys'), job.key) end
+  if job.key then
+    releaseKey(job, 'keys')
+    call('HSET', key('ended-keys'), job.key, job.id)
+  end
   tellFollowers(job)
   sweepStaging(job)
   if not at then queueWebhook(job) end
@@ -197,6 +205,7 @@ function update(job)
     if dueAt and (dueAt == now or dueAt == job.retryAt) then wakeFor(job.priority, 0) end
     job.dueAt = dueAt
   end
+  if job.isSigned then keepSignatures(job) end
   saveJob(job)
   announce('changes', job.id)
 end
@@ -208,6 +217,8 @@ local function forget(job)
   call('ZREM', key(job.state == 'failed' and 'dead-letters' or 'ended'), job.id)
   relist(job, nil, job.priority)
   call('ZREMRANGEBYSCORE', key('names'), job.order, job.order)
+  releaseKey(job, 'ended-keys')
+  if job.isSigned then keepSignatures(job) end
   bull.remove(jobs, job.id)
   if job.after then call('ZREM', key('followers:' .. job.after), job.id) end
   call('UNLINK', key('job:' .. job.id), key('followers:' .. job.id))
@@ -222,6 +233,7 @@ end`;
 const library = [
   bullLua,
   recordLua,
+  signaturesLua,
   wakeLua,
   lanesLua,
   usageLua,

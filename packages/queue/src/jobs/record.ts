@@ -20,7 +20,8 @@ import type { LuaList } from "../redis/script.ts";
  *   followers:<id>           the jobs that come after it
  *   list:<state>:<scope>     the jobs of each priority, tenant and group, in the order of their adding
  *   names                    every job as "<id>/<the names that a search looks in>", in the same order
- *   keys                     a hash from each unfinished job's key to its id
+ *   signatures:<id>          the queries of its signed URLs
+ *   keys, ended-keys         hashes from a key to the unfinished job that has it, and to the last one that ended
  *   due                      the jobs that need an update at a set time, as when a lease or a backoff runs out
  *   ended, dead-letters      by the time of their ending
  */
@@ -34,6 +35,8 @@ export interface JobRecord {
   key?: string;
   /** When it was added, in microseconds. No two jobs share one. It is text, as Lua's JSON keeps only 14 digits. */
   order: string;
+  /** It was given signatures. */
+  isSigned?: boolean;
   /** `Needs`, as JSON. */
   needs: string;
   /** Its place in its lane, and its route while it is in one. */

@@ -1,4 +1,4 @@
-import type { JobError, Result, Usage } from "@ffleet/job";
+import { isRetried, type JobError, type Result, type Usage } from "@ffleet/job";
 import { entryName, type Task } from "../jobs/record.ts";
 import { defineHolderScript } from "./holder-script.ts";
 import { type Failure, type Grant, Lease, toFailure } from "./lease.ts";
@@ -12,10 +12,12 @@ const succeed = defineHolderScript<{ result: string; usage: Partial<Usage> }>(
   endJob(job, 'succeeded')`,
 );
 
-const stop = defineHolderScript<{ state: "failed" | "cancelled"; failure: Failure }>(
+const stop = defineHolderScript<{ state: "failed" | "cancelled"; failure: Failure; blamesInput?: boolean }>(
   "stop",
   `bull.fail(jobs, job.id, input.token, input.failure)
   letGo(job, job.id)
+  -- No replay would get further with this input, or with its signature.
+  if input.blamesInput then call('DEL', key('signatures:' .. job.id)) end
   endJob(job, input.state)`,
 );
 
@@ -96,7 +98,8 @@ export class JobLease extends Lease {
 
   protected failForGood(error: JobError): Promise<void> {
     const failure = toFailure(error);
-    return this.end(stop, { state: "failed", failure }, { error }, failure.reason);
+    const blamesInput = /^INPUT_|^NO_USABLE_STREAM$/.test(error.code) && !isRetried(error.code);
+    return this.end(stop, { state: "failed", failure, blamesInput }, { error }, failure.reason);
   }
 
   /** A task that failed for good has had the job's attempts already. */

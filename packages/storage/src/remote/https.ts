@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { FleetError, pathWithin } from "@ffleet/job";
+import { FleetError, pathWithin, signatureRefused } from "@ffleet/job";
 import { downloadHead } from "./download.ts";
-import { networkReason, type Origin, Refusal, type Version } from "./origin.ts";
+import { networkReason, type Origin, Refusal, type Signature, type Version } from "./origin.ts";
 import { isPassing } from "./patience.ts";
 
 /** A podcast's address may pass through half a dozen counters. */
@@ -45,9 +45,18 @@ async function* bytesOf(body: ReadableStream<Uint8Array>, count: number): AsyncG
 /** Web servers, for reading only. */
 export class Https implements Origin {
   readonly #roots: string[];
+  readonly #signature: Signature | undefined;
+  #query: string;
 
-  constructor(roots: string[]) {
+  constructor(roots: string[], signature?: Signature) {
     this.#roots = roots;
+    this.#signature = signature;
+    this.#query = signature?.query ?? "";
+  }
+
+  /** The same servers, for the one file that a signature is for. */
+  signedWith(signature: Signature): Https {
+    return new Https(this.#roots, signature);
   }
 
   async stat(url: string): Promise<Version> {
@@ -86,7 +95,8 @@ export class Https implements Origin {
     const { bytes } = extentOf(response);
     if (!Number.isSafeInteger(bytes))
       throw new FleetError("INPUT_UNREADABLE", `${url} is served without a length, so it is no plain file`);
-    const version = { url, bytes, tag: tagOf(response) };
+    const access = this.#query ? createHash("sha256").update(this.#query).digest("hex") : undefined;
+    const version = { url, bytes, tag: tagOf(response), access };
     if (version.tag) return version;
     // By its length alone, a new file would pass for the one that an output was made from.
     const hash = createHash("sha256").update(await downloadHead(this, version));
@@ -95,11 +105,16 @@ export class Https implements Origin {
 
   async #get(url: string, range: string, signal?: AbortSignal): Promise<Response> {
     const headers = { range: `bytes=${range}`, "accept-encoding": "identity" };
-    for (let target = url, redirects = 0; ; redirects++) {
+    for (let target = url + this.#query, redirects = 0; ; redirects++) {
       const response = await this.#fetch(target, { headers, signal });
       const { status, statusText } = response;
       if ([200, 206, 416].includes(status)) return response;
       await response.body?.cancel();
+      // Google's store answers 400 for a signature that has expired.
+      if (this.#query && [400, 401, 403].includes(status)) {
+        await this.#renewSignature(url);
+        return this.#get(url, range, signal);
+      }
       const next = status < 400 && response.headers.get("location");
       if (!next || !URL.canParse(next, target)) throw new Refusal(`reading ${url}`, statusText, status);
       if (redirects === mostRedirects) throw new Refusal(`reading ${url}`, "too many redirects", status);
@@ -113,6 +128,12 @@ export class Https implements Origin {
         );
       target = origin + pathname + search;
     }
+  }
+
+  async #renewSignature(url: string): Promise<void> {
+    const renewed = await this.#signature?.reread?.();
+    if (!renewed || renewed === this.#query) throw signatureRefused(url, this.#query, Date.now());
+    this.#query = renewed;
   }
 
   async #fetch(url: string, init: RequestInit): Promise<Response> {

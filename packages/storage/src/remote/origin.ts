@@ -9,6 +9,15 @@ export interface Version {
   tag: string;
   /** The server tells nothing, so the tag is a hash of the file's first bytes. */
   isByHead?: boolean;
+  /** Keeps what is read with one signature from those who have another. */
+  access?: string;
+}
+
+/** The query of a signed URL, with its "?". It is sent to the server, and is in no name or message. */
+export interface Signature {
+  query: string | undefined;
+  /** Gives the query as it is now, as a producer may have renewed it. */
+  reread?(): Promise<string | undefined>;
 }
 
 /** A server that files are read from. */

@@ -40,9 +40,9 @@ export class Relay {
   }
 
   /** The same for as long as the file is, so that a plan that names it can be kept. ffmpeg goes by the extension too. */
-  pathOf({ url, bytes, tag }: Version): string {
+  pathOf({ url, bytes, tag, access }: Version): string {
     const extension = /^\w{1,8}$/.test(extensionOf(url)) ? `.${extensionOf(url)}` : "";
-    return `http://${this.#host}/${sha256(JSON.stringify([url, bytes, tag])).slice(0, 32)}${extension}`;
+    return `http://${this.#host}/${sha256(JSON.stringify([url, bytes, tag, access])).slice(0, 32)}${extension}`;
   }
 
   /** Serves a file until the returned function is called. To ffmpeg a failed read looks like the file's end. */

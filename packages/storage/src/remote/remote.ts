@@ -8,7 +8,7 @@ import { assertNotHidden, outsideRoots } from "../roots.ts";
 import type { Source } from "../source.ts";
 import { urlOf } from "../storage.ts";
 import { Https } from "./https.ts";
-import type { Origin } from "./origin.ts";
+import type { Origin, Signature } from "./origin.ts";
 import { Relay } from "./relay.ts";
 import { S3 } from "./s3/client.ts";
 import { eraseObject } from "./s3/erase.ts";
@@ -39,9 +39,10 @@ export class Remote implements Backend {
     this.watches = this.#roots.map((root) => new RemoteWatch(root, this.#originOf(root.path), this.#scratch));
   }
 
-  async openSource(location: string): Promise<Source> {
+  async openSource(location: string, signature?: Signature): Promise<Source> {
     const { url } = this.#resolve(location);
-    return openRemoteSource(this.#originOf(url), this.relay, { location, url });
+    const origin = signature?.query ? this.#https.signedWith(signature) : this.#originOf(url);
+    return openRemoteSource(origin, this.relay, { location, url });
   }
 
   async openFolderSource(location: string): Promise<Source> {

@@ -22,6 +22,8 @@ const extensionsByType = {
   "image/png": ["png"],
   "image/webp": ["webp"],
   "text/vtt": ["vtt"],
+  "application/json": ["json"],
+  "application/vnd.apple.mpegurl": ["m3u8"],
 };
 
 export function contentTypeOf(extension: string): string {

@@ -1,0 +1,80 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { FleetError, hasCode, type MediaInfo, type Signatures, unsign } from "@ffleet/job";
+import bytes from "bytes";
+import type { Command } from "commander";
+import { rootsFor, toLocation } from "../batch/places.ts";
+import { exitCodes } from "../exit.ts";
+import { act, type Invocation, withFleetFlags } from "../invocation.ts";
+import { count } from "../terminal/text.ts";
+
+function linesOf({
+  durationSeconds,
+  container,
+  video,
+  audio,
+  subtitles,
+  chapters,
+  ...info
+}: MediaInfo): string[] {
+  const list = (...facts: (string | false | undefined)[]) => facts.filter(Boolean).join(", ");
+  return [
+    list(container, durationSeconds !== undefined && `${durationSeconds} s`, bytes(info.bytes) ?? ""),
+    ...(video
+      ? [
+          `video: ${list(video.codec, `${video.width}x${video.height}`, video.frameRate > 0 && `${video.frameRate} fps`, video.hdr && "HDR")}`,
+        ]
+      : []),
+    ...audio.map(
+      (track) =>
+        `audio: ${list(track.codec, count(track.channels, "channel"), `${track.sampleRate} Hz`, track.language, track.title)}`,
+    ),
+    ...subtitles.map(
+      (track) => `subtitles: ${list(track.codec, track.language, track.title, track.forced && "forced")}`,
+    ),
+    ...chapters.map(({ start, title }) => `chapter: ${list(`${start} s`, title)}`),
+  ];
+}
+
+/** This machine reads what it is given, as under `ffleet run`. */
+async function probeHere({ settings }: Invocation, location: string): Promise<MediaInfo> {
+  const { inspectHost, Probes } = await import("@ffleet/worker");
+  const signatures: Signatures = {};
+  const input = unsign(location, signatures);
+  const roots = rootsFor([input], settings.FFLEET_ROOTS);
+  const host = await inspectHost({ ...settings, FFLEET_ROOTS: roots, FFLEET_CGROUP: undefined });
+  return new Probes(host).probe({ input, signatures });
+}
+
+/** A fleet answers where one is set up and can reach the file, so that this machine needs no ffmpeg. */
+async function probeAnywhere(invocation: Invocation, location: string): Promise<MediaInfo> {
+  const { FFLEET_REDIS_URL: url, FFLEET_DATA: data } = invocation.settings;
+  if (url === undefined && !existsSync(join(data, "redis.sock"))) return probeHere(invocation, location);
+  return invocation.fleet.probe(location).catch((error: unknown) => {
+    if (!hasCode(error, "OUTSIDE_ROOTS", "WORKER_UNAVAILABLE", "REDIS_UNREACHABLE")) throw error;
+    return probeHere(invocation, location).catch((own: unknown) => {
+      throw hasCode(own, "OUTSIDE_ROOTS", "INVALID_SETTINGS") ? error : own;
+    });
+  });
+}
+
+export function addProbeCommand(program: Command): void {
+  const command = program.command("probe").description("show what media files hold").argument("<files...>");
+  act(withFleetFlags(command), async (invocation) => {
+    const { args, output } = invocation;
+    let exitCode: number = exitCodes.done;
+    for (const location of args.map(toLocation)) {
+      const input = unsign(location);
+      try {
+        const info = await probeAnywhere(invocation, location);
+        output.print({ input, ...info }, [input, ...linesOf(info).map((line) => `  ${line}`)]);
+      } catch (error) {
+        if (!(error instanceof FleetError) || hasCode(error, "REDIS_UNREACHABLE", "INVALID_SETTINGS"))
+          throw error;
+        output.print({ input, error }, [input, `  ${error.code}: ${error.message}`]);
+        exitCode = exitCodes.jobFailed;
+      }
+    }
+    return exitCode;
+  });
+}

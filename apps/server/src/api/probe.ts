@@ -1,0 +1,15 @@
+import { mediaInfo } from "@ffleet/job";
+import * as z from "zod";
+import type { App } from "../app.ts";
+import type { Context } from "../context.ts";
+import { answers } from "./schemas.ts";
+
+export function addProbeRoute(app: App, { fleet }: Context): void {
+  const schema = {
+    operationId: "probe",
+    summary: "Have a worker say what a file holds.",
+    body: z.strictObject({ input: z.string() }),
+    response: answers(mediaInfo.meta({ id: "MediaInfo" })),
+  };
+  app.post("/v1/probe", { schema }, ({ body }) => fleet.probe(body.input));
+}

@@ -1,0 +1,171 @@
+import {
+  FleetError,
+  type Job,
+  type JobRequest,
+  jobFilter,
+  location,
+  type MediaInfo,
+  type OperatorPreset,
+  type OutputRequests,
+  type OutputsRequest,
+  type Priority,
+  pauseScope,
+  type Root,
+  type Signatures,
+  type Tenant,
+  tenantName,
+  tenantSettings,
+  unknownName,
+  unsign,
+  validate,
+  type WorkerInfo,
+} from "@ffleet/job";
+import * as z from "zod";
+import { addRequests } from "./add.ts";
+import { deadLetters } from "./dead-letters.ts";
+import type { Driver } from "./driver.ts";
+import { group } from "./group.ts";
+import { jobHandle } from "./job-handle.ts";
+import { jobList, scan } from "./job-list.ts";
+import type {
+  AddedJob,
+  AddOutcome,
+  DeadLetters,
+  DrainOptions,
+  Group,
+  JobFilter,
+  JobHandle,
+  JobList,
+  PauseScope,
+  TenantHandle,
+  WaitOptions,
+  WithResults,
+} from "./types.ts";
+import { type Connection, Watcher } from "./watcher.ts";
+
+/** What `Fleet` and `FakeFleet` both are. Type your own code against it. */
+export type FleetLike = Pick<Client, keyof Client>;
+
+/** All that a producer can do, wherever the jobs are kept. */
+export class Client {
+  readonly deadLetters: DeadLetters;
+  readonly #driver: Driver;
+  readonly #connection: Connection;
+
+  constructor(driver: Driver) {
+    this.#driver = driver;
+    this.#connection = { driver, watcher: new Watcher(driver) };
+    this.deadLetters = deadLetters(driver);
+  }
+
+  async add<P extends string, const O extends OutputRequests = never>(
+    request: JobRequest<P> | OutputsRequest<O>,
+  ): Promise<AddedJob<WithResults<O>>> {
+    const [outcome] = await addRequests(this.#connection, [request], () =>
+      this.operatorPresets({ away: true }),
+    );
+    // Workers give a job a result for each output that it names.
+    if (outcome?.ok) return outcome.job as AddedJob<WithResults<O>>;
+    throw outcome?.error;
+  }
+
+  /** Adds jobs in order, and answers for each: one bad request does not hold up the others. */
+  addMany<P extends string>(requests: readonly (JobRequest<P> | OutputsRequest)[]): Promise<AddOutcome[]> {
+    return addRequests(this.#connection, requests, () => this.operatorPresets({ away: true }));
+  }
+
+  job(id: string): JobHandle {
+    return jobHandle(this.#connection, validate(z.string(), id, { at: ["id"] }));
+  }
+
+  jobs(filter: JobFilter = {}): JobList {
+    const { state, ...listing } = validate(jobFilter, filter);
+    return jobList((after) => scan(this.#driver, { ...listing, states: state && [state] }, after));
+  }
+
+  /** As `job.updates()`, for many jobs at once. */
+  updates(ids: string[], options?: WaitOptions): AsyncIterable<Job> {
+    return this.#connection.watcher.watch(ids, options);
+  }
+
+  group(name: string): Group {
+    return group(this.#connection, name);
+  }
+
+  /** What a file holds, as a worker finds it. It waits behind no job, and adds none. */
+  async probe(input: string, { signal }: WaitOptions = {}): Promise<MediaInfo> {
+    const signatures: Signatures = {};
+    const checked = validate(location, unsign(input, signatures), { at: ["input"] });
+    return this.#driver.probe({ input: checked, signatures }, signal);
+  }
+
+  workers(): Promise<WorkerInfo[]> {
+    return this.#driver.workers();
+  }
+
+  /** The roots of the workers that are live or were seen in the last day, for which a job waits. */
+  roots(): Promise<Root[]> {
+    return this.#driver.roots();
+  }
+
+  /** Has a worker finish the jobs that it holds, take no more, and exit with 0. */
+  async drain(worker: string, options: DrainOptions = {}): Promise<void> {
+    await this.#checkScope({ worker: validate(z.string(), worker, { at: ["worker"] }) });
+    await this.#driver.drain(worker, options);
+  }
+
+  /** Every tenant that has settings, jobs or usage, by name. */
+  tenants(): Promise<Tenant[]> {
+    return this.#driver.tenants();
+  }
+
+  tenant(name: string): TenantHandle {
+    validate(tenantName, name, { at: ["tenant"] });
+    const status = () => this.#driver.tenant(name);
+    return {
+      name,
+      status,
+      set: async (settings) => this.#driver.setTenant(name, validate(tenantSettings, settings)).then(status),
+    };
+  }
+
+  /**
+   * The presets that live workers offer, and those in this process's own `FFLEET_PRESETS`. With `away`, also those of
+   * the workers that were seen in the last day, for which a job is accepted and waits.
+   */
+  async operatorPresets({ away = false } = {}): Promise<OperatorPreset[]> {
+    const presets = await this.#driver.presets({ away });
+    return [...new Map(presets.map((preset) => [preset.name, preset])).values()];
+  }
+
+  /** Stops leasing. With `now`, running jobs are suspended too. */
+  async pause(options: PauseScope & { now?: boolean } = {}): Promise<void> {
+    const { now, ...scope } = validate(pauseScope.extend({ now: z.boolean().optional() }), options);
+    await this.#checkScope(scope);
+    await this.#driver.pause(scope, now ? "now" : "leasing");
+  }
+
+  /** Undoes the pauses within the scope, those of single workers and tenants included. */
+  async resume(options: PauseScope = {}): Promise<void> {
+    const scope = validate(pauseScope, options);
+    await this.#checkScope(scope);
+    await this.#driver.resume(scope);
+  }
+
+  /** The priorities that are paused for the whole fleet. */
+  paused(): Promise<Priority[]> {
+    return this.#driver.paused();
+  }
+
+  /** Closes the connections. Jobs go on. */
+  close(): Promise<void> {
+    return this.#driver.close();
+  }
+
+  async #checkScope({ worker, tenant }: PauseScope): Promise<void> {
+    if (worker === undefined) return;
+    if (tenant !== undefined) throw new FleetError("INVALID_JOB", "expected a worker or a tenant, got both");
+    const names = (await this.workers()).map(({ name }) => name);
+    if (!names.includes(worker)) throw new FleetError("INVALID_JOB", unknownName("worker", worker, names));
+  }
+}

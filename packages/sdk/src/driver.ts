@@ -1,0 +1,57 @@
+import type {
+  Job,
+  JobSpec,
+  MediaInfo,
+  OperatorPreset,
+  Priority,
+  Root,
+  Signatures,
+  State,
+  Tenant,
+  TenantSettings,
+  WorkerInfo,
+} from "@ffleet/job";
+import type { JobFilter, PauseScope } from "./types.ts";
+
+export type Listing = Omit<JobFilter, "state"> & { states?: readonly State[] };
+
+/**
+ * Where a fleet's jobs are kept: in Redis, or in memory for tests. It is given only what has been validated, and all
+ * that can be said without it is the client's, so that the two behave alike.
+ */
+export interface Driver {
+  /** In order, and all or none. A job whose key is taken is not created, and has the other job's id. */
+  add(jobs: { spec: JobSpec; signatures: Signatures }[]): Promise<{ id: string; created: boolean }[]>;
+  renewSignatures(id: string, signatures: Signatures): Promise<void>;
+  /** The jobs that exist among these ids, in order. */
+  read(ids: string[]): Promise<Job[]>;
+  /** As `read`, for up to 200 ids. `lost` are those that are missing, and did not just expire or get purged. */
+  lookUp(ids: string[]): Promise<{ jobs: Job[]; lost: string[] }>;
+  /** Oldest first, a page at a time. A cursor continues the listing after its job. */
+  list(listing: Listing, after?: string): AsyncIterable<{ id: string; cursor: string }[]>;
+  countGroup(group: string): Promise<Record<State, number>>;
+  setPriority(ids: string[], priority: Priority): Promise<void>;
+  cancel(ids: string[]): Promise<void>;
+  /** These two give the ids of the dead letters that they changed. */
+  replay(ids: string[], priority?: Priority): Promise<string[]>;
+  purge(ids: string[]): Promise<string[]>;
+  /** Tells of each job that changes, or without an id that any may have. */
+  listen(onChange: (id?: string) => void): void;
+  /** Whether a change may go untold, so that waiters must poll. */
+  readonly losesChanges: boolean;
+  probe(request: { input: string; signatures: Signatures }, signal?: AbortSignal): Promise<MediaInfo>;
+  workers(): Promise<WorkerInfo[]>;
+  roots(): Promise<Root[]>;
+  presets(options: { away: boolean }): Promise<OperatorPreset[]>;
+  drain(worker: string, options: { wait?: boolean; signal?: AbortSignal }): Promise<void>;
+  tenants(): Promise<Tenant[]>;
+  tenant(name: string): Promise<Tenant>;
+  setTenant(name: string, settings: TenantSettings): Promise<void>;
+  pause(scope: PauseScope, depth: "leasing" | "now"): Promise<void>;
+  resume(scope: PauseScope): Promise<void>;
+  paused(): Promise<Priority[]>;
+  /** In milliseconds, by the clock that jobs' times are on. */
+  now(): Promise<number>;
+  readonly isClosed: boolean;
+  close(): Promise<void>;
+}

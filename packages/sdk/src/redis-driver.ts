@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import * as queue from "@ffleet/queue";
+import { isWaitedFor } from "@ffleet/routing";
+import { readOperatorPresets, redisAddress, type Settings } from "@ffleet/settings";
+import type { Driver } from "./driver.ts";
+
+/** Nothing connects until it is first used. */
+export function redisDriver(settings: Settings): Driver {
+  const options = { address: redisAddress(settings), prefix: settings.FFLEET_PREFIX };
+  let opened: queue.Store | undefined;
+  let prober: queue.Prober | undefined;
+  const store = () => (opened ??= new queue.Store(options));
+
+  return {
+    add: (jobs) => queue.addJobs(store(), jobs),
+    renewSignatures: (id, signatures) => queue.renewSignatures(store(), id, signatures),
+    read: (ids) => queue.readJobs(store(), ids),
+    lookUp: (ids) => queue.lookUpJobs(store(), ids),
+    list: (listing, after) => queue.listIds(store(), listing, after),
+    countGroup: (group) => queue.countJobs(store(), { group }),
+    setPriority: (ids, priority) => queue.setPriority(store(), ids, priority),
+    cancel: (ids) => queue.requestCancel(store(), ids),
+    replay: (ids, priority) => queue.replay(store(), ids, priority),
+    purge: (ids) => queue.purge(store(), ids),
+    listen: (onChange) => store().listen("changes", onChange, () => onChange()),
+    losesChanges: true,
+    probe: (request, signal) => (prober ??= new queue.Prober(store())).probe(request, signal),
+    workers: () => queue.listWorkers(store()),
+
+    async roots() {
+      const { hosts } = await queue.knownHosts(store(), 0);
+      const roots = hosts.filter(isWaitedFor).flatMap(({ abilities }) => abilities.roots);
+      return [
+        ...new Map(
+          roots.map(({ name, path }) => [`${name} ${path}`, { ...(name && { name }), path }]),
+        ).values(),
+      ];
+    },
+
+    async presets({ away }) {
+      const { offered, accepted } = await queue.knownPresets(store());
+      return [...(away ? accepted : offered), ...readOperatorPresets(settings)];
+    },
+
+    async drain(worker, { wait, signal }) {
+      const runs = async () => (await queue.listHosts(store())).filter(({ info }) => info.name === worker);
+      const instances = (await runs()).map(({ instance }) => instance);
+      for (const instance of instances) await queue.requestDrain(store(), instance);
+      while (wait && (await runs()).some(({ instance }) => instances.includes(instance)))
+        await sleep(250, undefined, { signal });
+    },
+
+    tenants: () => queue.listTenants(store()),
+    tenant: (name) => queue.readTenant(store(), name),
+    setTenant: (name, changes) => queue.setTenant(store(), name, changes),
+    pause: (scope, depth) => queue.pause(store(), scope, depth),
+    resume: (scope) => queue.resume(store(), scope),
+    paused: () => queue.pausedPriorities(store()),
+    now: () => store().now(),
+    get isClosed() {
+      return opened?.isClosed ?? false;
+    },
+    close: async () => opened?.close(),
+  };
+}
