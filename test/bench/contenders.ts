@@ -15,6 +15,14 @@ export function threaded(threads: number) {
 /** The settings of the `web` preset. */
 export const x264 = `-c:v libx264 -preset veryfast -crf 23 -pix_fmt yuv420p ${aac} -movflags +faststart "$out.mp4"`;
 
+/** To -16 LUFS and AAC, with these options for the coder. */
+export function twoPassLoudnorm(coder: string) {
+  const filter = "loudnorm=I=-16:TP=-1.5:LRA=11";
+  const toOptions = `sed -nE 's/.*"input_(i|tp|lra|thresh)" : "(.*)".*/:measured_\\1=\\2/p' | tr -d '\\n'`;
+  return `measured=$(${threaded(1)} -v info -af ${filter}:print_format=json -f null - 2>&1 | ${toOptions})
+    ${threaded(1)} -af ${filter}:linear=true$measured -c:a aac ${coder} -b:a 192k -ar 48000 "$out.m4a"`;
+}
+
 /** Runs a shell script for each input, which sees the input as $in and its output, less the extension, as $out. */
 export function xargs(inputs: string[], folder: string, script: string, parallel = cores) {
   mkdirSync(folder, { recursive: true });

@@ -26,6 +26,25 @@ const text =
 /** Noise at -66 dBFS, as in a quiet room. */
 export const roomNoise = "aeval='val(0)+(random(0)-0.5)/600'";
 
+/** Each channel has its own level and its own room noise. */
+export const twoMicrophones = "aeval='val(0)+(random(0)-0.5)/600|0.7*val(0)+(random(0)-0.5)/600':c=stereo";
+
+/** One of espeak-ng's voices at 48 kHz, saying the same words whenever it is asked. */
+export async function voiceOf(name: string) {
+  const more =
+    "Nobody expected that, of course; but then, who would? We tried six things before lunch. Is that fair? I think so.";
+  const { stdout: input } = await execa("espeak-ng", ["--stdout", "-v", name, text + more], {
+    encoding: "buffer",
+    stripFinalNewline: false,
+  });
+  const { stdout } = await execa("ffmpeg", "-v error -i - -ar 48000 -f f32le -".split(" "), {
+    input,
+    encoding: "buffer",
+    stripFinalNewline: false,
+  });
+  return new Float32Array(new Uint8Array(stdout).buffer);
+}
+
 /** Synthetic speech at 48 kHz in stereo, whose level drifts by 14 dB as a speaker's does. */
 export async function makeSpeech(path: string, seconds: number, filter = "anull") {
   mkdirSync(dirname(path), { recursive: true });

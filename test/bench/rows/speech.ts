@@ -1,17 +1,7 @@
 import { cores } from "../../support/machine.ts";
-import { ffleetRun, threaded, xargs } from "../contenders.ts";
+import { ffleetRun, twoPassLoudnorm, xargs } from "../contenders.ts";
 import { fixed, inTurns, timed } from "../measure.ts";
-import { describeAudio, makeSpeech, multiply, roomNoise } from "../media.ts";
-
-function twoPassLoudnorm(coder: string) {
-  const filter = "loudnorm=I=-16:TP=-1.5:LRA=11";
-  const toOptions = `sed -nE 's/.*"input_(i|tp|lra|thresh)" : "(.*)".*/:measured_\\1=\\2/p' | tr -d '\\n'`;
-  return `measured=$(${threaded(1)} -v info -af ${filter}:print_format=json -f null - 2>&1 | ${toOptions})
-    ${threaded(1)} -af ${filter}:linear=true$measured -c:a aac ${coder} -b:a 192k -ar 48000 "$out.m4a"`;
-}
-
-/** Each channel has its own level and its own room noise. */
-const twoMicrophones = "aeval='val(0)+(random(0)-0.5)/600|0.7*val(0)+(random(0)-0.5)/600':c=stereo";
+import { describeAudio, makeSpeech, multiply, roomNoise, twoMicrophones } from "../media.ts";
 
 const fastCoder = "-aac_coder fast";
 

@@ -114,14 +114,27 @@ function spread(dips: Float32Array, steps: Float32Array): void {
     dips[n] = Math.min(dips[n] ?? 0, (dips[n + 1] ?? 0) + (steps[n] ?? 0));
 }
 
-/** Takes the gain straight across each pause. Left to recover there, it would lift the noise between phrases. */
-function bridgePauses(dips: Float32Array, isPause: Uint8Array): void {
+/** The blocks of speech on each side of a pause whose gain it takes. */
+const phraseBlocks = 30;
+
+/** Holds each pause to the gain of the speech around it. Left to recover there, it would lift the room's noise. */
+function holdInPauses(dips: Float32Array, isPause: Uint8Array, power: Float32Array): void {
+  const dipOver = (from: number, to: number) => {
+    let [sum, weight] = [0, 0];
+    for (let n = Math.max(0, from); n < Math.min(to, power.length); n++) {
+      const own = isPause[n] ? 0 : (power[n] ?? 0);
+      sum += own * (dips[n] ?? 0);
+      weight += own;
+    }
+    return weight > 0 ? sum / weight : 0;
+  };
   for (let from = isPause.indexOf(1); from >= 0; ) {
     const next = isPause.indexOf(0, from);
     const to = next < 0 ? isPause.length : next;
-    const [left = 0, right = 0] = [dips[from === 0 ? to : from], dips[next < 0 ? from : to]];
-    for (let n = from; n <= to; n++)
-      dips[n] = Math.min(dips[n] ?? 0, left + ((right - left) * (n - from)) / (to - from));
+    const held = Math.min(dipOver(from - phraseBlocks, from), dipOver(to, to + phraseBlocks));
+    for (let n = from + 1; n < to; n++) dips[n] = Math.min(dips[n] ?? 0, held);
+    if (from === 0) dips[0] = dips[1] ?? 0;
+    if (next < 0) dips[to] = dips[to - 1] ?? 0;
     from = isPause.indexOf(1, to);
   }
 }
@@ -155,7 +168,8 @@ export function planLevel(envelope: Envelope, { loudness, ceiling, leveler }: Le
     const dips = room.map((most) => Math.min(0, most + limiting - gain));
     const steps = Float32Array.from(isPause, (is) => (is ? speedInPause : speed) * envelope.blockSeconds);
     spread(dips, steps);
-    bridgePauses(dips, isPause);
+    holdInPauses(dips, isPause, envelope.power);
+    spread(dips, steps);
     const curve = dips.map((dip, n) => dip + (levelled[n] ?? 0));
     const moves = curve.some((value) => value !== 0);
     return { ...steady, gain, curve: moves ? curve : undefined, isRidden: dips.some((dip) => dip < 0) };
