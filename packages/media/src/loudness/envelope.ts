@@ -62,8 +62,9 @@ export function loudnessOf(power: Float32Array): number {
 export function crestsOf({ power, peak }: Envelope): Float32Array {
   const windows = windowsOf(power);
   return peak.map((level, n) => {
-    const around = windows.subarray(Math.max(0, n - blocksInWindow + 1), n + 1);
-    return level - toDecibels(Math.max(0, ...around));
+    let loudest = 0;
+    for (let at = n - blocksInWindow + 1; at <= n; at++) loudest = Math.max(loudest, windows[at] ?? 0);
+    return level - toDecibels(loudest);
   });
 }
 
@@ -73,9 +74,10 @@ function blockPowers(windows: Float32Array, peak: Float32Array): Float32Array {
   const means = windowsOf(weights);
   return weights.map((weight, n) => {
     const from = Math.max(0, Math.min(n - blocksInWindow + 1, windows.length - 1));
-    const holding = windows.subarray(from, n + 1);
-    const ratios = holding.reduce((sum, power, at) => sum + power / (means[from + at] ?? 1), 0);
-    return (weight * ratios) / Math.max(1, holding.length);
+    const to = Math.min(n + 1, windows.length);
+    let ratios = 0;
+    for (let at = from; at < to; at++) ratios += (windows[at] ?? 0) / (means[at] ?? 1);
+    return (weight * ratios) / Math.max(1, to - from);
   });
 }
 

@@ -111,6 +111,9 @@ export function loudnessMiss(target: LoudnessTarget, before: number, after: Read
   return undefined;
 }
 
+/** In dB a second. Whoever asks for the leveler expects the gain to move, but not faster than this within a phrase. */
+const unheardSpeed = 6;
+
 export const tenths = (value: number) => Math.round(value * 10) / 10 + 0;
 
 /** What a level does to a sound, in dB, and whatever of that its owner would not expect. */
@@ -125,9 +128,9 @@ export function describeLevel(envelope: Envelope, level: Level, name: string, is
   } else if (limiting > mostLimiting) {
     const message = `${name} is too peaky for a slow gain to reach the loudness, so the limiter takes up to ${limiting} dB`;
     warnings.push({ code: "HEAVILY_LIMITED", message });
-  } else if (level.isRidden && !isLevelled) {
+  } else if ((level.speed ?? 0) > (isLevelled ? unheardSpeed : 0)) {
     const span = `${tenths(level.gain + least)} and ${tenths(level.gain + most)} dB`;
-    const message = `a steady gain would cost the peaks of ${name} more than ${mostLimiting} dB, so it moves between ${span}`;
+    const message = `a steady gain would cost the peaks of ${name} more than ${mostLimiting} dB, so it moves between ${span}, at up to ${level.speed} dB a second`;
     warnings.push({ code: "GAIN_RIDDEN", message });
   }
   return { gain: tenths(level.gain + median(curve)), limiting, warnings };

@@ -9,8 +9,8 @@ export interface Level {
   /** Added to `gain`: a value for each block's start, and one for the end. Absent where the gain is steady. */
   curve?: Float32Array;
   ceiling: number;
-  /** The gain was lowered in places to spare the limiter. */
-  isRidden: boolean;
+  /** Set if the gain is lowered in places to spare the limiter: how fast it then moves in speech, in dB a second. */
+  speed?: number;
   /** The envelope cannot tell what loudness comes of this, as the limiter has too much to do. */
   isGuess: boolean;
   /** No more gain may be added. */
@@ -139,11 +139,22 @@ function holdInPauses(dips: Float32Array, isPause: Uint8Array, power: Float32Arr
   }
 }
 
+/** Work that yields between its steps, so that its caller can let other work run. A day of sound takes seconds. */
+export type Steps<T> = Generator<undefined, T>;
+
 /** The first of the rising gains at which a level is loud enough, narrowed down to a twentieth of a dB or so. */
-function search(gains: number[], isEnough: (gain: number) => boolean): number | undefined {
-  const found = gains.findIndex(isEnough);
-  let [low, high] = [gains[found - 1], gains[found]];
+function* search(gains: number[], isEnough: (gain: number) => boolean): Steps<number | undefined> {
+  let [low, high]: (number | undefined)[] = [];
+  for (const gain of gains) {
+    yield;
+    if (isEnough(gain)) {
+      high = gain;
+      break;
+    }
+    low = gain;
+  }
   while (low !== undefined && high !== undefined && high - low > 0.04) {
+    yield;
     const middle = (low + high) / 2;
     [low, high] = isEnough(middle) ? [low, middle] : [middle, high];
   }
@@ -154,10 +165,11 @@ function search(gains: number[], isEnough: (gain: number) => boolean): number | 
  * The gain that brings a sound to a loudness. It is steady, or with the leveler steady for each turn, unless the limiter
  * would then take too much from speech: there it is ridden down, as slowly as still reaches the loudness.
  */
-export function planLevel(envelope: Envelope, { loudness, ceiling, leveler }: LevelWish): Level {
-  const steady = { gain: 0, ceiling, isRidden: false, isGuess: false };
+export function* planLevel(envelope: Envelope, { loudness, ceiling, leveler }: LevelWish): Steps<Level> {
+  const steady = { gain: 0, ceiling, isGuess: false };
   if (!isMeasurable(envelope)) return steady;
   const { turns, isPause } = findSpeech(envelope);
+  yield;
   const levelled = levelerCurve(leveler ? turns : [], isPause.length);
   const peaks = speechPeaks(envelope);
   const room = levelled.map(
@@ -166,13 +178,18 @@ export function planLevel(envelope: Envelope, { loudness, ceiling, leveler }: Le
 
   function ridden(gain: number, { speed, limiting }: Ride): Level {
     const dips = room.map((most) => Math.min(0, most + limiting - gain));
-    const steps = Float32Array.from(isPause, (is) => (is ? speedInPause : speed) * envelope.blockSeconds);
+    const steps = envelope.power.map((_, n) => (isPause[n] ? speedInPause : speed) * envelope.blockSeconds);
     spread(dips, steps);
     holdInPauses(dips, isPause, envelope.power);
     spread(dips, steps);
     const curve = dips.map((dip, n) => dip + (levelled[n] ?? 0));
     const moves = curve.some((value) => value !== 0);
-    return { ...steady, gain, curve: moves ? curve : undefined, isRidden: dips.some((dip) => dip < 0) };
+    return {
+      ...steady,
+      gain,
+      curve: moves ? curve : undefined,
+      speed: dips.some((dip) => dip < 0) ? speed : undefined,
+    };
   }
 
   // A gain moves the sound past the gate for silence, so the first estimate is made again from where it leads.
@@ -182,14 +199,14 @@ export function planLevel(envelope: Envelope, { loudness, ceiling, leveler }: Le
   const least = rough + missAt(rough);
   const gains = makeUps.map((makeUp) => least + makeUp);
   for (const ride of rides) {
-    const gain = search(
+    const gain = yield* search(
       gains,
       (gain) => loudnessOf(powersAt(envelope, ridden(gain, ride))) > loudness - 0.01,
     );
     if (gain === undefined) continue;
     const level = ridden(gain, ride);
     // The slowest ride may leave a speaker with sharp peaks behind, and make up for that with the others.
-    if (leveler && level.isRidden && ride === rides[0] && spreadOf(turns, powersAt(envelope, level)) > 1.5)
+    if (leveler && level.speed === rides[0]?.speed && spreadOf(turns, powersAt(envelope, level)) > 1.5)
       continue;
     return { ...level, isGuess: hardLimitedShare(envelope, level) > 0.05 };
   }

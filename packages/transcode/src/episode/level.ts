@@ -1,5 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import {
   type AudioPlan,
   type Cut,
@@ -11,6 +12,7 @@ import {
   nextGain,
   planLevel,
   rehearsalCommand,
+  type Steps,
   type Trial,
 } from "@ffleet/media";
 import type { Passes } from "../encode/pass.ts";
@@ -18,9 +20,18 @@ import { meter } from "./measure.ts";
 
 const maxRehearsals = 8;
 
+/** The worker renews its leases and starts urgent jobs between the steps. */
+async function inSteps<T>(steps: Steps<T>): Promise<T> {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    await setImmediate();
+  }
+}
+
 /** Decides a cut's level, and writes the file of a gain that moves. */
 export async function setLevel(passes: Passes, plan: AudioPlan, cut: Cut, wish: LevelWish): Promise<Level> {
-  let level = planLevel(cut.envelope, wish);
+  let level = await inSteps(planLevel(cut.envelope, wish));
   if (level.curve) await writeFile(join(passes.folder, curveFile(cut)), curveSamples(cut, level.curve));
 
   // Hard limiting takes loudness away. Finding out how much costs a third of an encode.
