@@ -24,7 +24,7 @@ export async function seconds(work: () => Promise<unknown>) {
 /** Runs each contender in turn, several times over, and gives the median of what each returns. */
 export async function inTurns<Name extends string>(
   contenders: Record<Name, () => Promise<number>>,
-  rounds = 3,
+  rounds = Number(process.env.ROUNDS ?? 3),
 ) {
   const samples = Object.entries<() => Promise<number>>(contenders).map(([name, run]) => ({
     name,

@@ -66,7 +66,7 @@ test("a batch gives each clip the very file that it would get alone", async () =
     [path("a.mp3"), { bitrate: "64k" }],
     [path("a.flac"), { format: "flac", sampleRate: "source" }],
     [path("a.m4a"), { format: "flac" }],
-    [path("a.ogg"), { format: "mp3", bitrate: "128k" }],
+    [path("a.ogg"), { format: "mp3" }],
     [path("a.opus"), { format: "wav" }],
   ];
   const results = await convertTogether(orders);

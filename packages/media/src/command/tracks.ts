@@ -59,7 +59,7 @@ export function frameTimingArguments({ stream, renditions }: VideoTrack, mode = 
 }
 
 /** The head of a filter graph, to which a stream's filters are appended. */
-function soundSource({ index, parts }: AudioStream, input: number): string {
+export function soundSource({ index, parts }: Pick<AudioStream, "index" | "parts">, input: number): string {
   const layout = parts && joinedLayouts[parts.length];
   if (!layout) return `[${input}:${index}]`;
   const map = layout.channels.map((channel, n) => `${n}.0-${channel}`).join("|");

@@ -1,8 +1,10 @@
 import { FleetError } from "@ffleet/job";
 import { openSource, quietLog, threadArguments, time } from "../command/input.ts";
+import { soundSource } from "../command/tracks.ts";
 import { envelopeFilters } from "../loudness/envelope-log.ts";
 import type { AudioTrack, Source } from "../plan/plan.ts";
 import { showSeconds } from "../plan/range.ts";
+import type { AudioStream } from "../probe/facts.ts";
 import { inputArguments } from "../probe/guard.ts";
 import type { AudioPlan } from "./plan.ts";
 
@@ -11,26 +13,23 @@ export interface Piece {
   role: "intro" | "episode" | "outro";
   /** The arguments that open it. Absent for the plan's source, which every command opens first. */
   input?: string[];
-  /** Several are mono streams that are its channels. */
-  streams: number[];
+  stream: Pick<AudioStream, "index" | "parts">;
   filters: string[];
   /** The length of an intro or an outro, where its file states that exactly. */
   promisedSeconds?: number;
 }
 
 export function pieceOf(role: Piece["role"], { stream, filters }: AudioTrack, source?: Source): Piece {
-  const streams = stream.parts ?? [stream.index];
   const isExact = source && ["flac", "mp3", "mov", "matroska"].includes(source.facts.container);
   const promisedSeconds = isExact ? stream.seconds : undefined;
-  return { role, input: source && openSource(source), streams, filters, promisedSeconds };
+  return { role, input: source && openSource(source), stream, filters, promisedSeconds };
 }
 
 /** The start of a filter graph that decodes a piece from the command's input number `input`. */
-export function decoded({ role, streams, filters }: Piece, input: number): string {
-  const merge = streams.length > 1 ? [`amerge=${streams.length}`] : [];
+export function decoded({ role, stream, filters }: Piece, input: number): string {
   // A filter may be a graph, whose labels must differ from those of the other pieces.
-  const chain = [...merge, ...filters, "anull"].join(",").replace(/\[(\w+)\]/g, `[${role}_$1]`);
-  return `${streams.map((stream) => `[${input}:${stream}]`).join("")}${chain}`;
+  const chain = [...filters, "anull"].join(",").replace(/\[(\w+)\]/g, `[${role}_$1]`);
+  return soundSource(stream, input) + chain;
 }
 
 /** Throws INPUT_TRUNCATED for an intro or an outro of which only `seconds` decode. The episode is verified apart. */
@@ -78,7 +77,7 @@ export function steadyCopy(plan: AudioPlan, piece: Piece): { command: string[]; 
       "-1",
       name,
     ],
-    copy: { role: piece.role, input: inputArguments(name), streams: [0], filters: [] },
+    copy: { role: piece.role, input: inputArguments(name), stream: { index: 0 }, filters: [] },
   };
 }
 

@@ -26,7 +26,7 @@ function commentName(index: number): string {
 }
 
 /** A file's chapters, with the links that its Vorbis comments hold. */
-export function withCommentLinks(chapters: (Chapter & { id?: number })[], tags: Tags): LabelledChapter[] {
+export function withCommentLinks(chapters: Chapter[], tags: Tags): LabelledChapter[] {
   const links = new Map(Object.entries(tags).map(([name, value]) => [name.toUpperCase(), value]));
   return chapters.map((chapter, n) => ({ ...chapter, url: links.get(`${commentName(chapter.id ?? n)}URL`) }));
 }
