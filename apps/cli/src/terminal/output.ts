@@ -21,10 +21,10 @@ export class Output {
     if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
   }
 
-  /** Records whose lines were laid out together, under a heading line. */
-  printTable(values: object[], [heading = "", ...lines]: string[]): void {
-    if (!this.isJson && values.length > 0) this.print({}, heading);
-    for (const [index, value] of values.entries()) this.print(value, lines[index] ?? "");
+  /** Records whose lines were laid out together, with a heading above them and perhaps notes below. */
+  printTable(values: object[], lines: string[]): void {
+    if (this.isJson) for (const value of values) this.print(value, []);
+    else if (values.length > 0) this.print({}, lines);
   }
 }
 
