@@ -5,8 +5,6 @@ import { states } from "./job.ts";
 import { groupName, priority } from "./request.ts";
 import { tenantName } from "./tenant.ts";
 
-export * from "./search.ts";
-
 export const jobFilter = z.strictObject({
   state: z.enum(states).optional(),
   group: groupName.optional(),

@@ -19,6 +19,7 @@ export * from "./presets/recipe.ts";
 export type { SubtitleFile } from "./presets/subtitles.ts";
 export * from "./priority.ts";
 export * from "./request.ts";
+export * from "./search.ts";
 export * from "./signatures.ts";
 export * from "./tenant.ts";
 export * from "./url.ts";

@@ -126,7 +126,13 @@ export const worker: z.ZodType<WorkerInfo> = z
     abilities: z.object({ presets: z.array(z.string()), encoders: z.array(z.string()), memory: z.number() }),
     ffmpeg: z.string(),
     jobs: z.array(
-      z.object({ id: z.string(), priority, state: z.enum(["running", "suspended"]), cores: z.int() }),
+      z.object({
+        id: z.string(),
+        priority,
+        state: z.enum(["running", "suspended"]),
+        cores: z.int(),
+        runsWith: z.string().optional(),
+      }),
     ),
     startedAt: time,
   })

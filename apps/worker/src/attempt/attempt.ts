@@ -153,7 +153,9 @@ export class Attempt<Held extends Lease = Lease> {
     const { lease, slot } = this;
     const { host, log, events } = this.context;
     const startedAt = (lease.isResumed && lease.activity.startedAt) || Date.now();
-    const fresh = { speed: undefined, preview: undefined, isSuspended: undefined, waitingReason: undefined };
+    // A slot may be suspended while it still gathers its clips.
+    const isSuspended = slot.hasLostCore || undefined;
+    const fresh = { speed: undefined, preview: undefined, isSuspended, waitingReason: undefined };
     lease.meter = () => slot.tools.cpuSeconds / slot.leases.length;
     lease.report({ ...fresh, progress: 0, worker: host.name, startedAt }, `attempt ${lease.attempt} started`);
     this.#setLimits();

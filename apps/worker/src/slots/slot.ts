@@ -95,6 +95,11 @@ export class Slot extends EventEmitter<SlotEvents> {
     return this.#cores === 0 && (!this.#isIdle || this.#suspendedAt !== undefined);
   }
 
+  /** Whether it has had its core taken away, as against not having had one yet. */
+  get hasLostCore(): boolean {
+    return this.#suspendedAt !== undefined;
+  }
+
   view(): SlotView {
     const isEnding = this.tools.stopReason !== undefined;
     // Clearing up after its last process needs no core.

@@ -35,15 +35,16 @@ export class Slots {
     for (const slot of this.all) {
       const { priority, cores, isEnding } = slot.view();
       if (isEnding && cores === 0) continue;
-      const ids = slot.leases.filter(({ isHeld }) => isHeld).map(({ id }) => id);
-      for (const [index, id] of ids.entries()) {
+      const leases = slot.leases.filter(({ isHeld }) => isHeld);
+      for (const [index, { id, activity }] of leases.entries()) {
         const known = jobs.get(id);
         jobs.set(id, {
           id,
           priority,
-          state: slot.isSuspended && known?.state !== "running" ? "suspended" : "running",
+          // As its lease has told the queue, so that the counts agree with the list of jobs.
+          state: activity.isSuspended && known?.state !== "running" ? "suspended" : "running",
           cores: (known?.cores ?? 0) + (index === 0 && contenders.includes(slot) ? cores : 0),
-          ...(index > 0 && { runsWith: ids[0] }),
+          ...(index > 0 && { runsWith: leases[0]?.id }),
         });
       }
     }
