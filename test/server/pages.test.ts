@@ -2,11 +2,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { closeChromium, useChromium } from "../support/chromium.ts";
+import { markup, openPage } from "../support/console.ts";
 import { encoding, Rig, reach } from "../support/rig.ts";
 import { startServer, token } from "../support/server.ts";
-
-/** If it were ever taken for HTML, the page would hold an element with this id. */
-const markup = "<b id=injected>é";
 
 const rig = new Rig();
 let server;
@@ -29,24 +27,7 @@ async function deadLetter(name) {
   return job;
 }
 
-/** A page that fails its test if it asks another site for anything, throws, or takes users' text for HTML. */
-async function open(context, path) {
-  const page = await (await useChromium(context)).newPage();
-  page.setDefaultTimeout(60_000);
-  const faults = [];
-  page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on(
-    "console",
-    (message) => message.text().includes("Content Security Policy") && faults.push(message.text()),
-  );
-  context.onTestFinished(async () => {
-    expect([faults, await page.locator("#injected").count()]).toEqual([[], 0]);
-    await page.close();
-  });
-  await page.goto(server.url + path);
-  return page;
-}
+const open = (context, path) => openPage(context, server.url + path, { isLoggedIn: false });
 
 test("the fleet page shows a preemption as it happens, and why a job waits", async (context) => {
   const page = await open(context, `/?token=${token}`);
@@ -74,25 +55,6 @@ test("the fleet page shows a preemption as it happens, and why a job waits", asy
   await row.getByText("background jobs are paused").waitFor();
   expect(await rig.fleet.paused()).toEqual(["background"]);
   await waiting.cancel();
-});
-
-test("after the login form, a dead letter shows its cause and is replayed by its button", async (context) => {
-  const page = await open(context, "/");
-  const name = `bad ${markup}.wav`;
-  const job = await deadLetter(name);
-  for (const typed of ["wrong", token]) {
-    await page.getByLabel("Token").fill(typed);
-    await page.getByRole("button", { name: "Log in" }).click();
-    if (typed !== token) await page.getByRole("alert").waitFor();
-  }
-  const letter = page.locator(".dead-letter", { hasText: name });
-  await letter.getByText("INPUT_UNREADABLE").click();
-  expect(await letter.locator("pre").innerText()).toContain(markup);
-
-  rig.tone(name);
-  await letter.getByRole("button", { name: "Replay" }).click();
-  await letter.waitFor({ state: "detached" });
-  expect((await job.wait()).state).toBe("succeeded");
 });
 
 test("a page of another origin cannot act through a browser that is logged in", async (context) => {

@@ -1,9 +1,5 @@
+import bytes from "bytes";
 import prettyMs from "pretty-ms";
-import type { JobBrief } from "../src/pages/overview.ts";
-
-export function nameOf(job: JobBrief | undefined): string {
-  return job?.input.split(/[/\\]/).at(-1) ?? "";
-}
 
 export function duration(ms: number): string {
   return ms < 1000 ? "0s" : prettyMs(ms, { unitCount: 2, secondsDecimalDigits: 0 });
@@ -11,4 +7,25 @@ export function duration(ms: number): string {
 
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function percent(fraction: number): string {
+  return `${Math.floor(fraction * 100)}%`;
+}
+
+export function size(amount: number): string {
+  return bytes(amount, { decimalPlaces: 1, unitSeparator: " " }) ?? "";
+}
+
+/** The facts that are there, on one line. */
+export function dotted(...facts: (string | number | false | undefined)[]): string {
+  return facts.filter(Boolean).join(" · ");
+}
+
+/** The address of the list of jobs with this filter. */
+export function jobsLink(filter: Record<string, string | undefined>): string {
+  const query = new URLSearchParams(
+    Object.entries(filter).flatMap(([name, text]) => (text ? [[name, text]] : [])),
+  );
+  return `/jobs?${query}`.replace(/\?$/, "");
 }

@@ -1,49 +1,49 @@
 import type { Overview } from "../../src/pages/overview.ts";
-import type { Act } from "../requests.ts";
-import { count, duration, nameOf } from "../text.ts";
+import { count, duration, jobsLink } from "../text.ts";
+import { ActionButton } from "./actions.tsx";
 
-export function DeadLetters({ now, deadLetters, jobs, act }: Overview & { act: Act }) {
-  const replay = (selection: object) => act("/v1/dead-letters/replay", selection);
-  const unseen = deadLetters.count - deadLetters.ids.length;
+const path = "/v1/dead-letters/replay";
+
+export function DeadLetters({ now, deadLetters, jobs }: Overview) {
+  const all = count(deadLetters.count, "dead letter");
   return (
     <section aria-label="Dead letters">
       <div class="heading">
         <h2>Dead letters</h2>
-        {deadLetters.count > 1 && (
-          <button
-            type="button"
-            class="aside"
-            onClick={() => confirm(`Replay ${count(deadLetters.count, "job")}?`) && replay({ all: true })}
-          >
-            Replay all
-          </button>
-        )}
+        <div class="aside">
+          {deadLetters.count > 1 && (
+            <ActionButton
+              path={path}
+              body={{ all: true }}
+              question={`Replay ${all}?`}
+              done="Queued the dead letters again."
+            >
+              Replay all
+            </ActionButton>
+          )}
+        </div>
       </div>
       {deadLetters.count === 0 && <p class="empty">None</p>}
       {deadLetters.ids.map((id) => {
-        const job = jobs[id];
-        if (!job?.error) return null;
-        const { code, message, command, stderr } = job.error;
+        const { name, error, finishedAt = "" } = jobs[id] ?? {};
+        if (!error) return null;
         return (
           <article key={id} class="dead-letter">
-            <details>
-              <summary>
-                <span class="name">{nameOf(job)}</span>
-                <code class="badge bad">{code}</code>
-                <span class="aside">{duration(now - Date.parse(job.finishedAt ?? ""))} ago</span>
-                <span class="cause">{message}</span>
-              </summary>
-              <pre>{[`${id} ${job.input}`, command?.join(" "), stderr].filter(Boolean).join("\n\n")}</pre>
-            </details>
-            <button type="button" onClick={() => replay({ ids: [id] })}>
+            <div class="heading">
+              <a class="title" href={`/jobs/${id}`}>
+                {name}
+              </a>
+              <code class="badge bad">{error.code}</code>
+              <span class="cause">{duration(now - Date.parse(finishedAt))} ago</span>
+            </div>
+            <ActionButton path={path} body={{ ids: [id] }} done={`Queued ${name} again.`}>
               Replay
-            </button>
+            </ActionButton>
+            <p class="cause">{error.message}</p>
           </article>
         );
       })}
-      {unseen > 0 && (
-        <a href="/queues/queue/dead-letters">{unseen.toLocaleString("en")} more in Bull Board</a>
-      )}
+      {deadLetters.count > deadLetters.ids.length && <a href={jobsLink({ state: "failed" })}>All {all} →</a>}
     </section>
   );
 }

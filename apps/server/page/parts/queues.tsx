@@ -1,8 +1,9 @@
 import type { Overview } from "../../src/pages/overview.ts";
-import type { Act } from "../requests.ts";
-import { duration } from "../text.ts";
+import { duration, jobsLink } from "../text.ts";
+import { PauseButton } from "./actions.tsx";
+import { PriorityMark } from "./marks.tsx";
 
-export function Queues({ queues, jobs, act }: Overview & { act: Act }) {
+export function Queues({ queues, jobs }: Overview) {
   return (
     <section aria-label="Queues">
       <h2>Queues</h2>
@@ -12,7 +13,7 @@ export function Queues({ queues, jobs, act }: Overview & { act: Act }) {
             <th>Priority</th>
             <th class="number">Waiting</th>
             <th class="number">Oldest</th>
-            <th class="wide">Why the next job waits</th>
+            <th>Why the next job waits</th>
             <td />
           </tr>
         </thead>
@@ -20,19 +21,17 @@ export function Queues({ queues, jobs, act }: Overview & { act: Act }) {
           {queues.map(({ priority, waiting, oldestSeconds, paused, next }) => (
             <tr key={priority}>
               <td>
-                <span class={`priority ${priority}`}>{priority}</span>
+                <PriorityMark priority={priority} />
               </td>
-              <td class="number">{waiting.toLocaleString("en")}</td>
-              <td class="number">{waiting > 0 ? duration(oldestSeconds * 1000) : "–"}</td>
-              <td class="wide">{jobs[next ?? ""]?.waitingReason ?? (paused && "paused")}</td>
+              <td class="number" data-label="waiting">
+                <a href={jobsLink({ priority, state: "waiting" })}>{waiting.toLocaleString("en")}</a>
+              </td>
+              <td class="number" data-label="oldest">
+                {waiting > 0 && duration(oldestSeconds * 1000)}
+              </td>
+              <td class="wide cause">{jobs[next ?? ""]?.waitingReason ?? (paused && "paused")}</td>
               <td>
-                <button
-                  type="button"
-                  aria-pressed={paused}
-                  onClick={() => act(paused ? "/v1/resume" : "/v1/pause", { priority })}
-                >
-                  {paused ? "Resume" : "Pause"}
-                </button>
+                <PauseButton isPaused={paused} scope={{ priority }} what={`${priority} jobs`} />
               </td>
             </tr>
           ))}

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Overview } from "../../src/pages/overview.ts";
 import type { Span } from "../../src/pages/timeline-rows.ts";
-import { count, duration, nameOf } from "../text.ts";
+import { count, dotted, duration } from "../text.ts";
 
 const windowMinutes = [1, 5, 15];
 
@@ -10,19 +10,26 @@ export function Timeline({ now, workers, queues, jobs }: Overview) {
   const windowMs = minutes * 60_000;
   const start = now - windowMs;
 
-  function bar({ id, priority, cores, from, to }: Span) {
+  function bar({ id, priority, cores, from, to, failure }: Span) {
     const left = Math.max(from, start);
     const share = (ms: number) => `${(ms / windowMs) * 100}%`;
-    const name = nameOf(jobs[id]);
+    const name = jobs[id]?.name ?? id;
     return (
-      <div
+      <a
         key={`${id} ${from}`}
-        class={`span ${priority} ${cores > 0 ? "running" : "suspended"}`}
+        href={`/jobs/${id}`}
+        class={`span ${priority} ${failure ? "failed" : cores > 0 ? "running" : "suspended"}`}
         style={{ left: share(left - start), width: share(to - left) }}
-        title={`${name || id}: ${priority}, ${cores > 0 ? count(cores, "core") : "suspended"} for ${duration(to - from)}`}
+        title={dotted(
+          name,
+          priority,
+          cores > 0 ? count(cores, "core") : "suspended",
+          duration(to - from),
+          failure,
+        )}
       >
-        {cores > 0 ? name : "suspended"}
-      </div>
+        {failure ? `✕ ${name}: ${failure}` : cores > 0 ? name : "suspended"}
+      </a>
     );
   }
 

@@ -1,23 +1,57 @@
 import type { WorkerInfo } from "@ffleet/job";
 import type { Overview } from "../../src/pages/overview.ts";
-import { count, nameOf } from "../text.ts";
+import { count, dotted, percent, size } from "../text.ts";
+import { ActionButton, PauseButton } from "./actions.tsx";
+import { Facts } from "./facts.tsx";
+import { Meter, PauseBadge } from "./marks.tsx";
+
+const tones = { ready: "good", sick: "bad", paused: "warn", draining: "warn", stopping: "warn" };
+
+function Heading({ name, state, paused, isOutsideHours }: WorkerInfo) {
+  // Outside its hours it takes only urgent jobs anyway, and no button changes that.
+  const ownPauses = paused.filter((priority) => !isOutsideHours || priority === "urgent");
+  return (
+    <div class="heading">
+      <h2>{name}</h2>
+      {(state !== "paused" || ownPauses.length === 0) && <span class={`badge ${tones[state]}`}>{state}</span>}
+      <PauseBadge paused={ownPauses} />
+      {isOutsideHours && <span class="badge warn">outside its hours</span>}
+      {state !== "draining" && state !== "stopping" && (
+        <div class="aside choice">
+          <PauseButton isPaused={ownPauses.length > 0} scope={{ worker: name }} what={name} />
+          <ActionButton
+            path={`/v1/workers/${encodeURIComponent(name)}/drain`}
+            question={`Drain ${name}? It will finish its jobs and exit, and cannot be started from here.`}
+            done={`${name} is draining.`}
+          >
+            Drain
+          </ActionButton>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Abilities({ host, version, ffmpeg, roots, abilities, cores, coresInUse }: WorkerInfo) {
+  return (
+    <Facts
+      of={{
+        Cores: dotted(`${coresInUse} of ${cores} in use`, `up to ${size(abilities.memory)} for a job`),
+        Roots: roots.map(({ name, path }) => (name ? `${name}=${path}` : path)).join(", "),
+        Presets: abilities.presets.join(", "),
+        Encoders: abilities.encoders.join(", "),
+        Host: dotted(host, `ffleet ${version}`, `ffmpeg ${ffmpeg}`),
+      }}
+    />
+  );
+}
 
 function Worker({ worker, briefs }: { worker: WorkerInfo; briefs: Overview["jobs"] }) {
-  const { name, host, state, problem, troubles, cores, coresInUse, jobs } = worker;
+  const { name, problem, troubles, cores, jobs } = worker;
   const owners = jobs.flatMap((job) => Array.from({ length: job.cores }, () => job.priority));
   return (
-    <section aria-label={`Worker ${name}`}>
-      <div class="heading">
-        <h2 title={`on ${host}`}>{name}</h2>
-        <span
-          class={`badge ${{ ready: "good", sick: "bad", paused: "", draining: "", stopping: "" }[state]}`}
-        >
-          {state}
-        </span>
-        <span class="aside">
-          {coresInUse} of {count(cores, "core")}
-        </span>
-      </div>
+    <section aria-label={`Worker ${name}`} class="worker">
+      <Heading {...worker} />
       <div class="cores">
         {Array.from({ length: cores }, (_, core) => (
           <i key={core} class={owners[core]} />
@@ -29,22 +63,24 @@ function Worker({ worker, briefs }: { worker: WorkerInfo; briefs: Overview["jobs
         </p>
       ))}
       {jobs.length === 0 && !problem && <p class="empty">Idle</p>}
-      {jobs.map(({ id, priority, state, cores }) => {
-        const job = briefs[id];
-        const percent = Math.floor((job?.progress ?? 0) * 100);
-        const facts = state === "running" ? [count(cores, "core"), job?.speed && `${job.speed}×`] : [state];
+      {jobs.map(({ id, priority, state, cores, runsWith }) => {
+        if (runsWith) return null;
+        const { name = id, presets, speed, progress = 0 } = briefs[id] ?? {};
+        const others = jobs.filter((job) => job.runsWith === id).length;
+        const pace =
+          state === "running" ? dotted(cores && count(cores, "core"), speed && `${speed}×`) : state;
         return (
           <div key={id} class={`job ${priority} ${state}`}>
-            <a class="name" href={`/v1/jobs/${id}`} title={job?.input}>
-              {nameOf(job) || id}
+            <a class="title" href={`/jobs/${id}`}>
+              {name}
+              {others > 0 && ` and ${count(others, "more clip")}`}
             </a>
-            <span class="aside">{[job?.preset, ...facts, `${percent}%`].filter(Boolean).join(" · ")}</span>
-            <div class="meter">
-              <i style={{ width: `${percent}%` }} />
-            </div>
+            <span class="cause">{dotted(presets, pace, percent(progress))}</span>
+            <Meter fraction={progress} />
           </div>
         );
       })}
+      <Abilities {...worker} />
     </section>
   );
 }

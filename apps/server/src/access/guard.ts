@@ -20,8 +20,19 @@ function isCrossOrigin({ headers, method }: FastifyRequest): boolean {
   return site !== undefined || headers.origin?.replace(/^https?:\/\//, "") !== headers.host;
 }
 
-function tokenIn(fields: unknown): unknown {
-  return typeof fields === "object" && fields !== null && "token" in fields ? fields.token : undefined;
+function textIn(fields: unknown, name: "token" | "next"): string | undefined {
+  const value: unknown = Reflect.get(Object(fields), name);
+  // A token that is pasted often brings a space along, and none holds one.
+  return typeof value === "string" ? value.trim() : undefined;
+}
+
+/** The page to open after a login: the path and query of this address, which can name no other site. */
+function pageAt(address = "/"): string {
+  const base = "http://fleet";
+  if (!URL.canParse(address, base)) return "/";
+  const url = new URL(address, base);
+  if (url.searchParams.has("token")) url.searchParams.delete("token");
+  return url.pathname.replace(/^\/*/, "/") + url.search;
 }
 
 /** Lets through only `/healthz`, the token, and the fleet's own pages in a browser that has shown the token. */
@@ -51,23 +62,27 @@ export async function addGuard(app: App, { token }: Context): Promise<void> {
     const route = request.routeOptions.url;
     void reply.header("cache-control", "no-store");
     if (route === "/healthz" || route === "/login" || hasBearer(request.headers, token)) return;
-    const linked = route === "/" ? tokenIn(request.query) : undefined;
+    const linked = route === "/" ? textIn(request.query, "token") : undefined;
     if (isToken(linked, token)) return sessions.open(request, reply).redirect("/", 303);
     if (sessions.isOpen(request)) {
       if (!isCrossOrigin(request)) return;
       return sendProblem(reply, 403, "CROSS_SITE", "a browser's login works only from the fleet's own pages");
     }
     void reply.header("www-authenticate", "Bearer");
-    if (request.headers.accept?.includes("text/html")) return sendLoginPage(reply, linked !== undefined);
+    if (request.headers.accept?.includes("text/html"))
+      return sendLoginPage(reply, request.method === "GET" ? pageAt(request.url) : "/", linked !== undefined);
     return sendProblem(reply, 401, "UNAUTHORIZED", "expected Authorization: Bearer <FFLEET_TOKEN>");
   });
 
   await app.register(async (scope) => {
     await scope.register(forms);
-    scope.post("/login", { bodyLimit: 4096 }, (request, reply) =>
-      isToken(tokenIn(request.body), token)
-        ? sessions.open(request, reply).redirect("/", 303)
-        : sendLoginPage(reply, true),
-    );
+    scope.post("/login", { bodyLimit: 4096 }, (request, reply) => {
+      const next = pageAt(textIn(request.query, "next"));
+      return isToken(textIn(request.body, "token"), token)
+        ? sessions.open(request, reply).redirect(next, 303)
+        : sendLoginPage(reply, next, true);
+    });
+    scope.post("/logout", { bodyLimit: 4096 }, (_, reply) => sessions.close(reply).redirect("/", 303));
+    scope.get("/session", () => ({ isOpen: true }));
   });
 }

@@ -1,7 +1,7 @@
 import type { FastifyReply } from "fastify";
 
-/** It stands alone, as styles and scripts need the token too. */
-export function sendLoginPage(reply: FastifyReply, wasWrong: boolean): FastifyReply {
+/** It stands alone, as styles and scripts need the token too. `next` is the page to go on to. */
+export function sendLoginPage(reply: FastifyReply, next: string, wasWrong: boolean): FastifyReply {
   return reply
     .status(401)
     .type("text/html; charset=utf-8")
@@ -12,13 +12,13 @@ export function sendLoginPage(reply: FastifyReply, wasWrong: boolean): FastifyRe
 <link rel="icon" href="data:,">
 <style>
   html { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
-  form { display: grid; gap: 10px; max-width: 22rem; margin: 20vh auto }
+  form { display: grid; gap: 10px; max-width: 22rem; margin: 20vh auto; padding: 0 8px }
   h1, p { margin: 0 }
-  input, button { font: inherit; padding: 8px 10px; border: 1px solid #8886; border-radius: 8px }
+  input, button { font: inherit; padding: 11px; border: 1px solid #8886; border-radius: 8px }
   button { background: #2f6fed; color: white; border: 0; cursor: pointer }
-  [role=alert] { color: #e5484d }
+  [role=alert] { color: light-dark(#b3231c, #ff7b72) }
 </style>
-<form method="post" action="/login">
+<form method="post" action="/login?next=${encodeURIComponent(next)}">
   <h1>ffleet</h1>
   <label for="token">Token</label>
   <input id="token" name="token" type="password" autocomplete="current-password" required autofocus>

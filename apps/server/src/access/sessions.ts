@@ -23,6 +23,10 @@ export class Sessions {
     });
   }
 
+  close(reply: FastifyReply): FastifyReply {
+    return reply.clearCookie(this.#cookie, { path: "/" });
+  }
+
   isOpen(request: FastifyRequest): boolean {
     const { valid, value } = request.unsignCookie(request.cookies[this.#cookie] ?? "");
     return valid && Number(value) > Date.now();

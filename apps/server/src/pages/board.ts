@@ -8,17 +8,18 @@ import type { Context } from "../context.ts";
  * the queue's menu, "Pause all", and whatever edits or copies.
  */
 const switchedOff = [
-  "button[aria-haspopup=menu][class^=trigger-]",
+  "button[aria-haspopup=menu]:has(> .lucide-ellipsis-vertical)",
   "[role=menuitem]:has(> .lucide-pause)",
   "li:has(> * > button > :is(.lucide-pencil, .lucide-files))",
   "button[class^=editButton-]",
 ];
 
-/** It has no setting for those buttons, nor for the web font that it links. */
+/** It has no setting for those buttons, for the web font that it links, or for a login that ends. */
 function tailor(page: string): string {
+  const style = `<style>${switchedOff.join(", ")} { display: none !important }</style>`;
   return page
     .replace(/<link href="https:[^>]*>/g, "")
-    .replace("</head>", `<style>${switchedOff.join(", ")} { display: none !important }</style></head>`);
+    .replace("</head>", `${style}<script type="module" src="/page/board.js"></script></head>`);
 }
 
 export async function addBoard(app: App, { store }: Context): Promise<void> {

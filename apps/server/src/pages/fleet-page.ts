@@ -1,25 +1,52 @@
 import { fileURLToPath } from "node:url";
 import files from "@fastify/static";
+import { jobFilter, pageOptions } from "@ffleet/job";
+import { resumePriority } from "@ffleet/queue";
+import { byId, toPriority } from "../api/schemas.ts";
 import type { App } from "../app.ts";
 import type { Context } from "../context.ts";
-import { type Overview, readOverview } from "./overview.ts";
+import { readJobDetail, readJobsPage } from "./jobs.ts";
+import { readOverview } from "./overview.ts";
+import { toShares } from "./shares.ts";
 
 /** The build puts apps/server/page there, beside the bundle. */
 const folder = fileURLToPath(new URL("page", import.meta.url));
 
-export async function addFleetPage(app: App, { store }: Context): Promise<void> {
-  // Open pages that ask at the same moment share one reading.
-  let reading: Promise<Overview> | undefined;
-  app.get("/overview", { schema: { hide: true } }, () => {
-    reading ??= readOverview(store).finally(() => {
-      reading = undefined;
-    });
-    return reading;
-  });
+const hidden = { hide: true };
 
+/** Open pages that ask at the same moment share one reading. */
+function shared<T>(read: () => Promise<T>): () => Promise<T> {
+  let reading: Promise<T> | undefined;
+  return () =>
+    (reading ??= read().finally(() => {
+      reading = undefined;
+    }));
+}
+
+/** What the console asks beyond the API. These routes change with the pages. */
+function addConsoleRoutes(app: App, context: Context): void {
+  const { fleet, store } = context;
+  const overview = shared(() => readOverview(store));
+  const shares = shared(async () => toShares(await fleet.tenants(), await store.now()));
+  const querystring = jobFilter.extend({ cursor: pageOptions.shape.cursor });
+  app.get("/overview", { schema: hidden }, overview);
+  app.get("/console/shares", { schema: hidden }, shares);
+  app.get("/console/jobs", { schema: { ...hidden, querystring } }, ({ query }) => readJobsPage(store, query));
+  app.get("/console/jobs/:id", { schema: { ...hidden, params: byId } }, ({ params }) =>
+    readJobDetail(context, params.id),
+  );
+  // In the console each pause has a button of its own, so this one must not undo the others as /v1/resume does.
+  app.post("/console/resume", { schema: { ...hidden, body: toPriority } }, ({ body }) =>
+    resumePriority(store, body.priority).then(() => body),
+  );
+}
+
+export async function addFleetPage(app: App, context: Context): Promise<void> {
+  addConsoleRoutes(app, context);
   await app.register(async (scope) => {
     await scope.register(files, { root: folder, prefix: "/page/", cacheControl: false });
-    scope.get("/", { schema: { hide: true } }, (_, reply) => reply.sendFile("index.html"));
-    scope.get("/library", { schema: { hide: true } }, (_, reply) => reply.sendFile("library.html"));
+    for (const path of ["/", "/jobs", "/jobs/:id"])
+      scope.get(path, { schema: hidden }, (_, reply) => reply.sendFile("index.html"));
+    scope.get("/library", { schema: hidden }, (_, reply) => reply.sendFile("library.html"));
   });
 }

@@ -1,4 +1,4 @@
-import type { Job, WorkerInfo } from "@ffleet/job";
+import type { WorkerInfo } from "@ffleet/job";
 import {
   countDeadLetters,
   listHosts,
@@ -9,6 +9,7 @@ import {
   readTimeline,
   type Store,
 } from "@ffleet/queue";
+import { type JobBrief, toBrief } from "./job-brief.ts";
 import { type Span, toRows } from "./timeline-rows.ts";
 
 const historyMs = 15 * 60_000;
@@ -16,11 +17,6 @@ const maxDeadLetters = 20;
 
 /** Jobs are read for their names, and a timeline of tiny clips has more than it could show. */
 const maxJobs = 300;
-
-export type JobBrief = Pick<
-  Job,
-  "input" | "preset" | "progress" | "speed" | "waitingReason" | "error" | "finishedAt"
->;
 
 /** All that the fleet page shows. Times are milliseconds on Redis's clock. */
 export interface Overview {
@@ -48,11 +44,10 @@ export async function readOverview(store: Store): Promise<Overview> {
   const wanted = new Set([
     ...ids,
     ...queues.flatMap(({ next }) => next ?? []),
-    ...[...workers.flatMap(({ jobs }) => jobs), ...latestFirst].map(({ id }) => id),
+    ...[...workers.flatMap(({ jobs }) => jobs.filter(({ runsWith }) => !runsWith)), ...latestFirst].map(
+      ({ id }) => id,
+    ),
   ]);
-  const briefs = (await readJobs(store, [...wanted].slice(0, maxJobs))).map(
-    ({ id, input, preset, progress, speed, waitingReason, error, finishedAt }) =>
-      [id, { input, preset, progress, speed, waitingReason, error, finishedAt }] as const,
-  );
+  const briefs = (await readJobs(store, [...wanted].slice(0, maxJobs))).map((job) => [job.id, toBrief(job)]);
   return { now, workers, queues, deadLetters: { count, ids }, jobs: Object.fromEntries(briefs) };
 }

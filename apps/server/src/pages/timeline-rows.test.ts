@@ -29,3 +29,17 @@ test("a job whose arrival has been forgotten is still drawn", () => {
     "long2:40-100",
   ]);
 });
+
+test("a failure marks the attempt that it ended, whether it is told before or after the job has left", () => {
+  const [failed, left] = [
+    { at: 10, id: "a", failure: "TIMEOUT" },
+    { at: 10, id: "a" },
+  ];
+  for (const ending of [
+    [failed, left],
+    [left, failed],
+  ]) {
+    const [row] = toRows([run(0, "a"), ...ending, run(50, "a")], [], 0, 100);
+    expect(row.map(({ failure }) => failure)).toEqual(["TIMEOUT", undefined]);
+  }
+});

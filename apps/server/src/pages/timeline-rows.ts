@@ -1,4 +1,4 @@
-import type { Priority, WorkerInfo } from "@ffleet/job";
+import type { ErrorCode, Priority, WorkerInfo } from "@ffleet/job";
 import type { TimelineEvent } from "@ffleet/queue";
 
 /** A stretch in which a job had the same cores on a worker. None means suspended. */
@@ -8,17 +8,24 @@ export interface Span {
   cores: number;
   from: number;
   to: number;
+  /** Set on the last span of an attempt that failed. */
+  failure?: ErrorCode;
 }
 
 /** Each stay of a job on the worker, as its spans, in order of arrival. */
 function toStays(events: TimelineEvent[], held: WorkerInfo["jobs"], now: number): Span[][] {
   // The list of events is bounded, so a long job's arrival may have dropped out of it.
   const settled = held
-    .filter(({ id }) => !events.some((event) => event.id === id))
-    .map((job) => ({ ...job, at: events[0]?.at ?? now }));
+    .filter(({ id, runsWith }) => !runsWith && !events.some((event) => event.id === id))
+    .map((job): TimelineEvent => ({ ...job, at: events[0]?.at ?? now }));
   const stays: Span[][] = [];
   const open = new Map<string, Span[]>();
-  for (const { at, id, priority, cores = 0 } of [...settled, ...events]) {
+  for (const { at, id, priority, cores = 0, failure } of [...settled, ...events]) {
+    if (failure) {
+      const failed = stays.findLast(([first]) => first?.id === id)?.at(-1);
+      if (failed) failed.failure = failure;
+      continue;
+    }
     const stay = open.get(id) ?? [];
     const last = stay.at(-1);
     if (last) last.to = at;
