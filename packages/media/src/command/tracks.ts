@@ -7,6 +7,7 @@ import { tagOf } from "../probe/parse.ts";
 import type { Labelled } from "../subtitles/cue.ts";
 import { trackFilters } from "../video/chain.ts";
 import { withThreads } from "../video/encoders.ts";
+import { sharedGraph } from "./graph.ts";
 
 // Each function maps streams of the command's input number `input` to an output.
 
@@ -30,9 +31,11 @@ export function shareThreads(renditions: Size[], threads: number): number[] {
 
 function ladderGraph(video: VideoTrack, input: number): string {
   const { stream, renditions } = video;
-  const split = `split=${renditions.length}${renditions.map((_, n) => `[split${n}]`).join("")}`;
-  const rungs = renditions.map((rung, n) => `[split${n}]${rung.filters.join(",") || "null"}[rung${n}]`);
-  return [`[${input}:${stream.index}]${[...trackFilters(video), split].join(",")}`, ...rungs].join(";");
+  const rungs = renditions.map(({ filters }, n) => ({
+    filters: [...trackFilters(video), ...filters],
+    label: `rung${n}`,
+  }));
+  return sharedGraph(`${input}:${stream.index}`, rungs);
 }
 
 export function videoArguments(video: VideoTrack, input: number, threads: number): string[] {

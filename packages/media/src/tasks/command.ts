@@ -1,9 +1,9 @@
+import { sharedGraph } from "../command/graph.ts";
 import { fullLog, openSource, runUpFor, threadArguments, time } from "../command/input.ts";
 import { shiftArguments } from "../command/shift.ts";
 import { encoderArguments, shareThreads } from "../command/tracks.ts";
 import { withThreads } from "../video/encoders.ts";
 import { areaOf, type Decode, originOf } from "./decode.ts";
-import { sharedGraph } from "./graph.ts";
 import type { Part } from "./parts.ts";
 import type { Task } from "./task.ts";
 

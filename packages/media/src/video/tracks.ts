@@ -8,6 +8,7 @@ import type { ReadWatermark } from "../watermark/watermark.ts";
 
 import { withCeiling } from "./ceiling.ts";
 import { deinterlacing, isHdr, matrixTag, pictureFilters } from "./filters.ts";
+import { shortSide } from "./geometry.ts";
 
 interface Encoding {
   codec: string;
@@ -38,6 +39,15 @@ export function copiedVideo(stream: VideoStream, { ledger }: Context, ceiling?: 
   return { stream, codec, filters: [], renditions: [{ width, height, filters: [], ceiling }] };
 }
 
+/**
+ * A small rung is scaled from a middle one, which costs far less than scaling it from the top. That one is at least
+ * half as large again, so its own softness does not show.
+ */
+function scalingTo(size: Size, rungs: Size[]): string[] {
+  const from = rungs.findLast((rung) => shortSide(rung) >= 1.5 * shortSide(size));
+  return [...(from ? scalingTo(from, rungs) : []), `scale=${size.width}:${size.height}`, "setsar=1"];
+}
+
 /** The dear filters run once, at the largest size; smaller renditions are scaled from that. */
 export function encodedVideo(
   stream: VideoStream,
@@ -52,7 +62,7 @@ export function encodedVideo(
     const ceiling = ceilingFor?.(size);
     return { ...size, filters, ceiling, encoder: ceiling ? withCeiling(encoder, ceiling) : encoder };
   };
-  const scaled = (size: Size) => rendition(size, [`scale=${size.width}:${size.height}`, "setsar=1"]);
+  const scaled = (size: Size) => rendition(size, scalingTo(size, smaller));
   const filters = pictureFilters(stream, top, abilities);
   return {
     stream,
