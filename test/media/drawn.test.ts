@@ -7,7 +7,7 @@ import { planDecode, transcodeInParts } from "./support/parts.ts";
 import { transcode } from "./support/workshop.ts";
 
 // ROUNDS=200 SEED=2 npx vitest run test/media/drawn.test.ts is a long round.
-const rounds = Number(process.env.ROUNDS ?? 6);
+const rounds = Number(process.env.ROUNDS ?? 4);
 
 const jobs = fc.record({
   preset: fc.constantFrom("web", "hls"),
@@ -29,10 +29,36 @@ async function convert(input, { preset, way, start }) {
   return preset === "hls" ? join(path, "index.m3u8") : path;
 }
 
+/** Cases that a long round has found. */
+const found = [
+  [
+    {
+      container: "ts",
+      video: "mpeg2",
+      audio: "ac3",
+      size: "130x74",
+      rate: "30000/1001",
+      isAudioFirst: true,
+      gap: "video",
+      change: "shape",
+    },
+    { preset: "web", way: "whole", start: 0.53 },
+  ],
+  [
+    { container: "mp4", video: "mpeg4", audio: "ac3", gap: "video", change: "channels", late: "audio" },
+    { preset: "hls", way: "whole" },
+  ],
+  [
+    { container: "webm", video: "vp8", audio: "libopus", change: "shape" },
+    { preset: "hls", way: "whole", start: 0.53 },
+  ],
+].map(([kind, job]) => [{ size: "64x96", rate: "15", sampleRate: 44_100, ...kind }, job]);
+
 test.for(
-  fc
-    .sample(fc.tuple(kinds, jobs), { numRuns: rounds, unbiased: true })
-    .map((drawn) => [JSON.stringify(drawn), ...drawn]),
+  [...found, ...fc.sample(fc.tuple(kinds, jobs), { numRuns: rounds, unbiased: true })].map((drawn) => [
+    JSON.stringify(drawn),
+    ...drawn,
+  ]),
 )("every frame is kept, with the sound in step: %s", async ([, kind, job]) => {
   const { path, main } = await draw(kind);
   const source = await watch(path, { track: main });

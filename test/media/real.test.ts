@@ -8,7 +8,17 @@ import { transcode } from "./support/workshop.ts";
 // REAL_MEDIA names a folder of files from real cameras and tools, which its SOURCES.tsv lists in the first column.
 const folder = process.env.REAL_MEDIA ?? "";
 const rows = folder ? readFileSync(join(folder, "SOURCES.tsv"), "utf8").trim().split("\n").slice(1) : [];
-const names = rows.map((row) => row.split("\t")[0] ?? "");
+const listed = rows.map((row) => row.split("\t")[0] ?? "");
+
+/** Test data is often only the head of a file, and an ASF file says how large it was. */
+function isCutAsf(name: string): boolean {
+  const bytes = /\.(wma|wmv|asf)$/.test(name) ? readFileSync(join(folder, name)) : undefined;
+  return (
+    bytes !== undefined && bytes.readUInt32LE(bytes.indexOf("a1dcab8c", 0, "hex") + 40) > 2 * bytes.length
+  );
+}
+
+const names = listed.filter((name) => !isCutAsf(name));
 
 // Several files are in work at once, and some are 1080p.
 vi.setConfig({ testTimeout: 300_000 });
@@ -42,6 +52,10 @@ async function survey(path: string) {
 
 const near = (value: number, margin: number) => expect.closeTo(value, -Math.log10(2 * margin));
 const noStream = { code: "NO_USABLE_STREAM" };
+
+test.for(listed.filter(isCutAsf))("%s is refused as cut short", async (name) => {
+  await expect(transcode(join(folder, name), "audio")).rejects.toMatchObject({ code: "INPUT_TRUNCATED" });
+});
 
 test.concurrent.for(names)("%s as audio and as a podcast", async (name) => {
   const input = join(folder, name);

@@ -1,6 +1,7 @@
 import { type Context, delayOf } from "../plan/streams.ts";
 import type { AudioStream } from "../probe/facts.ts";
 import { jumpingContainers } from "../probe/packets.ts";
+import { mayChangeFormat } from "../probe/sound-formats.ts";
 
 // ffmpeg builds its filters anew whenever a stream changes its rate or channels, as broadcasts do at each break.
 // So what is meant for a stream's start must go by the time, and not by being the first that a filter sees.
@@ -28,14 +29,19 @@ export function startingAtZero(stream: AudioStream, context: Context): string {
   return `asetpts='PTS-if(lt(STARTT,${(lead + margin).toFixed(6)}),STARTPTS,${shift.toFixed(6)}/TB)'`;
 }
 
-/** Fills the time from 0 to the first sample with silence. */
-export function silentLead(stream: AudioStream, context: Context): string {
+/** Adds to a track's `filters`, which fill holes, those that fill the time from 0 to its first sample with silence. */
+export function withSilentLead(stream: AudioStream, filters: string[], context: Context): string[] {
   const cut = (leadOf(stream, context) + margin).toFixed(6);
-  return [
+  if (mayChangeFormat(stream, context.source.facts)) {
+    // ainterleave holds frames back, which a change would lose. So a late first frame is given up to open a hole.
+    return [`asetpts='if(eq(N,0)*between(T,0.005,${cut}),-1/TB,PTS)'`, ...filters, "atrim=start=0"];
+  }
+  const lead = [
     "asplit[head][rest]",
     // ainterleave writes its times in microseconds, but labels them with its first input's time base.
     `[head]atrim=end=${cut},aresample=async=1:first_pts=0,asettb=AVTB[padded]`,
     `[rest]atrim=start=${cut}[later]`,
     "[padded][later]ainterleave",
-  ].join(";");
+  ];
+  return [lead.join(";"), ...filters];
 }

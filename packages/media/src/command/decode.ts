@@ -13,8 +13,8 @@ export function decodeCommand(source: Source, streams: Stream[]): string[] {
   return [...quietLog, ...threadArguments(1), ...openSource(source), ...maps, ...nowhere];
 }
 
-/** Ten seconds of 1080p. Beyond that, decoding every frame would take many times as long as the copy itself. */
-const mostTrialPixels = 625e6;
+/** About a CPU-second of decoding. Beyond that, decoding every frame would take many times as long as the copy itself. */
+const mostTrialPixels = 200e6;
 
 /**
  * Tries the streams that are to be copied on their decoders, with the video first and each as an output of its own.

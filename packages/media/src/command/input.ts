@@ -1,5 +1,12 @@
 import type { Plan, Range, Source } from "../plan/plan.ts";
-import { alphaDecoders, hasPalette, type MediaFacts, videoStreams } from "../probe/facts.ts";
+import {
+  alphaDecoders,
+  hasPalette,
+  isInterlaced,
+  type MediaFacts,
+  type VideoStream,
+  videoStreams,
+} from "../probe/facts.ts";
 import { inputArguments } from "../probe/guard.ts";
 
 /** These have an index of their keyframes. In others a seek lands anywhere, and frames are lost up to the next. */
@@ -50,10 +57,17 @@ function seekArguments({ container }: MediaFacts, seek: number): string[] {
   return [...(container === "mov" ? ["-flags2:a", "+skip_manual"] : []), "-ss", time(seek)];
 }
 
+function decoderArguments(stream: VideoStream): string[] {
+  const { index, codec, alpha, changesShape, rotation, isMirrored } = stream;
+  if (alpha === "beside") return [`-c:${index}`, alphaDecoders[codec] ?? codec];
+  // At a change of size ffmpeg builds its filters anew, and loses the frames that they hold. The scaler follows a
+  // change by itself, but a filter that works on the pixels before it does not.
+  const isScaledFirst = !isInterlaced(stream) && rotation === 0 && !isMirrored && alpha !== "inside";
+  return changesShape && isScaledFirst ? [`-reinit_filter:${index}`, "0"] : [];
+}
+
 export function openSource({ path, facts }: Source, seek = 0): string[] {
-  const decoders = videoStreams(facts).flatMap(({ alpha, codec, index }) =>
-    alpha === "beside" ? [`-c:${index}`, alphaDecoders[codec] ?? codec] : [],
-  );
+  const decoders = videoStreams(facts).flatMap(decoderArguments);
   return [...decoders, ...seekArguments(facts, seek), ...inputArguments(path, facts.container)];
 }
 

@@ -83,6 +83,8 @@ export function hlsCommand(plan: HlsPlan, threads: number): string[] {
   return [
     input,
     [...videoArguments(video, 0, threads), ...audioArguments(audio, 0), ...noStreamTags],
+    // Filters that are built anew midway fill in the time from 0 again, and this mode drops all of that.
+    video.steady ? ["-fps_mode:v", "vfr"] : [],
     [...cut, ...output.muxing, output.name],
   ].flat();
 }

@@ -1,5 +1,5 @@
 import type { ResolvedOptions } from "@ffleet/job";
-import { silentLead } from "../audio/start.ts";
+import { withSilentLead } from "../audio/start.ts";
 import { audioCost, videoCost } from "../plan/cost.ts";
 import type { AudioTrack, Encoder, HlsPlan, Size, VideoTrack } from "../plan/plan.ts";
 import { chaptersIn, rangeSeconds } from "../plan/range.ts";
@@ -92,8 +92,7 @@ function planSound(stream: AudioStream, tail: number, video: VideoTrack, context
   const track = browserAudio(stream, { mustEncode, maxChannels: 2 }, context);
   if (!track.encoder) return track;
   const filters = [
-    silentLead(stream, context),
-    ...track.filters,
+    ...withSilentLead(stream, track.filters, context),
     ...(tail > 0 ? [`apad=pad_dur=${tail}`] : []),
   ];
   return { ...track, filters, padding: tail };

@@ -17,6 +17,9 @@ export const peakSeconds = 4;
 /** Each packet of AAC-LC has this many samples, whatever a container says of it. */
 const aacFrame = 1024;
 
+/** Fewer bytes between two packets are the container's own. */
+const leastSkip = 4096;
+
 interface Packet {
   decodeTime: number;
   seconds: number;
@@ -57,6 +60,9 @@ export class PacketTally {
   readonly #mayJump: boolean;
   readonly #window: { from: number; to: number };
   #listed = 0;
+  /** The furthest packet so far, and the end of the latest stretch of the file in which no stream had any. */
+  #furthest = { position: 0, listed: 0 };
+  #skippedTo = 0;
 
   constructor(
     { container, streams }: Pick<MediaFacts, "container" | "streams">,
@@ -83,6 +89,7 @@ export class PacketTally {
     const trail = this.#trailOf(index, packet);
     const stream = this.#streams.get(index);
     const gap = decodeTime - trail.next;
+    this.#reach(position);
     const unlisted = position - trail.position - (this.#listed - trail.listed);
     const unreadable = this.#isUnreadable(stream, trail, unlisted, gap) ? gap : 0;
     if (!unreadable) trail.overhead += unlisted || 0;
@@ -137,6 +144,13 @@ export class PacketTally {
     return extent;
   }
 
+  #reach(position: number): void {
+    const { position: before, listed } = this.#furthest;
+    if (!(position > before)) return;
+    if (position - before - (this.#listed - listed) > leastSkip) this.#skippedTo = position;
+    this.#furthest = { position, listed: this.#listed };
+  }
+
   #pass(trail: Trail, { decodeTime, seconds, size, position }: Packet): void {
     if (Number.isFinite(position)) [trail.position, trail.listed] = [position, this.#listed];
     trail.next = decodeTime + seconds;
@@ -150,11 +164,13 @@ export class PacketTally {
     const extent = stream && this.#extents.get(stream.index);
     if (!extent || gap < 0.2 || (stream.kind !== "audio" && stream.kind !== "video")) return false;
     const share = gap / Math.max(extent.end - extent.start, gap / 100);
-    const least = Math.max(4096, (share * (trail.bytes - trail.size)) / 3);
+    const least = Math.max(leastSkip, (share * (trail.bytes - trail.size)) / 3);
     // A parser of sound makes one huge packet of all that lies before the next header.
     const isSwallowed =
       stream.kind === "audio" && trail.size > Math.max(least, (4 * trail.bytes) / extent.packets);
-    return isSwallowed || unlisted > least + 1.5 * share * Math.max(0, trail.overhead);
+    // MPEG streams list a packet only when the next begins, so its neighbours in the file may have been listed before.
+    const isSkipped = this.#skippedTo > trail.position;
+    return isSwallowed || (isSkipped && unlisted > least + 1.5 * share * Math.max(0, trail.overhead));
   }
 }
 

@@ -2,8 +2,8 @@ import { captionData, type MediaFacts, type VideoStream } from "./facts.ts";
 
 // A picture can change its size or pixel shape only at a keyframe, so few frames need decoding to find out.
 
-/** A seek in these finds a keyframe at once. Others are read through. */
-const indexedContainers = ["mov", "matroska"];
+/** Matroska has an index, so a long file is tried in this many places instead of being read through. */
+const mostPlaces = 24;
 
 /** Their decoders can be told to pass over all but the keyframes. */
 const skippingCodecs = [
@@ -58,12 +58,12 @@ export class KeyframeScan {
     const skips = skippingCodecs.includes(codec) && keyframes < (extent?.packets ?? Infinity) / 2;
     const isMp4 = facts.container === "mov";
     this.#stream = stream;
-    this.#isSampled = indexedContainers.includes(facts.container) || !skips;
+    this.#isSampled = isMp4 || !skips || (facts.container === "matroska" && keyframes > 2 * mostPlaces);
     // An MP4 describes its frames once, so a few stand for all. VP9 and AV1 may resize at any frame.
     this.#isConclusive =
       isMp4 || (skippingCodecs.includes(codec) && !interval && (!this.#isSampled || keyframes < 2));
     if (keyframes < 2 && !interval) return;
-    const places = placesIn(stream, facts, Math.min(isMp4 ? 5 : 24, 2 * keyframes + 1));
+    const places = placesIn(stream, facts, Math.min(isMp4 ? 5 : mostPlaces, 2 * keyframes + 1));
     const intervals = this.#isSampled ? places.map((time) => `${time.toFixed(3)}%+#1`).join() : interval;
     const entries = "best_effort_timestamp_time,width,height,sample_aspect_ratio,interlaced_frame";
     this.arguments = [

@@ -10,6 +10,10 @@ const broadcastContainers = ["mpegts", "mpeg", "wtv", "ac3", "eac3", "aac", "loa
 /** Fewer frames of one format are more likely damage. */
 const fewestFrames = 3;
 
+export function mayChangeFormat(stream: AudioStream, facts: MediaFacts): boolean {
+  return stream.changesFormat ?? (isFramedAac(stream, facts) || stream.codec in widest);
+}
+
 /** Learns from a sound's decoded frames whether its rate or channels change midway. */
 export class FormatScan {
   /** For ffprobe. Absent where no change is possible, or none could alter the plan. */

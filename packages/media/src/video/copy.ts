@@ -19,9 +19,9 @@ export function whyNoCopies({ copy }: Options, { range }: Context): string | und
 
 /** Why a video stream must be encoded. It is copied only if browsers play it, and rightly, as it is. */
 export function whyEncodeVideo(stream: VideoStream, size: Size, options: Options, context: Context) {
+  if (stream.codec !== options.codec) return `it is ${stream.codec}`;
   const { container } = context.source.facts;
   const reasons: [boolean, string][] = [
-    [stream.codec !== options.codec, `it is ${stream.codec}`],
     [stream.alpha === "beside", "it has an alpha channel"],
     [stream.changesShape === true, "its size changes midway"],
     [stream.isDamaged === true, "it is damaged"],

@@ -28,7 +28,7 @@ const broadcastCodecs = ["mpeg2video", "h264", "vc1", "dvvideo", "mpeg4"];
 /** Comes before any scaling, which would blend the fields. */
 export function deinterlacing(stream: VideoStream, container: string): string[] {
   const { interlacing, codec, fieldOrder = "none", changesShape } = stream;
-  // At a change of shape ffmpeg builds its filters anew, and the frame that a deinterlacer holds is lost.
+  // Where the shape changes, every keyframe has been seen, and a deinterlacer would lose a frame at each change.
   const mayTurn =
     broadcastCodecs.includes(codec) &&
     !changesShape &&
