@@ -106,4 +106,10 @@ test("an input over a limit is a dead letter before any encode, whatever its hea
   expect(await convert(input, { maxBytes: statSync(input).size, maxDuration: 2 })).toMatchObject({
     state: "succeeded",
   });
+
+  // An output that is already there lets no input past the limits.
+  const request = { ...rig.quick(), input };
+  await (await rig.fleet.add(request)).wait();
+  const again = await rig.fleet.add({ ...request, limits: { maxDuration: 1 } });
+  await expect(again.wait()).rejects.toMatchObject({ code: "INPUT_OVER_LIMIT" });
 });

@@ -35,7 +35,10 @@ export class Probes {
         reject(new FleetError("TIMEOUT", `the probe took over ${probeMs / 1000} s`)),
       ),
     );
-    const answer = turns(() => (late.aborted ? timeout : this.#run(request, late, turns.pendingCount > 0)));
+    // The turn ends at the timeout too, or a hung mount or a silent server would keep it from all other probes.
+    const answer = turns(() =>
+      late.aborted ? timeout : Promise.race([this.#run(request, late, turns.pendingCount > 0), timeout]),
+    );
     return Promise.race([answer, timeout]).catch((error: unknown) => {
       if (error instanceof FleetError) throw error;
       throw new FleetError(hasCode(error, "ENOENT") ? "INPUT_NOT_FOUND" : "STORAGE_FAILED", messageOf(error));
@@ -45,6 +48,7 @@ export class Probes {
   async #run({ input, signatures }: ProbeRequest, late: AbortSignal, isFlood: boolean): Promise<MediaInfo> {
     const { installation, confinement, storage, memoryLimit } = this.#host;
     const source = await storage.of(input).openSource(input, { query: signatures[input] });
+    late.throwIfAborted();
     const tools = new Runner(installation, {
       ...confinement,
       // One probe goes ahead of the encodes, and a flood of them does not.

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { toSpec } from "./outputs.ts";
+import { recipesOf, toSpec } from "./outputs.ts";
 import { signatureRefused, takeSignatures } from "./signatures.ts";
 
 test("signatures come off every file that a job reads, in either form of request", () => {
@@ -22,6 +22,11 @@ test.each([
   [{ input: "https://me:pw@a.example/a.mov?sig=SECRET" }],
   [{ input: "http://a.example/a.mov?sig=SECRET" }],
   [{ input: "https://a.example/a.mov?sig=SECRET#t=1" }],
+  [{ input: new URL("https://a.example/a.mov?sig=SECRET") }],
+  [{ input: ["https://a.example/a.mov?sig=SECRET"] }],
+  [{ options: { subtitles: "https://a.example/a.srt?sig=SECRET" } }],
+  [{ options: { subtitles: { file: "https://a.example/a.srt?sig=SECRET" } } }],
+  [{ options: { watermark: "https://a.example/a.png?sig=SECRET" } }],
   [
     {
       input: "https://a.example/get?id=SECRET",
@@ -30,7 +35,7 @@ test.each([
   ],
 ])("%j is refused, and not quoted", (fields) => {
   const request = { input: "/a.mov", output: "/a.mp4", preset: "web", ...fields };
-  expect(() => toSpec(request)).toThrow(
+  expect(() => recipesOf(toSpec(request))).toThrow(
     expect.objectContaining({ code: "INVALID_JOB", message: expect.not.stringContaining("SECRET") }),
   );
 });

@@ -15,8 +15,11 @@ export function unknownName(kind: string, name: string, known: readonly string[]
   return `unknown ${kind} ${show(name)}${guess}; expected ${choices}`;
 }
 
+/** A value as an error quotes it. The query of any URL in it is left out, because that may be a signature. */
 function show(value: unknown): string {
-  const text = typeof value === "bigint" ? `${value}n` : (JSON.stringify(value) ?? "nothing");
+  const json = typeof value === "bigint" ? `${value}n` : (JSON.stringify(value) ?? "nothing");
+  // Only the start is shown, and searching all of a huge value would be slow.
+  const text = json.slice(0, 1000).replace(/(:\/\/[^"?]*\?)(?:\\.|[^"\\])*/g, "$1…");
   return text.length > 80 ? `${text.slice(0, 80)}…` : text;
 }
 

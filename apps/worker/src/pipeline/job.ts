@@ -2,7 +2,7 @@ import type { JobLease } from "@ffleet/queue";
 import { type Decode, shareDecodes } from "@ffleet/transcode";
 import type { Attempt, Report } from "../attempt/attempt.ts";
 import { handOver, makeTogether } from "./decodes.ts";
-import { assertSmallEnough } from "./limits.ts";
+import { assertShortEnough, assertSmallEnough } from "./limits.ts";
 import { Outputs } from "./outputs.ts";
 import { JobPlan } from "./plan.ts";
 import { makeAlone } from "./single.ts";
@@ -15,7 +15,11 @@ export async function runJob(attempt: Attempt<JobLease>): Promise<Report> {
   const targets = await attempt.locate();
   assertSmallEnough(attempt.lease.spec, targets);
   const outputs = await Outputs.find(attempt, targets);
-  if (outputs.pending.length === 0) return outputs.conclude();
+  if (outputs.pending.length === 0) {
+    // An earlier job may have made them under other limits, or none.
+    await assertShortEnough(attempt.slot.tools, attempt.lease.spec, targets);
+    return outputs.conclude();
+  }
   attempt.assertAttemptLeft();
   for (const { workspace } of outputs.pending) await workspace.assertWritable();
 
