@@ -67,7 +67,7 @@ test("a worker frozen past its lease publishes nothing and overwrites nothing", 
   const done = await job.wait();
   const published = statSync(request.output);
   frozen.signal("SIGCONT");
-  await frozen.logged("lease lost: the job is left to its next holder");
+  await frozen.logged("lease lost: this worker has stopped the job, and it will be taken up again");
   expect(done.worker).toBe(heir.name);
   expect(await job.status()).toEqual(done);
   expect(statSync(request.output)).toMatchObject({ ino: published.ino, mtimeMs: published.mtimeMs });

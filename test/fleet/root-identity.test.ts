@@ -49,7 +49,7 @@ test("a worker that starts before its disk waits for it, and a new disk takes on
 
   mountAgain(rig, mountTmpfs(rig, context, "new", "1m").point, point);
   const problem = await checkOnce(rig, `media=${point}`);
-  const [, command] = /is not the storage that the fleet knows.*`ffleet (.*)`/.exec(problem);
+  const [, command] = /is not the storage that the fleet has used.*`ffleet (.*)`/.exec(problem);
   expect(await rig.cli(["accept-root", "0"])).toMatchObject({ exitCode: 2 });
   expect(await rig.cli(command.split(" "))).toMatchObject({ exitCode: 0 });
   await (await add("in://a.wav", "media://c.m4a")).wait();

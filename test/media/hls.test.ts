@@ -130,7 +130,7 @@ test("sound with a hole is filled, beside a copied picture", async () => {
     "-c:a aac -af aselect='not(between(t,0.3,0.8))'",
   );
   const job = await transcode(input, "hls");
-  expect(job.plan.summary).toEqual([expect.stringContaining("copied"), expect.stringContaining("holes")]);
+  expect(job.plan.summary).toEqual([expect.stringContaining("copied"), expect.stringContaining("gaps")]);
   const { flash: seen, beep: heard } = await onsets(master(job.path));
   expect(heard).toBeCloseTo(seen, 1);
 });

@@ -37,9 +37,12 @@ export function repeatable(flags: string, description: string): Option {
 
 export function withFleetFlags(command: Command): Command {
   return command
-    .option("--redis <url>", "the fleet's Redis (FFLEET_REDIS_URL; default: that of `ffleet up`)")
-    .option("--data <folder>", "where `ffleet up` keeps its Redis (FFLEET_DATA)")
-    .option("--prefix <name>", "the fleet's name within that Redis (FFLEET_PREFIX)");
+    .option("--redis <url>", "the fleet's Redis (FFLEET_REDIS_URL; default: the one that `ffleet up` runs)")
+    .option(
+      "--data <folder>",
+      "where `ffleet up` keeps its data (FFLEET_DATA; default on Linux: ~/.local/state/ffleet)",
+    )
+    .option("--prefix <name>", "the prefix of the fleet's Redis keys (FFLEET_PREFIX; default: ffleet)");
 }
 
 /** Makes `run` the command's action, with `--json` and the settings seen to. It may return an exit code. */
@@ -47,7 +50,7 @@ export function act<Flags>(
   command: Command,
   run: (invocation: Invocation<Flags>) => Promise<number | void>,
 ): void {
-  command.option("--json", "print JSON Lines").action(async () => {
+  command.option("--json", "print one JSON object per line").action(async () => {
     const flags = command.opts<SettingFlags>();
     const settings = readSettings({
       FFLEET_REDIS_URL: flags.redis,

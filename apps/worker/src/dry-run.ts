@@ -59,7 +59,7 @@ async function planAll(tools: Tools, outputs: Located[], threads: number): Promi
       const { result, relabels, removes } = await destination.check();
       outcomes.set(name, {
         action: "skip",
-        plan: ["this very output is already there"],
+        plan: ["the output is up to date: it was made from this input with these options"],
         warnings: [],
         removes,
       });
@@ -71,7 +71,7 @@ async function planAll(tools: Tools, outputs: Located[], threads: number): Promi
       else if (draws)
         outcomes.set(name, {
           action: plan.action,
-          plan: [`drawn from the sound of ${draws}`],
+          plan: [`drawn from the sound of ${draws}, once that output is made`],
           warnings,
           removes,
         });

@@ -27,7 +27,7 @@ export class Probes {
     if (turns.pendingCount >= maxWaiting)
       throw new FleetError(
         "WORKER_UNAVAILABLE",
-        `the worker ${name} already has ${maxWaiting} probes waiting`,
+        `the worker ${name} already has ${maxWaiting} probes waiting; try again shortly`,
       );
     const late = AbortSignal.timeout(probeMs);
     const timeout = new Promise<never>((_, reject) =>
@@ -57,7 +57,7 @@ export class Probes {
       reserve: (bytes, run) =>
         bytes <= memoryLimit
           ? run()
-          : Promise.reject(new Unsupported("its picture is too large for this host's memory", [])),
+          : Promise.reject(new Unsupported("the input's frames are too large for this host's memory", [])),
     });
     late.addEventListener("abort", () =>
       tools.stop(new FleetError("TIMEOUT", "the probe took too long"), "kill"),

@@ -41,7 +41,8 @@ async function findTool(tool: "ffmpeg" | "ffprobe", search: Search) {
     const file = await seeThroughLauncher(resolve(candidate));
     const banner = await ask(file, ["-version"]);
     const version = new RegExp(`^${tool} version (\\S+)`).exec(banner)?.[1];
-    if (!version) problem ??= `${candidate} does not answer -version as ${tool} does`;
+    if (!version)
+      problem ??= `${candidate} does not seem to be ${tool}: its -version output was not recognised`;
     else if (libraryVersion(banner) < oldestLibrary)
       problem ??= `${candidate} is version ${version}, and ffleet needs 5.1 or newer`;
     else return { file, version, banner };

@@ -86,7 +86,7 @@ export async function findMedia(folder: string, search: Search): Promise<MediaFi
     for (const [index, entry] of wanted.entries()) {
       const [stats, relative, path] = [allStats[index], join(within, entry.name), join(here, entry.name)];
       if (!stats && entry.name.includes("\uFFFD")) {
-        search.onUnreadable(`${path} has a name that is not UTF-8; convmv can mend such names`);
+        search.onUnreadable(`${path} has a name that is not UTF-8; rename it, for example with convmv`);
       } else if ((stats ?? entry).isDirectory()) {
         await visit(relative, [...ancestors, here]).then(
           (files) => found.push(files),

@@ -24,7 +24,10 @@ test.for([
     { outputs: { stream, sound: { ...sound, output: "/out/hls/a.mp3" } } },
     "outputs.sound.output: expected a location of its own",
   ],
-  [{ outputs: { stream: { ...stream, output: "/a" } } }, "outputs.stream.output: expected another location"],
+  [
+    { outputs: { stream: { ...stream, output: "/a" } } },
+    "outputs.stream.output: expected a location that the job does not also read",
+  ],
   [{ outputs: { stream: { ...stream, options: { crf: 99 } } } }, "outputs.stream.options.crf: expected"],
   [{ outputs: { stream: { ...stream, preset: "hsl" } } }, 'outputs.stream: unknown preset "hsl"'],
   [{ outputs: { stream: { ...stream, optinal: true } } }, "did you mean optional?"],

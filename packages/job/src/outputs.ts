@@ -42,9 +42,9 @@ function checkApart(spec: JobSpec): void {
   const outputs = outputsOf(spec);
   for (const { name, output } of outputs) {
     const refuse = (why: string) => new FleetError("INVALID_JOB", `outputs.${name}.output: expected ${why}`);
-    if (locationsRead(spec).includes(output)) throw refuse("another location than those that the job reads");
+    if (locationsRead(spec).includes(output)) throw refuse("a location that the job does not also read");
     const other = outputs.find((other) => other.name !== name && holds(other.output, output));
-    if (other) throw refuse(`a location of its own, got one that is, or is inside, that of ${other.name}`);
+    if (other) throw refuse(`a location of its own, got one at or inside the output ${other.name}`);
   }
 }
 
@@ -59,7 +59,10 @@ function checkFields(request: unknown): JobSpec {
   }
   const both = ["preset", "output", "options"].find((field) => Reflect.get(request, field) !== undefined);
   if (both)
-    throw new FleetError("INVALID_JOB", `${both}: expected it in each of outputs, or no outputs beside it`);
+    throw new FleetError(
+      "INVALID_JOB",
+      `${both}: expected it in each of outputs, and not at the top level of a request that has outputs`,
+    );
   const checked = validate(outputsRequest, request);
   const [first] = Object.values(checked.outputs);
   const spec = {
@@ -79,7 +82,7 @@ function checkFields(request: unknown): JobSpec {
 export function toSpec(request: unknown): JobSpec {
   const spec = checkFields(takeSignatures(request).unsigned);
   if (spec.once && spec.key === undefined)
-    throw new FleetError("INVALID_JOB", "once: expected a key beside it");
+    throw new FleetError("INVALID_JOB", "once: expected a key too, as once finds the earlier job by its key");
   return spec;
 }
 

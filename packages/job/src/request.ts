@@ -53,7 +53,7 @@ export const jobSpec = z
   })
   .refine(({ input, output }) => input !== output, {
     path: ["output"],
-    error: "expected another file than the input, which is never written to",
+    error: "expected another file than the input, because an input is never written to",
     params: { hideInput: true },
   });
 

@@ -22,7 +22,7 @@ export function unsign<T>(location: T, found: Signatures = {}): T | string {
   if (query.length > maxLength) throw refuse(`a query of at most ${maxLength} characters`);
   // They may be two files, which ffleet could not tell apart.
   if ((found[url] ?? query) !== query)
-    throw refuse("one query for each file that a job reads, got two for one path");
+    throw refuse("one query string for each path, got two URLs that differ only in their query strings");
   if (query !== "?") found[url] = query;
   return url;
 }

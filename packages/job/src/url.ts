@@ -19,7 +19,7 @@ export function urlProblem(text: string): string | undefined {
   if (/^https:\/\/[^/]*@|\?/.test(text)) {
     return "expected a URL without a password or a query; only a file that a job reads may have a query";
   }
-  return text.includes("#") ? 'expected a URL without "#", which in a name is written %23' : undefined;
+  return text.includes("#") ? 'expected a URL without "#"; write it as %23 in a file name' : undefined;
 }
 
 /** One spelling for each place. A key is literal, and an https URL is escaped as a browser would. */

@@ -28,7 +28,7 @@ function fitPlace(place: Place, all: HostRoot[], troubles?: Troubles): Fit {
   const mayHold = (root: string) => isWithin(root, place.root) && !place.outside.includes(root);
   const candidates = all.filter((root) => isUsable(root) && spellingsOf(root).some(mayHold));
   if (candidates.some((root) => !troubleWith(root, place, troubles))) return { verdict: "maybe" };
-  const what = place.root === "" ? "a root that holds its files" : `the root ${place.root}`;
+  const what = place.root === "" ? "a root that contains its input and output" : `the root ${place.root}`;
   const lack: Fit = { verdict: "no", why: `${what}${holder ? " to be writable" : ""}` };
   return (candidates[0] && troubleWith(candidates[0], place, troubles)) ?? lack;
 }

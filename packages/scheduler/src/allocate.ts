@@ -17,7 +17,7 @@ function displace(
   if (slot.cores === 0) {
     const mayMove = slot.hasIdlePeer && (!slot.isPaused || snapshot.isOutsideHours);
     if (!mayMove || !outweighs(slot.suspendedSeconds, slot)) return undefined;
-    return { type: "evict", slot: slot.id, reason: "a peer is idle" };
+    return { type: "evict", slot: slot.id, reason: "another worker is idle" };
   }
   if (slot.isPaused) return { type: canSuspend ? "suspend" : "evict", slot: slot.id, reason: "paused" };
   // It has no process at this point, so holding it back needs no signal.

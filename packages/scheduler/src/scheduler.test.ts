@@ -152,7 +152,7 @@ describe("allocate", () => {
         slot("a", "low", 0, { suspendedSeconds: 61, hasIdlePeer: true }),
         slot("u", "urgent", 1),
       ]),
-      ["evict a a peer is idle"],
+      ["evict a another worker is idle"],
     ],
     [
       "but not while more work would be lost than time has been",
@@ -172,7 +172,7 @@ describe("allocate", () => {
       host(budget(1), [slot("a", "low", 0, { suspendedSeconds: 61, hasIdlePeer: true, isPaused: true })], {
         isOutsideHours: true,
       }),
-      ["evict a a peer is idle"],
+      ["evict a another worker is idle"],
     ],
     [
       "an urgent job of a preset at its maxRunning evicts another, although a core is free",

@@ -61,7 +61,7 @@ export interface Snapshot {
   isOutsideHours?: boolean;
 }
 
-export type Reason = "preempted" | "paused" | "short of memory" | "a peer is idle";
+export type Reason = "preempted" | "paused" | "short of memory" | "another worker is idle";
 
 export type Action =
   /** Start or resume the slot, or change the cores that it may use. */

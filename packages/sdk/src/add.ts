@@ -81,7 +81,7 @@ async function rejoin(
     const key = JSON.stringify(spec.key);
     throw new FleetError(
       "KEY_CONFLICT",
-      `key ${key} belongs to ${hasEnded(job) ? job.state : "unfinished"} job ${id}, which differs in its ${field}`,
+      `key ${key} belongs to ${hasEnded(job) ? job.state : "unfinished"} job ${id}, which differs in its ${field}; use another key for a different job`,
     );
   }
   if (Object.keys(signatures).length > 0) {

@@ -51,7 +51,7 @@ function toDb(text = "0"): number {
 function readQuery(text: string, known: string[]): Record<string, string | undefined> {
   const query = Object.fromEntries(new URLSearchParams(text.replaceAll("+", "%2B")));
   if (Object.keys(query).every((name) => known.includes(name))) return query;
-  return refuse(`no query parameters but ${known.join(", ")}`);
+  return refuse(`no query parameters other than ${known.join(", ")}`);
 }
 
 /** `URL` would not do: it takes only one host. */

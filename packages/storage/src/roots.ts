@@ -15,7 +15,10 @@ export function outsideRoots(location: string, roots: Root[]): FleetError {
 
 export function assertNotHidden(segments: string[], location: string): void {
   if (!segments.includes(hiddenFolder)) return;
-  throw new FleetError("OUTSIDE_ROOTS", `${location} is in a ${hiddenFolder} folder, which holds no outputs`);
+  throw new FleetError(
+    "OUTSIDE_ROOTS",
+    `${location} is in a ${hiddenFolder} folder, which is reserved for ffleet's own files`,
+  );
 }
 
 /** `path` is real, unless the folder `isAwaited`, and `given` is how the operator wrote it. */

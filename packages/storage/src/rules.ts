@@ -15,7 +15,7 @@ export function outputExists(location: string, why: string): FleetError {
 }
 
 export function isTheInput(location: string): FleetError {
-  return outputExists(location, "is, or holds, the input, which is never replaced");
+  return outputExists(location, "is the input or contains it, and an input is never replaced");
 }
 
 function unlabelledRecord(
@@ -73,10 +73,14 @@ export async function isKept(intent: Intent, receipt: Receipt | undefined): Prom
   if (!overwrite) {
     throw outputExists(
       location,
-      "exists and was not made from this input with these options; overwrite replaces it",
+      "exists and was not made from this input with these options; set overwrite (--overwrite) to replace it",
     );
   }
-  if (!receipt && overwrite === "own") throw outputExists(location, "exists and is not as ffleet made it");
+  if (!receipt && overwrite === "own")
+    throw outputExists(
+      location,
+      "exists, and ffleet did not make it or it has changed since; set overwrite to true to replace it",
+    );
   if (receipt && receipt.order > order)
     throw new FleetError("SUPERSEDED", `a job added later has already written ${location}`);
   return false;
@@ -101,8 +105,8 @@ export function assertNoStrangers(location: string, strangers: string[]): void {
   const more = strangers.length > named.length ? ` and ${strangers.length - named.length} more` : "";
   throw outputExists(
     location,
-    `holds files that no receipt or playlist accounts for (${named.join(", ")}${more}), ` +
-      "so it is not replaced even with overwrite",
+    `holds files that no receipt or playlist of an earlier output accounts for (${named.join(", ")}${more}), ` +
+      "so it is not replaced even with overwrite; move them away, or choose another folder",
   );
 }
 

@@ -45,7 +45,10 @@ export function isStale(name: string, holder: Holder): boolean {
 async function stagingArea(output: string): Promise<string> {
   const area = join(dirname(output), hiddenFolder, "staging");
   if ((await resolveLinks(area)) === area) return area;
-  throw new FleetError("OUTSIDE_ROOTS", `${area} leads through a symlink`);
+  throw new FleetError(
+    "OUTSIDE_ROOTS",
+    `${area} leads through a symlink, and ffleet writes its temporary files only to a real folder`,
+  );
 }
 
 export async function stagingPath(output: string, name: string): Promise<string> {

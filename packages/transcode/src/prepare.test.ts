@@ -54,7 +54,7 @@ describe("web", () => {
     [{ sample_aspect_ratio: "4:3" }, {}, "not square"],
     [{}, { maxHeight: 720 }, "at 1280x720"],
     [{}, { crf: 30 }, "a crf is set"],
-    [{}, { copy: "never" }, "copy is never"],
+    [{}, { copy: "never" }, "copy is set to never"],
     [{}, { duration: 5 }, "cut exactly"],
   ])("video with %j and the options %j: %s", ([stream, options, fate]) => {
     expect(plan("web", options, [{ ...h264, ...stream }]).summary[0]).toContain(fate);

@@ -32,7 +32,7 @@ export async function watchDropFolders(
 
   const failed = new AbortController();
   const ended = AbortSignal.any([signal, failed.signal]);
-  const onUnreadable = (problem: string) => tell(`left out: ${problem}`);
+  const onUnreadable = (problem: string) => tell(`skipped: ${problem}`);
 
   async function follow({ location, path }: { location: string; path: string }): Promise<void> {
     tell(`Watching ${location}`);
@@ -46,7 +46,7 @@ export async function watchDropFolders(
         due.clear();
       } catch (error) {
         if (!hasCode(error, "REDIS_UNREACHABLE")) throw error;
-        tell(`ffleet: ${messageOf(error)}; trying again at the next look`);
+        tell(`ffleet: ${messageOf(error)}; trying again at the next check of the folder`);
       }
     }
   }

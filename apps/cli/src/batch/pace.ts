@@ -9,8 +9,11 @@ export interface PaceFlags {
 
 export function withPaceFlags(command: Command): Command {
   return command
-    .option("--settle <duration>", "how long a watched file must have stopped growing (default: 5s)")
-    .option("--poll <duration>", "the longest time between looks, for network mounts (default: 30s)");
+    .option("--settle <duration>", "take a watched file once it has not changed for this long (default: 5s)")
+    .option(
+      "--poll <duration>",
+      "check the folder at least this often, as network mounts report no changes (default: 30s)",
+    );
 }
 
 export function paceOf({ settle, poll }: PaceFlags): WatchPace {

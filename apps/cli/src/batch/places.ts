@@ -102,7 +102,7 @@ export async function assertWithinRoots(locations: string[], roots: Root[]): Pro
     const known = [...new Set(roots.map(showRoot))].join(", ");
     throw new FleetError(
       "OUTSIDE_ROOTS",
-      `no live worker has a root for ${location}, nor had any in the last day (their roots: ${known})`,
+      `no live worker has a root for ${location}, and none had one in the last day. Workers use only files inside their roots (${known}): move the file there, or start a worker with --root`,
     );
   }
 }

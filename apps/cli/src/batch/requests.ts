@@ -41,24 +41,35 @@ export interface BatchFlags extends OutputFlags {
 
 export function withBatchFlags(command: Command): Command {
   return command
-    .argument("<inputs...>", "files, or folders to search for media")
+    .argument("<inputs...>", "media files or URLs, or folders to search for media")
     .addOption(
       repeatable(
         "-p, --preset <name>",
-        "what to make; repeatable; `ffleet presets` lists them",
+        "the kind of output to make, as listed by `ffleet presets`; repeat it for several outputs",
       ).makeOptionMandatory(),
     )
-    .requiredOption("-o, --out <folder>", "where the outputs go")
+    .requiredOption("-o, --out <folder>", "the folder to write the outputs to")
     .addOption(
-      repeatable("--set <option=value>", "a preset option, or web.crf=20 for one preset; repeatable"),
+      repeatable(
+        "--set <option=value>",
+        "set a preset option, such as crf=20, or web.crf=20 for the web preset only; repeatable",
+      ),
     )
-    .addOption(repeatable("--optional <preset>", "leave its output out where an input has no stream for it"))
-    .option("--timeout <duration>", "running time allowed per attempt (default: from the media's length)")
-    .option("--attempts <n>", "tries before a job is a dead letter (default: 3)")
-    .option("--max-duration <duration>", "refuse an input that is longer")
-    .option("--max-bytes <size>", "refuse an input that is larger")
-    .option("--overwrite", "replace other files at the outputs")
-    .option("--force", "make outputs again that would be skipped")
+    .addOption(
+      repeatable(
+        "--optional <preset>",
+        "do not fail when an input lacks the stream that this preset needs; repeatable",
+      ),
+    )
+    .option(
+      "--timeout <duration>",
+      "stop an attempt that runs for longer, such as 90s (default: worked out from the input's duration)",
+    )
+    .option("--attempts <n>", "how many times to try a job before it fails, at most 100 (default: 3)")
+    .option("--max-duration <duration>", "refuse inputs longer than this, such as 30m (default: no limit)")
+    .option("--max-bytes <size>", "refuse inputs larger than this, such as 2GB (default: no limit)")
+    .option("--overwrite", "replace existing files that were not made from this input with these options")
+    .option("--force", "encode again even if the output is up to date")
     .option("--dry-run", "print the plan, the ffmpeg command and what would be removed, and write nothing");
 }
 
@@ -129,7 +140,9 @@ async function search(location: string, out: string, { roots, buckets }: Places)
   if (path !== undefined) return searchFolder(path, localPath(out, roots));
   if (url?.startsWith("s3:")) return buckets.findMedia(url, urlOf(out, roots));
   if (!location.endsWith("/")) return undefined;
-  const why = url ? "a web server has no listing, so name its files" : "name that root in FFLEET_ROOTS";
+  const why = url
+    ? "a web server cannot list a folder, so give each file's URL"
+    : "add its root to FFLEET_ROOTS on this machine";
   throw usageError(`${location} cannot be searched from here: ${why}`);
 }
 
@@ -173,7 +186,9 @@ export async function toRequests(
   }
 
   if (urlOf(out, roots)?.startsWith("https:"))
-    throw usageError(`--out: ${out} is on a web server, which is only read`);
+    throw usageError(
+      `--out: ${out} is on a web server, and ffleet cannot write to one; use a folder or an s3:// URL`,
+    );
 
   const places = { roots, buckets: new Buckets(settings) };
   const byLocation = new Map<string, Input>();

@@ -8,12 +8,15 @@ import { act, withFleetFlags } from "../invocation.ts";
 export function addAcceptRootCommand(program: Command): void {
   const command = program
     .command("accept-root")
-    .description("let a worker use the new disk that it has found at a root")
-    .argument("<code>", "from the worker's message, which `ffleet workers` shows");
+    .description("confirm that a root is now on a different disk, so that its worker uses it again")
+    .argument("<code>", "the code in the worker's message about that root, which `ffleet workers` shows");
   act(withFleetFlags(command), async ({ args: [code = ""], settings, output }) => {
     const store = new Store({ address: redisAddress(settings), prefix: settings.FFLEET_PREFIX });
     const accepted = await new RootRecords(store).accept(code).finally(() => store.close());
-    if (!accepted) throw usageError(`no worker has given the code ${code}; \`ffleet workers\` shows theirs`);
+    if (!accepted)
+      throw usageError(
+        `no worker has given the code ${code}; run \`ffleet workers\` to see the current codes`,
+      );
     const { root, seat } = accepted;
     output.print({ root, accepted: seat }, `accepted ${seat} as the storage of ${showRoot(root)}`);
   });

@@ -80,15 +80,28 @@ function unlessMistyped(flags: Flags, presets: OperatorPreset[]) {
 
 export function addAddCommand(program: Command): void {
   const command = withBatchFlags(program.command("add"))
-    .description("queue jobs for a fleet")
-    .addOption(new Option("--priority <priority>", "default: normal").choices(priorities))
-    .option("--tenant <name>", "whose jobs they are, for fair shares and usage")
-    .addOption(repeatable("--group <name>", "a label by which to follow, promote or cancel them; repeatable"))
-    .option("--key <key>", "while a job with this key is unfinished, return that one")
-    .option("--once", "with --key, add nothing if a job with that key has ended either")
-    .option("--wait", "follow the jobs until they end")
+    .description("queue jobs on a running fleet")
     .addOption(
-      new Option("--watch", "go on, and queue each file that arrives").conflicts(["wait", "dryRun"]),
+      new Option("--priority <priority>", "the jobs' priority (default: normal)").choices(priorities),
+    )
+    .option(
+      "--tenant <name>",
+      "the customer that the jobs belong to, for fair sharing and usage totals (default: default)",
+    )
+    .addOption(
+      repeatable(
+        "--group <name>",
+        "put the jobs in a group, to wait for, promote or cancel them together; repeatable",
+      ),
+    )
+    .option("--key <key>", "avoid duplicates: if an unfinished job has this key, return it and add nothing")
+    .option("--once", "with --key, also return a job that has already ended")
+    .option("--wait", "show the jobs' progress, and exit when they have ended")
+    .addOption(
+      new Option("--watch", "keep running, and queue each new file that appears in the folders").conflicts([
+        "wait",
+        "dryRun",
+      ]),
     );
   act(withFleetFlags(withPaceFlags(command)), add);
 }

@@ -99,7 +99,7 @@ async function showPreemption(
 export function addDemoCommand(program: Command): void {
   const command = program
     .command("demo")
-    .description("make sample clips and watch an urgent job cut into their backlog")
+    .description("make sample clips, queue them, and show an urgent job overtaking them")
     .argument("[folder]", "where the clips and outputs go (default: ffleet-demo)");
 
   act(command, async (invocation) => {
@@ -125,7 +125,7 @@ export function addDemoCommand(program: Command): void {
       "",
       `The outputs are in ${shown("out")}. Next:`,
       `  ${ffleet} ${shellLine(["run", shown("clips"), "--preset", "audio", "--out", shown("audio")])}`,
-      `  ${ffleet} up        # a lasting fleet for this folder`,
+      `  ${ffleet} up        # start a fleet for this folder, which keeps running`,
       `  ${ffleet} --help`,
     );
     return exitCode;

@@ -20,12 +20,12 @@ function filtering(dlq: Command, name: string, description: string): Command {
   const command = dlq
     .command(name)
     .description(description)
-    .argument("[ids...]")
+    .argument("[ids...]", "only the dead letters with these job ids")
     .option("--all", "every dead letter")
-    .addOption(new Option("--code <code>", "with this error code").choices(failureCodes))
-    .option("--since <duration>", "that failed within this long, such as 2h")
-    .option("--group <name>", "of this group")
-    .option("--tenant <name>", "of this tenant");
+    .addOption(new Option("--code <code>", "only those with this error code").choices(failureCodes))
+    .option("--since <duration>", "only those that failed within this long, such as 2h")
+    .option("--group <name>", "only those in this group")
+    .option("--tenant <name>", "only those of this tenant");
   return withFleetFlags(command);
 }
 
@@ -45,7 +45,9 @@ function report({ output }: Invocation, jobs: Job[], done: string): void {
 }
 
 export function addDlqCommands(program: Command): void {
-  const dlq = program.command("dlq").description("inspect, replay or purge jobs that failed for good");
+  const dlq = program
+    .command("dlq")
+    .description("inspect, replay or delete dead letters: failed jobs that will not be retried");
 
   act<Flags>(filtering(dlq, "summary", "count dead letters by error code"), async (invocation) => {
     const rows = await invocation.fleet.deadLetters.summary(filterOf(invocation));
@@ -64,8 +66,12 @@ export function addDlqCommands(program: Command): void {
     },
   );
 
-  const replay = filtering(dlq, "replay", "queue dead letters again, with all their attempts");
-  replay.addOption(new Option("--priority <priority>", "default: each job's own").choices(priorities));
+  const replay = filtering(dlq, "replay", "queue dead letters again, with their attempts reset");
+  replay.addOption(
+    new Option("--priority <priority>", "replay them at this priority (default: each job's own)").choices(
+      priorities,
+    ),
+  );
   act<Flags>(replay, async (invocation) => {
     const { fleet, flags } = invocation;
     report(
@@ -76,10 +82,10 @@ export function addDlqCommands(program: Command): void {
     // Those that fail again at once are counted here too, so the words hold for both.
     const { items } = await fleet.deadLetters.list(filterOf(invocation)).page({ limit: 1000 });
     if (items.some(({ key }) => key !== undefined))
-      tell("Some are still dead letters. One is not replayed while an unfinished job has its key.");
+      tell("Some were not replayed, because an unfinished job has the same key.");
   });
 
-  act<Flags>(filtering(dlq, "purge", "forget dead letters for good"), async (invocation) => {
+  act<Flags>(filtering(dlq, "purge", "delete dead letters permanently"), async (invocation) => {
     report(invocation, await invocation.fleet.deadLetters.purge(selectionOf(invocation)), "purged");
   });
 }

@@ -7,7 +7,7 @@ import { withWorkerFlags } from "./worker.ts";
 export function addDoctorCommand(program: Command): void {
   const command = program
     .command("doctor")
-    .description("check this machine and its fleet, and say how to fix them");
+    .description("check this machine and its fleet for problems, and suggest fixes");
   act(withWorkerFlags(command), async ({ settings, output }) => {
     const { examine } = await import("../doctor/examine.ts");
     const { findings, isUnreachable } = await examine(settings);

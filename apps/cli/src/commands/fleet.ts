@@ -9,9 +9,11 @@ function scoped(program: Command, name: string, description: string): Command {
   const command = program
     .command(name)
     .description(description)
-    .addOption(new Option("--priority <priority>", "only this priority").choices(priorities))
-    .option("--worker <name>", "only this worker")
-    .option("--tenant <name>", "only this tenant's jobs");
+    .addOption(
+      new Option("--priority <priority>", "only jobs of this priority (default: all)").choices(priorities),
+    )
+    .option("--worker <name>", "only this worker (default: all)")
+    .option("--tenant <name>", "only this tenant's jobs (default: all)");
   return withFleetFlags(command);
 }
 
@@ -36,8 +38,8 @@ export function addFleetCommands(program: Command): void {
   const drain = program
     .command("drain")
     .description("have a worker finish its jobs, take no more, and exit")
-    .argument("<worker>")
-    .option("--wait", "return only once it has gone");
+    .argument("<worker>", "its name, as `ffleet workers` shows it")
+    .option("--wait", "wait until the worker has exited");
   act<{ wait?: boolean }>(
     withFleetFlags(drain),
     async ({ args: [worker = ""], flags: { wait = false }, fleet, output }) => {
@@ -46,7 +48,10 @@ export function addFleetCommands(program: Command): void {
     },
   );
 
-  const pause = scoped(program, "pause", "stop leasing jobs").option("--now", "suspend the running ones too");
+  const pause = scoped(program, "pause", "stop workers from starting new jobs").option(
+    "--now",
+    "also suspend the jobs that are running",
+  );
   act<PauseScope & { now?: boolean }>(
     pause,
     async ({ flags: { priority, worker, tenant, now = false }, fleet, output }) => {
@@ -66,7 +71,7 @@ export function addFleetCommands(program: Command): void {
       const after = worker === undefined ? await fleet.workers() : [];
       for (const { name, paused } of after) {
         if (before.some((was) => was.name === name && was.paused.length > paused.length))
-          tell(`This also undid a pause of ${name} alone.`);
+          tell(`This also undid a pause of ${name} that had been set separately.`);
       }
       output.print(
         { paused: false, priority, worker, tenant },

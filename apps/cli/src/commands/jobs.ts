@@ -11,8 +11,8 @@ import { tell } from "../terminal/output.ts";
 type Selection = Invocation<{ group?: string }>;
 
 function selecting(program: Command, name: string, description: string): Command {
-  const command = program.command(name).description(description).argument("[ids...]");
-  return withFleetFlags(command.option("--group <name>", "all the jobs of a group"));
+  const command = program.command(name).description(description).argument("[ids...]", "job ids");
+  return withFleetFlags(command.option("--group <name>", "all the jobs in this group, instead of ids"));
 }
 
 /** Refuses an unknown id or an empty group before anything is done to the rest. */
@@ -44,7 +44,10 @@ async function change(
 }
 
 export function addJobCommands(program: Command): void {
-  const status = program.command("status").description("show one job in full").argument("<id>");
+  const status = program
+    .command("status")
+    .description("show one job in full")
+    .argument("<id>", "the job's id");
   act(withFleetFlags(status), async ({ args: [id = ""], fleet, output }) => {
     const job = await fleet.job(id).status();
     output.print(job, jobDetails(job));
@@ -53,11 +56,11 @@ export function addJobCommands(program: Command): void {
   const jobs = program
     .command("jobs")
     .description("list jobs, oldest first")
-    .addOption(new Option("--state <state>").choices(states))
-    .addOption(new Option("--priority <priority>").choices(priorities))
-    .option("--group <name>")
-    .option("--tenant <name>")
-    .option("--search <text>", "a job's id, or part of a file's name in any case");
+    .addOption(new Option("--state <state>", "only jobs in this state").choices(states))
+    .addOption(new Option("--priority <priority>", "only jobs of this priority").choices(priorities))
+    .option("--group <name>", "only jobs in this group")
+    .option("--tenant <name>", "only this tenant's jobs")
+    .option("--search <text>", "only jobs with this id, or with this text in a file name, ignoring case");
   act<JobFilter>(withFleetFlags(jobs), async ({ flags, fleet, output }) => {
     const { state, priority, group, tenant, search } = flags;
     for await (const job of fleet.jobs({ state, priority, group, tenant, search })) {
@@ -66,17 +69,22 @@ export function addJobCommands(program: Command): void {
     }
   });
 
-  act<{ group?: string }>(selecting(program, "wait", "follow jobs until they end"), async (selection) => {
-    const ids = await selectedIds(selection);
-    return follow(selection.fleet, ids, { output: selection.output, signal: interruption() });
-  });
+  act<{ group?: string }>(
+    selecting(program, "wait", "show jobs' progress, and exit when they have ended"),
+    async (selection) => {
+      const ids = await selectedIds(selection);
+      return follow(selection.fleet, ids, { output: selection.output, signal: interruption() });
+    },
+  );
 
-  act<{ group?: string }>(selecting(program, "cancel", "cancel jobs, wherever they run"), (selection) =>
+  act<{ group?: string }>(selecting(program, "cancel", "cancel waiting or running jobs"), (selection) =>
     change(selection, (target) => target.cancel()),
   );
 
   const promote = selecting(program, "promote", "raise or lower jobs' priority");
-  promote.addOption(new Option("--to <priority>").choices(priorities).makeOptionMandatory());
+  promote.addOption(
+    new Option("--to <priority>", "the new priority").choices(priorities).makeOptionMandatory(),
+  );
   act<{ group?: string; to: Priority }>(promote, (selection) =>
     change(selection, (target) => target.promote(selection.flags.to)),
   );

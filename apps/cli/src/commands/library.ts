@@ -33,12 +33,15 @@ async function pathOf(argument: string, { settings, fleet }: Invocation): Promis
     localPath(location, settings.FFLEET_ROOTS) ??
     localPath(location, rootsSeenFromHere(await fleet.workers()));
   if (path === undefined)
-    throw usageError(`${argument} is not on this machine: name its root in FFLEET_ROOTS`);
+    throw usageError(`${argument} cannot be found from this machine: add its root to FFLEET_ROOTS`);
   return path;
 }
 
 function withLibrary(command: Command, run: Run): void {
-  command.requiredOption("-o, --out <folder>", "where the library keeps its conversions");
+  command.requiredOption(
+    "-o, --out <folder>",
+    "the folder for the library's converted videos and its catalog",
+  );
   act<Flags>(withFleetFlags(command), async (invocation) => {
     const { Library } = await import("@ffleet/library");
     const onError = ({ message }: Error) => tell(`ffleet: ${message}`);
@@ -142,7 +145,7 @@ const watch: Run = async (library, invocation, signal) => {
 
 const printPlayback: Run = async (library, invocation, signal) => {
   const { args, flags, output } = invocation;
-  let told = "waiting for a core that no other urgent job holds";
+  let told = "waiting for a free core: other urgent jobs are using them all";
   function onUpdate({ waitingReason }: Job): void {
     if (waitingReason === undefined || waitingReason === told) return;
     told = waitingReason;
@@ -175,31 +178,46 @@ async function parse({ args, output }: Invocation): Promise<void> {
 }
 
 export function addLibraryCommands(program: Command): void {
-  const library = program.command("library").description("convert a video library ahead of its viewers");
+  const library = program
+    .command("library")
+    .description("convert a video library for browsers, starting with what is being watched");
   const scanning = (name: string, description: string) =>
     library
       .command(`${name} <folder>`)
       .description(description)
-      .addOption(repeatable("--set <option=value>", "an option of the web preset; repeatable"))
-      .addOption(repeatable("--exclude <glob>", "leave out these files or folders; repeatable"));
+      .addOption(
+        repeatable(
+          "--set <option=value>",
+          "set an option of the web preset, such as maxHeight=720; repeatable",
+        ),
+      )
+      .addOption(
+        repeatable("--exclude <glob>", "skip the files and folders that match this pattern; repeatable"),
+      );
 
   act(
     library.command("parse <names...>").description("read titles, years and episodes from file names"),
     parse,
   );
   withLibrary(
-    scanning("scan", "queue what a browser cannot play as it is")
+    scanning("scan", "queue a conversion for each video in the folder that browsers cannot play")
       .option("--dry-run", "print counts, the disk space needed and what would be removed, and write nothing")
-      .option("--prune", "remove the conversions of files that are gone"),
+      .option("--prune", "delete converted videos whose source files no longer exist"),
     scan,
   );
-  withLibrary(withPaceFlags(scanning("watch", "scan, and go on as files arrive")), watch);
+  withLibrary(
+    withPaceFlags(scanning("watch", "scan the folder, then keep running and queue each new video")),
+    watch,
+  );
   withLibrary(
     library
       .command("play <file>")
-      .description("print something playable as soon as there is one")
-      .option("--viewer <name>", "who is watching, where several do at once")
-      .option("--wait", "after a stream, stay until its MP4 is made, and print that too"),
+      .description("convert a video urgently if it needs it, and print where to play it as soon as possible")
+      .option(
+        "--viewer <name>",
+        "who is watching, so that several viewers' next episodes all keep their priority",
+      )
+      .option("--wait", "after printing an HLS stream, wait for the MP4 and print that too"),
     play,
   );
 }

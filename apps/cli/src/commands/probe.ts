@@ -59,7 +59,10 @@ async function probeAnywhere(invocation: Invocation, location: string): Promise<
 }
 
 export function addProbeCommand(program: Command): void {
-  const command = program.command("probe").description("show what media files hold").argument("<files...>");
+  const command = program
+    .command("probe")
+    .description("show the duration, streams and chapters of media files")
+    .argument("<files...>", "files or URLs");
   act(withFleetFlags(command), async (invocation) => {
     const { args, output } = invocation;
     let exitCode: number = exitCodes.done;

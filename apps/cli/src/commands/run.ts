@@ -12,8 +12,8 @@ import { withPrivateFleet } from "../private-fleet.ts";
 
 export function addRunCommand(program: Command): void {
   const command = withBatchFlags(program.command("run"))
-    .description("convert a batch on this machine, with a private Redis")
-    .option("--cores <n>", "fill at most this many cores (FFLEET_CORES)");
+    .description("convert files on this machine and exit; needs no running fleet")
+    .option("--cores <n>", "use at most this many cores (FFLEET_CORES; default: all physical cores)");
 
   act<BatchFlags>(command, async ({ args, flags, settings, output }) => {
     const roots = settings.FFLEET_ROOTS;
@@ -22,7 +22,7 @@ export function addRunCommand(program: Command): void {
 
     const out = localPath(toLocation(flags.out), roots);
     if (out === undefined && !urlOf(flags.out, roots))
-      throw usageError(`--out: FFLEET_ROOTS names no root for ${flags.out}`);
+      throw usageError(`--out: FFLEET_ROOTS names no root for ${flags.out}; add that root, or give a path`);
     return withPrivateFleet(
       { ...settings, FFLEET_ROOTS: rootsFor(locationsOf(requests), roots) },
       out,

@@ -6,15 +6,18 @@ import { onStopSignal } from "../signals.ts";
 
 export function withServerFlags(command: Command): Command {
   return command
-    .option("--host <address>", "where the server listens (FFLEET_HOST; default: 127.0.0.1)")
-    .option("--port <n>", "its port, or 0 for any free one (FFLEET_PORT; default: 4680)")
-    .option("--library <folder>", "serve the library that has this output folder (FFLEET_LIBRARY)");
+    .option("--host <address>", "the address to listen on (FFLEET_HOST; default: 127.0.0.1)")
+    .option("--port <n>", "the port to listen on, or 0 for any free one (FFLEET_PORT; default: 4680)")
+    .option(
+      "--library <folder>",
+      "also serve a video library; give the --out folder of its scan (FFLEET_LIBRARY)",
+    );
 }
 
 export function addServerCommand(program: Command): void {
   const command = program
     .command("server")
-    .description("the HTTP API, Bull Board, the fleet page and webhooks");
+    .description("serve the HTTP API, Bull Board, the fleet page and webhooks");
   act(withFleetFlags(withServerFlags(command)), async ({ settings, output }) => {
     const token = settings.FFLEET_TOKEN;
     if (token === undefined) {

@@ -44,10 +44,13 @@ export function addTenantCommands(program: Command): void {
 
   const set = tenants
     .command("set")
-    .description("set a tenant's share of CPU time, or its ceiling on cores")
-    .argument("<tenant>")
-    .option("--weight <n>", "its share beside other tenants of the same priority (default: 1)")
-    .option("--max-cores <n>", 'the most cores that its jobs hold at once, or "none"');
+    .description("set a tenant's share of CPU time, or limit its cores")
+    .argument("<tenant>", "the tenant's name")
+    .option(
+      "--weight <n>",
+      "its relative share of CPU time: weight 2 gets twice as much as weight 1 (default: 1)",
+    )
+    .option("--max-cores <n>", 'the most cores that its jobs may use at once, or "none" (default: none)');
   act<{ weight?: string; maxCores?: string }>(
     withFleetFlags(set),
     async ({ args: [name = ""], flags, fleet, output }) => {

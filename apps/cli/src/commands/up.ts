@@ -35,7 +35,10 @@ async function startOwnRedis(settings: Settings, log: Log): Promise<PrivateRedis
   const url = parseRedisUrl(redisAddress(settings));
   if (url.kind !== "socket" || url.path !== join(data, "redis.sock")) {
     if (share)
-      throw new FleetError("INVALID_SETTINGS", "--share is for the private Redis: unset FFLEET_REDIS_URL");
+      throw new FleetError(
+        "INVALID_SETTINGS",
+        "--share is for the private Redis that `ffleet up` starts: unset FFLEET_REDIS_URL, or leave out --share",
+      );
     return undefined;
   }
   const redis = await PrivateRedis.start({
@@ -54,10 +57,12 @@ async function startOwnRedis(settings: Settings, log: Log): Promise<PrivateRedis
 export function addUpCommand(program: Command): void {
   const command = program
     .command("up")
-    .description("a lasting one-host fleet: a private Redis on disk, a worker and the server")
+    .description(
+      "run a fleet on this machine: a worker, the server, and a private Redis that keeps jobs across restarts",
+    )
     .option(
       "--share <address[:port]>",
-      "let other machines' workers join at this address of ours (FFLEET_SHARE)",
+      "listen on this address, so that workers on other machines can join (FFLEET_SHARE)",
     );
   act(withWorkerFlags(withServerFlags(command)), async ({ settings: given, output }) => {
     const [{ inspectHost }, { createLog, createRegistry }, { startServer }] = await Promise.all([

@@ -9,17 +9,20 @@ export function withWorkerFlags(command: Command): Command {
       .addOption(
         repeatable(
           "--root <[name=]path>",
-          "a folder, s3://bucket/prefix or https://host/path for jobs to use; repeatable (FFLEET_ROOTS)",
+          "a folder, s3://bucket/prefix or https://host/path in which jobs may use files; repeatable (FFLEET_ROOTS)",
         ),
       )
-      .option("--cores <n>", "fill at most this many cores (FFLEET_CORES)")
-      .option("--name <name>", "the worker's name (FFLEET_WORKER_NAME)"),
+      .option("--cores <n>", "use at most this many cores (FFLEET_CORES; default: all physical cores)")
+      .option(
+        "--name <name>",
+        "the worker's name (FFLEET_WORKER_NAME; default: the host name and a random suffix)",
+      ),
   );
 }
 
 export function addWorkerCommand(program: Command): void {
   act(
-    withWorkerFlags(program.command("worker").description("join a fleet")),
+    withWorkerFlags(program.command("worker").description("run a worker that takes jobs from a fleet")),
     async ({ settings, output }) => {
       const { createLog, inspectHost } = await import("@ffleet/worker");
       const host = await inspectHost(settings, redisAddress(settings));

@@ -9,7 +9,7 @@ function checkEviction(policy: string | undefined): Finding {
   if (policy === undefined)
     return warning(
       "eviction",
-      "the server hides its maxmemory-policy, and any but noeviction would lose jobs",
+      "the server hides its maxmemory-policy, and any policy other than noeviction can lose jobs",
       fix,
     );
   return policy === "noeviction"
@@ -37,11 +37,11 @@ export async function checkRedis(store: Store): Promise<Finding[]> {
       : error("redis", `${version} at ${store.address} is too old`, "use Redis 6.0 or later, or Valkey"),
     checkEviction(evictionPolicy),
     isAppendOnly
-      ? ok("persistence", "writes are logged to disk")
+      ? ok("persistence", "writes are saved to the append-only file")
       : warning(
           "persistence",
           isAppendOnly === undefined
-            ? `the server does not say whether it logs writes; if not, ${risk}`
+            ? `the server does not say whether appendonly is on; if it is off, ${risk}`
             : risk,
           howToSet("appendonly", "yes"),
         ),
@@ -56,7 +56,7 @@ const fixes: [refusal: RegExp, fix: string][] = [
   [/READONLY/, "point FFLEET_REDIS_URL at the master, or at its Sentinels"],
   [
     /certificate/i,
-    "set NODE_EXTRA_CA_CERTS to its authority's file, and use the host name that it certifies",
+    "set NODE_EXTRA_CA_CERTS to the file of its certificate authority, and use the host name in the server's certificate",
   ],
 ];
 

@@ -12,7 +12,7 @@ type Reports = Map<string, RootReport[]>;
 function checkRoot(report: RootReport, where: string, minFree: number): Finding {
   const { problem, freeBytes = 0 } = report;
   const root = `${showRoot(report)} on ${where}`;
-  if (report.isReadOnly) return ok("root", `${root} answers, and is only read`);
+  if (report.isReadOnly) return ok("root", `${root} is reachable, and is read-only`);
   if (problem) {
     return /^(EROFS|EACCES|EPERM)|AccessDenied/.test(problem)
       ? warning(

@@ -4,7 +4,7 @@ import { count } from "../terminal/text.ts";
 import { differencesAmong, troublesOf } from "../terminal/worker-text.ts";
 import { error, type Finding, ok, warning } from "./finding.ts";
 
-const mend = "mend that, and it takes those jobs again by itself";
+const mend = "fix the cause; the worker then takes those jobs again without a restart";
 
 function checkWorker({ name, state, problem, cores, version, ffmpeg, abilities }: WorkerInfo): Finding {
   if (problem) return error("worker", `${name} is sick: ${problem}`, mend);

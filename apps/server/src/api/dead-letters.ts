@@ -57,7 +57,7 @@ export function addDeadLetterRoutes(app: App, { fleet: { deadLetters } }: Contex
     {
       schema: {
         operationId: "purgeDeadLetters",
-        summary: "Forget failed jobs for good.",
+        summary: "Delete failed jobs permanently.",
         body: deadLetterSelection,
         response,
       },

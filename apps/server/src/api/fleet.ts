@@ -45,7 +45,7 @@ export function addFleetRoutes(app: App, { fleet, store }: Context): void {
     {
       schema: {
         operationId: "listQueues",
-        summary: "What waits at each priority.",
+        summary: "Show the queue at each priority.",
         response: answers(listOf(depth)),
       },
     },
@@ -59,7 +59,7 @@ export function addFleetRoutes(app: App, { fleet, store }: Context): void {
     {
       schema: {
         operationId: "pause",
-        summary: "Stop leasing. With now, suspend running jobs too.",
+        summary: "Stop workers from starting new jobs. With `now`, also suspend the running ones.",
         body: pause,
         response,
       },

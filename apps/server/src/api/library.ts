@@ -64,7 +64,7 @@ async function sendFile(reply: FastifyReply, path: string, type = "video/mp4") {
 
 export function addLibraryRoutes(app: App, { fleet, settings, log }: Context): void {
   const out = settings.FFLEET_LIBRARY;
-  const onError = (error: Error) => log.warn({ err: error }, "the library fell behind");
+  const onError = (error: Error) => log.warn({ err: error }, "the library could not update its jobs");
   const opened = out === undefined ? undefined : new Library({ fleet, out, onError });
   app.addHook("onReady", async () => opened?.tend());
   app.addHook("preClose", async () => opened?.close());
@@ -106,7 +106,8 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: Context): v
     {
       schema: {
         operationId: "openSeries",
-        summary: "Promote the series that a viewer is looking at, and demote their last one.",
+        summary:
+          "Raise the priority of the series that a viewer has opened, and lower that of their previous one.",
         body: z.strictObject({ series: z.string(), viewer }),
         response: answers(series),
       },
@@ -118,7 +119,7 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: Context): v
     {
       schema: {
         operationId: "play",
-        summary: "Something to play, as soon as there is one: the original, the MP4, or a stream begun now.",
+        summary: "Get a URL to play as soon as one exists: the original, the MP4, or a new HLS stream.",
         body: z.strictObject({ id: z.string(), viewer }),
         response: answers(playback),
       },

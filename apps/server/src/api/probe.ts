@@ -7,7 +7,7 @@ import { answers } from "./schemas.ts";
 export function addProbeRoute(app: App, { fleet }: Context): void {
   const schema = {
     operationId: "probe",
-    summary: "Have a worker say what a file holds.",
+    summary: "Have a worker report a file's duration, streams and chapters.",
     body: z.strictObject({ input: z.string() }),
     response: answers(mediaInfo.meta({ id: "MediaInfo" })),
   };

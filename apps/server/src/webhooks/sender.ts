@@ -92,7 +92,9 @@ export class WebhookSender {
     const level = ({ delivered: "debug", retried: "warn", abandoned: "error" } as const)[outcome];
     log[level]({ job: job.id, tries, problem: answer.problem }, `webhook ${outcome}`);
     if (quietMs === Infinity)
-      log.error("the webhook receiver is gone; restart the server to send to it again");
+      log.error(
+        "the webhook receiver answered 410 Gone, so webhooks are stopped; restart the server to send them again",
+      );
   }
 
   /** Trouble with Redis passes, and the webhooks are still there afterwards. */

@@ -128,7 +128,7 @@ export class Health {
     const problems = [ffmpeg, ffprobe].map((file) =>
       access(file, constants.X_OK).then(
         () => undefined,
-        () => `${file} is gone`,
+        () => `${file} is gone, or is no longer executable`,
       ),
     );
     this.#lostTool = (await Promise.all(problems)).find(Boolean);

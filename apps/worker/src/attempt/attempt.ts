@@ -55,13 +55,16 @@ export class Attempt<Held extends Lease = Lease> {
       await unlessSlow(closing).catch((error: unknown) => {
         // Without Redis only the notes are left, and the outage is logged elsewhere.
         if (!hasCode(error, "REDIS_UNREACHABLE"))
-          context.log.warn({ err: error }, "staging is left to the sweeper");
+          context.log.warn(
+            { err: error },
+            "temporary files could not be removed; a later sweep will try again",
+          );
       });
       await (outcome instanceof Error ? reportFailure(outcome, context, lease, this.stats()) : outcome());
     } catch (error) {
       lease.abandon();
       const fields = error instanceof LeaseLost ? {} : { err: error };
-      context.log.warn(fields, "lease lost: the job is left to its next holder");
+      context.log.warn(fields, "lease lost: this worker has stopped the job, and it will be taken up again");
     }
   }
 

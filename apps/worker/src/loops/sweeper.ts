@@ -30,7 +30,7 @@ async function sweepStaging({ store, host, health, log }: Context, note: Staging
   try {
     await host.storage.of(output).removeStaging(output, name);
   } catch (error) {
-    log.debug({ err: error }, "staging could not be swept");
+    log.debug({ err: error }, "leftover temporary files could not be removed");
     // Where deleting is forbidden, each job leaves one more, and each try costs requests.
     return postponeStaging(store, note);
   }

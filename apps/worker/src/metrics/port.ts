@@ -21,7 +21,8 @@ export async function openMetricsPort(
 
   async function answer({ url = "", headers }: IncomingMessage): Promise<[status: number, text: string]> {
     const [path] = url.split("?");
-    if (path === "/healthz") return worker.isHealthy ? [200, "ok\n"] : [503, "sick, or without Redis\n"];
+    if (path === "/healthz")
+      return worker.isHealthy ? [200, "ok\n"] : [503, "the worker cannot take jobs, or cannot reach Redis\n"];
     if (token !== undefined && !hasBearer(headers, token))
       return [401, "expected Authorization: Bearer <FFLEET_TOKEN>\n"];
     return path === "/metrics" ? [200, await registry.metrics()] : [404, "expected /metrics or /healthz\n"];

@@ -96,7 +96,8 @@ async function makeClip(attempt: Attempt<JobLease>, clip: Clip, run: SharedRun):
     return outputs.conclude();
   }
   attempt.lease.report({ runsAlone: true });
-  return () => attempt.lease.handBack("it is to run by itself");
+  return () =>
+    attempt.lease.handBack("it could not be made in a batch of short files, and will run on its own");
 }
 
 /** Each stays its own job, with its own lease, checks and report. */

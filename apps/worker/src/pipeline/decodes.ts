@@ -66,7 +66,11 @@ async function makeMissingParts(attempt: Attempt<JobLease>, plan: JobPlan, decod
     await attempt.lease.unsplit();
   }
   for (let round = 0, task = missing.pop(); task; task = missing.pop()) {
-    if (round++ > tasks.length) throw new FleetError("STORAGE_FAILED", "finished chunks keep disappearing");
+    if (round++ > tasks.length)
+      throw new FleetError(
+        "STORAGE_FAILED",
+        "finished chunks keep disappearing from .ffleet/staging; check that all workers share the output's storage, and that nothing else deletes files there",
+      );
     await makeParts(attempt, decode, task, progress.next(task.weight, weightOfAll(missing) + later));
     if (isLong(decode)) missing = (await openTasks(attempt, decode, wanted)).filter(isMissing);
   }

@@ -24,7 +24,9 @@ async function gather(
     const clip = lease && (await asClip(lease, context));
     // A slot that was stopped for its one job's sake must not take others down with it.
     if (!clip || slot.tools.stopReason) {
-      await lease?.handBack("it cannot share a process").catch(() => {});
+      await lease
+        ?.handBack("it cannot be made in a batch of short files, and will run on its own")
+        .catch(() => {});
       return clips;
     }
     clips.push(clip);

@@ -16,7 +16,8 @@ import type { Outputs } from "./outputs.ts";
 
 // Outputs that are made from one that is already published, instead of from the input.
 
-export const relabelNote = "only its labels differ from the output that is there, whose streams are copied";
+export const relabelNote =
+  "only the tags, cover or chapters differ from the existing output, so its streams are copied";
 
 /** A staged output that has passed its checks. */
 interface Made {
@@ -78,7 +79,10 @@ export async function makeDrawn(
   const sound = outputs.all.find(({ name }) => name === target.draws);
   if (!sound || !outputs.resultOf(sound)) {
     // Its code decides whether the job is tried again, and that is for the sound's own failure to say.
-    throw new FleetError("NO_USABLE_STREAM", `it draws the sound of ${target.draws}, which was not made`);
+    throw new FleetError(
+      "NO_USABLE_STREAM",
+      `it is drawn from the audio of the output ${target.draws}, which was not made`,
+    );
   }
   return withPublished(attempt, sound, async (input) => {
     const plan = await prepare(tools, { input, recipe: target.conversion.recipe });

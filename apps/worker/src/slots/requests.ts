@@ -8,11 +8,11 @@ type Asked = Pick<QueueSnapshot, "requests" | "pauses">;
 function reasonToStop({ leases }: Slot, requests: Asked["requests"]): Error | undefined {
   if (leases.some(({ id }) => requests[id]?.cancel)) {
     // Clips that share a process all go back, and the cancelled one ends on its way.
-    if (leases.length > 1) return new Displaced("another clip was cancelled");
+    if (leases.length > 1) return new Displaced("a job in its batch of short files was cancelled");
     return new FleetError(cancelledError.code, cancelledError.message);
   }
   const isUnwanted = leases.some((lease) => lease instanceof TaskLease && !requests[lease.id]?.wantsTasks);
-  return isUnwanted ? new Displaced("its job has no more use for it") : undefined;
+  return isUnwanted ? new Displaced("its job no longer needs this task") : undefined;
 }
 
 /** Passes promotions, pauses and cancels on to a slot. `answered` are the ids that the requests answer for. */

@@ -65,20 +65,25 @@ function explainChapters(issue: z.core.$ZodRawIssue): string {
 }
 
 export const audioOptions = z.strictObject({
-  format: z.enum(audioFormats).default("m4a").describe("The output's format, unless its extension names one"),
-  bitrate: bitrate.optional().describe("Such as 192k; by default 96k a channel, or less for a lossy input"),
+  format: z
+    .enum(audioFormats)
+    .default("m4a")
+    .describe("The audio format, unless the output's file extension sets it"),
+  bitrate: bitrate
+    .optional()
+    .describe("The bitrate, such as 192k; by default 96k per channel, or less for a lossy input"),
   sampleRate: z
     .union([z.int().min(8000).max(192_000), z.literal("source")], {
       error: 'expected a rate from 8000 to 192000, or "source"',
     })
     .default(48_000)
-    .describe("In Hz, or source to keep the input's"),
+    .describe("The sample rate in Hz, or source to keep the input's"),
   channels: z
     .int()
     .min(1)
     .max(8)
     .optional()
-    .describe("By default the input's, as far as the format holds them"),
+    .describe("The number of channels; by default the input's, up to the format's limit"),
   tags: z
     .strictObject({
       title: tag.describe("The title"),
@@ -91,15 +96,15 @@ export const audioOptions = z.strictObject({
       description: note.describe("The description or show notes"),
     })
     .optional()
-    .describe("Tags to set over the input's own"),
+    .describe("Tags to set; they replace the input's tags of the same name"),
   cover: location.optional().describe("A picture to embed as the cover"),
   chapters: z
     .union([z.array(chapter).max(mostChapters), location], { error: explainChapters })
     .optional()
-    .describe("A list or a chapter file, in place of the input's own"),
-  intro: location.optional().describe("A sound to play first, at the episode's loudness"),
-  outro: location.optional().describe("A sound to play last, at the episode's loudness"),
-  trimSilence: z.boolean().default(false).describe("Take dead air off both ends"),
+    .describe("A list of chapters, or a chapter file; it replaces the input's chapters"),
+  intro: location.optional().describe("An audio file to put before the input, matched to its loudness"),
+  outro: location.optional().describe("An audio file to put after the input, matched to its loudness"),
+  trimSilence: z.boolean().default(false).describe("Remove silence from the start and the end"),
   ...range,
 });
 
@@ -122,7 +127,8 @@ export function checkFormat(options: z.output<typeof audioOptions>, context: z.R
   if (bitrate !== undefined && format === "mp3" && !mp3Bitrates.includes(bitrate / 1000)) {
     refuse("bitrate", bitrate, `one of ${mp3Bitrates.join("k, ")}k for mp3`);
   }
-  if (cover !== undefined && format === "wav") refuse("cover", cover, "none for wav, which holds no picture");
+  if (cover !== undefined && format === "wav")
+    refuse("cover", cover, "none for wav, which cannot hold a cover");
   if (tags?.track && format === "m4a" && !/^\d+(\/\d+)?$/.test(tags.track)) {
     refuse("tags.track", tags.track, 'a number such as 3 or "3/12" for m4a');
   }

@@ -9,7 +9,7 @@ const options = videoOptions
       .min(1)
       .max(8)
       .default([1080, 720, 480, 360])
-      .describe("The short side of each rendition"),
+      .describe("The size of each rendition, in pixels on the short side"),
     progressive: z.boolean().default(false).describe("Publish a playable playlist while still encoding"),
   })
   .superRefine(checkCrf);

@@ -6,8 +6,13 @@ const options = z.strictObject({
   interval: seconds
     .refine((value) => value >= 0.1, "expected at least 0.1 seconds")
     .optional()
-    .describe("The time between two tiles; by default it follows the video's length"),
-  width: z.int().min(16).max(1280).default(160).describe("The width of a tile; never scales up"),
+    .describe("The time between preview images; by default it depends on the video's duration"),
+  width: z
+    .int()
+    .min(16)
+    .max(1280)
+    .default(160)
+    .describe("The width of a preview image in pixels; never scales up"),
 });
 
 export const storyboard = definePreset({

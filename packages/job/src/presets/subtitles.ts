@@ -15,12 +15,12 @@ function isEncoding(name: string): boolean {
 
 const subtitleFile = z.strictObject({
   file: location.describe("An SRT, WebVTT or ASS file"),
-  language: language.optional().describe("Such as en or pt-BR"),
+  language: language.optional().describe("Its language, such as en or pt-BR"),
   label: z
     .string()
     .regex(/^\P{Cc}{1,100}$/u, "expected one line of 1 to 100 characters")
     .optional()
-    .describe("Its name in a player's menu; by default the language's name for itself"),
+    .describe("Its name in a player's menu; by default the name of its language, such as Deutsch"),
   encoding: z
     .string()
     .refine(isEncoding, 'expected a text encoding such as "windows-1250"')

@@ -30,8 +30,11 @@ export const videoOptions = z.strictObject({
   maxHeight,
   maxBitrate: bitrate
     .optional()
-    .describe("A ceiling on the video's bitrate, such as 4M; in a ladder, on the largest rung's"),
-  copy: z.enum(["auto", "never"]).default("auto").describe("Whether streams that already fit are copied"),
+    .describe("The highest video bitrate, such as 4M; for hls, that of the largest rendition"),
+  copy: z
+    .enum(["auto", "never"])
+    .default("auto")
+    .describe("auto copies streams that need no encoding; never always encodes"),
   audioLanguage: language.optional().describe("The language of the default audio track, such as en"),
   subtitles: subtitles.optional(),
   watermark: watermark.optional(),
@@ -39,7 +42,7 @@ export const videoOptions = z.strictObject({
   chunkSeconds: z
     .union([z.literal("auto"), z.number().min(0)], { error: 'expected "auto" or a number of seconds' })
     .default("auto")
-    .describe("The length of the chunks that workers share; 0 encodes the video whole"),
+    .describe("Split a long video into chunks of this many seconds, to encode in parallel; 0 turns that off"),
 });
 
 export const videoInputs = { "subtitles.*.file": "file", "watermark.image": "file" } as const;

@@ -9,7 +9,7 @@ export const watermark = z
     position: z
       .enum(["top-left", "top-right", "bottom-left", "bottom-right", "center"])
       .default("bottom-right"),
-    size: share.default(0.15).describe("Its width, as a share of the video's displayed width"),
+    size: share.default(0.15).describe("Its width, as a fraction of the video's displayed width"),
     opacity: share.default(1),
   })
   .describe("A picture that is drawn on every frame");

@@ -2,7 +2,12 @@ import * as z from "zod";
 import { definePreset } from "./definition.ts";
 
 const options = z.strictObject({
-  points: z.int().min(1).max(1_000_000).default(2000).describe("The most pairs of a minimum and a maximum"),
+  points: z
+    .int()
+    .min(1)
+    .max(1_000_000)
+    .default(2000)
+    .describe("The most points in the waveform; each is a minimum and a maximum"),
 });
 
 export const waveform = definePreset({

@@ -13,13 +13,15 @@ function checkPictureFrom(
   if ([crf, maxBitrate, start, duration, watermark].every((value) => value === undefined) && copy === "auto")
     return;
   const message =
-    "expected no crf, maxBitrate, start, duration, watermark or copy=never beside it, as the picture is copied whole";
+    "expected no crf, maxBitrate, start, duration, watermark or copy=never beside it, because pictureFrom copies the video unchanged";
   context.addIssue({ code: "custom", path: ["pictureFrom"], message, params: { hideInput: true } });
 }
 
 const options = videoOptions
   .extend({
-    pictureFrom: location.optional().describe("An hls output of this input, whose picture is copied"),
+    pictureFrom: location
+      .optional()
+      .describe("An existing hls output of this input, from which to copy the video instead of encoding it"),
   })
   .superRefine(checkCrf)
   .superRefine(checkPictureFrom);

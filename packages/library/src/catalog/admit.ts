@@ -52,7 +52,10 @@ async function claimOutput({ catalog: { names }, out }: Context, entry: Entry, c
     const made = (await names.holder(name)) === entry.id ? await findOwnOutput(path) : undefined;
     if (made) return withOutput({ ...entry, replaces: made.order }, name);
   }
-  throw new FleetError("OUTPUT_EXISTS", `other files have its output's names: ${candidates.join(", ")}`);
+  throw new FleetError(
+    "OUTPUT_EXISTS",
+    `other files already have every name that its output could take: ${candidates.join(", ")}`,
+  );
 }
 
 /** Drops an entry and its hold on a name, and leaves what has that name. */

@@ -37,14 +37,15 @@ export async function openFolder(
 ): Promise<Folder> {
   const refuse = (message: string) => new FleetError("INVALID_JOB", message);
   const cut = ["start", "duration", "pictureFrom", "subtitles", "watermark"].find((name) => name in options);
-  if (cut) throw refuse(`options.${cut}: a library converts each video whole, and adds nothing to it`);
+  if (cut) throw refuse(`options.${cut}: a library converts each video whole, so it cannot use this option`);
   resolveRecipe({ preset: "web", options });
   if (!(await stat(given).catch(() => undefined))?.isDirectory())
     throw refuse(`expected a folder to scan, got ${given}`);
   if ((await statIfThere(out))?.isDirectory() === false)
     throw refuse(`out: expected a folder, got the file ${out}`);
   const path = await realpath(given);
-  if (isInside(path, out)) throw refuse(`out: expected a separate folder, got one that is or holds ${path}`);
+  if (isInside(path, out))
+    throw refuse(`out: expected a separate folder, got one that is, or contains, ${path}`);
   return { path, options: JSON.parse(JSON.stringify(options)) };
 }
 
@@ -144,10 +145,13 @@ export async function scanListing(
     ...progress.flatMap((one) => replacement(context, one)),
     ...surveyed.displaced.map((path) => ({
       path,
-      reason: "the file that took its source's name has an MP4 of its own",
+      reason: "its source was replaced by another file, which already has an MP4",
     })),
     ...pruned,
-    ...spent.map((path) => ({ path, reason: "nobody can still be watching this stream" })),
+    ...spent.map((path) => ({
+      path,
+      reason: "this temporary stream is too old for anyone to be watching it",
+    })),
   ];
   if (!options.dryRun) await upgradeReceipts(context, entries, options.signal);
   return {

@@ -24,9 +24,9 @@ export interface AudioFiles extends LabelFiles {
 }
 
 function whyNotCopied(stream: AudioStream, options: Options, { range, source }: Context): string | undefined {
-  if ("loudness" in options) return "its level is set";
+  if ("loudness" in options) return "its loudness is to be changed";
   if (range || options.trimSilence) return "a copy cannot be cut exactly";
-  if (options.intro || options.outro) return "it is joined to another sound";
+  if (options.intro || options.outro) return "an intro or outro is added";
   return delayOf(stream, source.facts) > 0.05 ? "it starts late" : undefined;
 }
 

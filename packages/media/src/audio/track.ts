@@ -53,20 +53,20 @@ function whyEncode(stream: AudioStream, wish: AudioWish, signal: Signal, bitrate
   if (stream.codec !== codecOf(wish.format, signal)) return `it is ${stream.codec}`;
   if (wish.mustEncode) return wish.mustEncode;
   if (stream.codec === "aac" && stream.profile !== "LC") return "it is not AAC-LC";
-  if (stream.parts) return "its channels are stored apart";
-  if (stream.hasHoles) return "it has holes";
+  if (stream.parts) return "its channels are in separate streams";
+  if (stream.hasHoles) return "its timestamps have gaps";
   if (stream.isDamaged) return "it is damaged";
   if (stream.changesFormat) return "its format changes midway";
   if (stream.sampleRate !== signal.sampleRate) return `it is at ${stream.sampleRate} Hz`;
   if (stream.channels !== signal.channels) return `it has ${stream.channels} channels`;
   if (stream.channels > 2 && stream.layout !== layoutFor(wish.format, stream.channels)) {
-    return "its channel layout is not the plain one";
+    return "its channel layout is not the standard one";
   }
   // A copied FLAC stream keeps its header, whose length would hide a file that was cut short.
-  if (stream.codec === "flac") return "FLAC loses nothing by it";
+  if (stream.codec === "flac") return "encoding FLAC again loses nothing";
   if (wish.bitrate !== undefined) return "a bitrate is set";
   const isLarge = wish.sampleRate !== "source" && (stream.bitrate ?? 0) > bitrate * 1.1;
-  return isLarge ? "its bitrate is higher" : undefined;
+  return isLarge ? "its bitrate is higher than the output needs" : undefined;
 }
 
 function conversion(stream: AudioStream, wish: AudioWish, signal: Signal, { abilities }: Context): string[] {
@@ -96,7 +96,7 @@ export function planAudioTrack(stream: AudioStream, wish: AudioWish, context: Co
   const track = { stream, codec: codecOf(wish.format, signal), sampleRate, channels };
   const why = whyEncode(stream, wish, signal, nearestBitrate(wish.format, signal, wish.bitrate));
   if (!why) {
-    ledger.note(stream, "copied: it already fits");
+    ledger.note(stream, "copied: it needs no encoding");
     return { ...track, filters: [] };
   }
 

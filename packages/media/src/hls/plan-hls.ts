@@ -48,7 +48,7 @@ function whyNoCopy(stream: VideoStream, ceiling: number, tail: number, context: 
   if (!stream.opening?.isClean) return "the file does not begin at a keyframe";
   if (stream.opening.keyframeGap > longestCopiedSegment) return "its keyframes are far apart";
   if (stream.hasIdrKeyframes === false) return "not all of its keyframes can begin a segment";
-  if (bitrateOf(stream) > ceiling) return "its bitrate is above a rung's ceiling";
+  if (bitrateOf(stream) > ceiling) return "its bitrate is above the limit for a rendition of its size";
   // ffmpeg sums them for the length of the last segment.
   if (!stream.opening.hasDurations) return "its frames do not state how long they last";
   return whyPadded(stream, tail, context);
@@ -61,7 +61,7 @@ function planLadder(stream: VideoStream, tail: number, options: Options, context
   const copyCeiling = maxBitrate ?? copyAllowance * usualCeiling(stream, stream.frameRate, codec);
   const why =
     sizes.length > 1
-      ? "a ladder needs aligned keyframes"
+      ? "several renditions need their keyframes at the same times"
       : (whyEncodeVideo(stream, sizes[0], options, context) ?? whyNoCopy(stream, copyCeiling, tail, context));
   if (!why)
     return { video: copiedVideo(stream, context, stream.extent && copyCeiling), gap: keyframeSeconds };

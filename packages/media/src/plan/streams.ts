@@ -33,7 +33,8 @@ function whyUnusable(stream: AudioStream | VideoStream, { source, abilities, ran
   if (stream.kind === "video" && stream.dolbyVisionProfile === 5) {
     return "Dolby Vision profile 5 has no base layer in ordinary colours";
   }
-  if (range && statedSeconds(stream, source.facts, range) === 0) return "it has nothing in the range";
+  if (range && statedSeconds(stream, source.facts, range) === 0)
+    return "it has nothing in the part that start and duration select";
   return undefined;
 }
 

@@ -74,6 +74,6 @@ export function checkNotEmpty(span: Span, occupancy: Occupancy): void {
   throw new FleetError(
     "INPUT_UNREADABLE",
     `the input lasts ${(seconds / 3600).toFixed(1)} hours, but has picture or sound in at most ${held} s of them, ` +
-      "so a timestamp is probably wrong; `start` and `duration` convert the part that is there",
+      "so a timestamp is probably wrong; set `start` and `duration` to convert only the part that has content",
   );
 }

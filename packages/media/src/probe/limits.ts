@@ -12,7 +12,7 @@ function excessSize({ width, height }: Size): string | undefined {
 
 function excess({ seconds = 0, streams }: MediaFacts): string | undefined {
   if (seconds > limits.hours * 3600) {
-    return `lasts ${(seconds / 3600).toFixed(1)} hours; the limit is ${limits.hours}`;
+    return `lasts ${(seconds / 3600).toFixed(1)} hours; the limit is ${limits.hours} hours`;
   }
   if (streams.length > limits.streams) return `has ${streams.length} streams; the limit is ${limits.streams}`;
   for (const stream of streams) {

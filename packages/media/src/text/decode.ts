@@ -7,7 +7,9 @@ export function decodeText(bytes: Uint8Array, encoding = detect(bytes) ?? "utf-8
   try {
     return legacyHookDecode(bytes, encoding);
   } catch (cause) {
-    throw new FleetError("INPUT_UNREADABLE", `text in ${encoding} is not read; save it as UTF-8`, { cause });
+    throw new FleetError("INPUT_UNREADABLE", `ffleet cannot read text in ${encoding}; save it as UTF-8`, {
+      cause,
+    });
   }
 }
 

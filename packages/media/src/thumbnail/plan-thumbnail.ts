@@ -17,7 +17,7 @@ function timesToTry(stream: VideoStream, facts: MediaFacts, at: number | undefin
   if (at !== undefined && at > end) {
     throw new FleetError(
       "NO_USABLE_STREAM",
-      `at is ${showSeconds(at)}, but the input ends at ${showSeconds(end)}`,
+      `the option at is ${showSeconds(at)}, but the input ends at ${showSeconds(end)}`,
     );
   }
   if (at !== undefined || isStill(facts)) return [at ?? 0];

@@ -101,14 +101,17 @@ export function checkTimes(plan: Plan, output: MediaFacts, extents: Extents): vo
     // Players lay the samples end to end, whatever their times.
     const hole = made.seconds - (made.frameCount * 1024) / made.sampleRate;
     if (hole > 0.2)
-      throw fail(`${nameOf(stream)} came out with holes, and would play ${showSeconds(hole)} early`);
+      throw fail(
+        `${nameOf(stream)} came out with gaps in its timestamps, and would play ${showSeconds(hole)} early`,
+      );
   }
   if (plan.range || plan.video?.padding !== undefined || !picture?.extent || !picture.made) return;
   const shift = (picture.made.start ?? 0) - picture.extent.start;
   for (const { stream, made, extent } of sounds) {
     const moved = extent && made ? Math.abs((made.start ?? 0) - extent.start - shift) : 0;
     // Codecs begin with frames that give no picture or sound.
-    if (moved > 0.5) throw fail(`${nameOf(stream)} has moved by ${showSeconds(moved)} against the picture`);
+    if (moved > 0.5)
+      throw fail(`${nameOf(stream)} came out ${showSeconds(moved)} out of sync with the video`);
   }
   const { last, end } = picture.extent;
   const short = end - (picture.made.start ?? 0) + shift - (picture.made.seconds ?? 0);

@@ -40,7 +40,11 @@ export function checkEveryStream({ source: { facts }, video, audio, subtitles, w
   const lost = facts.streams
     .filter(({ kind, index }) => kinds.includes(kind) && !indexes.includes(index))
     .find((stream) => !warnings.some(({ message }) => message.includes(nameOf(stream))));
-  if (lost) throw new FleetError("VERIFY_FAILED", `${nameOf(lost)} is missing, and no warning says so`);
+  if (lost)
+    throw new FleetError(
+      "VERIFY_FAILED",
+      `${nameOf(lost)} is missing from the output, and no warning names it`,
+    );
 }
 
 function dropped(names: string[], of: string): Warning[] {

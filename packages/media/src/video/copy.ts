@@ -13,7 +13,7 @@ const timedContainers = ["mov", "matroska", "mpegts", "flv"];
 
 /** Why no stream of this job may be copied, if so. */
 export function whyNoCopies({ copy }: Options, { range }: Context): string | undefined {
-  if (copy === "never") return "copy is never";
+  if (copy === "never") return "the option copy is set to never";
   return range ? "a copy cannot be cut exactly" : undefined;
 }
 
@@ -27,7 +27,10 @@ export function whyEncodeVideo(stream: VideoStream, size: Size, options: Options
     [stream.isDamaged === true, "it is damaged"],
     [bitrateOf(stream) > (options.maxBitrate ?? Infinity), "its bitrate is above maxBitrate"],
     [!isSameSize(stream, size), `it is ${stream.width}x${stream.height}`],
-    [!timedContainers.includes(container), `${container} does not time its frames for a copy`],
+    [
+      !timedContainers.includes(container),
+      `${container} lacks the frame timestamps that a stream copy needs`,
+    ],
     [options.watermark !== undefined, "a watermark is drawn on it"],
     [options.crf !== undefined, "a crf is set"],
   ];

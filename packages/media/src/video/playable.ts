@@ -19,7 +19,7 @@ export function whyUnplayable(stream: VideoStream): string | undefined {
     [stream.pixelFormat !== "yuv420p" || isFullRange(stream), "it is not 8-bit 4:2:0 in limited range"],
     [!playableProfiles.includes(stream.profile ?? ""), "browsers do not play its profile"],
     [overstatesLevel(stream), "its level is above 5.2"],
-    [stream.rotation !== 0 || stream.isMirrored, "it is turned or mirrored"],
+    [stream.rotation !== 0 || stream.isMirrored, "it is rotated or mirrored"],
     [stream.isCropped, "its container crops it"],
     [!hasSquarePixels(stream), "its pixels are not square"],
   ];

@@ -32,7 +32,7 @@ export function chooseRung(
     .sort((a, b) => shortSide(b) - shortSide(a));
   if (rung) return rung;
   throw unusablePicture(
-    `has no ${codec} rung${maxHeight < Infinity ? ` of at most ${maxHeight} lines` : ""}`,
+    `has no ${codec} rendition${maxHeight < Infinity ? ` of at most ${maxHeight} lines` : ""}`,
   );
 }
 
@@ -45,9 +45,11 @@ export function videoFromStream(
 ): VideoTrack {
   const own = fitSize(stream, shortSide({ width, height }));
   if (Math.abs(own.width - width) > 2 || Math.abs(own.height - height) > 2)
-    throw unusablePicture(`is not of this input: it is ${width}x${height}, not ${own.width}x${own.height}`);
+    throw unusablePicture(
+      `was not made from this input: it is ${width}x${height}, not ${own.width}x${own.height}`,
+    );
   if (seconds > (facts.seconds ?? Infinity) + longestOverhang)
-    throw unusablePicture(`is not of this input: it is longer, at ${showSeconds(seconds)}`);
+    throw unusablePicture(`was not made from this input: it is longer, at ${showSeconds(seconds)}`);
   ledger.note(stream, `taken from its HLS stream at ${width}x${height}, and not encoded again`);
   const padding = Math.max(0, seconds - (statedSeconds(stream, facts) ?? seconds));
   return { stream, codec, filters: [], renditions: [{ width, height, filters: [] }], padding };

@@ -63,7 +63,7 @@ export class Prober {
     const store = this.#store;
     this.#listening ??= new Promise((resolve) => store.listen(`answers:${this.#name}`, this.#hear, resolve));
     const [hosts, known] = await Promise.all([listHosts(store), knownHosts(store)]);
-    if (hosts.length === 0) throw unavailable("no worker is running, and a worker answers a probe");
+    if (hosts.length === 0) throw unavailable("no worker is running, and probing a file needs one");
     const needs = needsToRead(request.input, knownRoots([...known.hosts, ...hosts]));
     const fits = hosts.map((host) => ({
       host,
@@ -112,7 +112,7 @@ export class Prober {
       if (await Promise.race([this.#listening, pause(4000).then(() => true)]))
         throw new FleetError(
           "REDIS_UNREACHABLE",
-          `Redis at ${store.address} does not let this process subscribe`,
+          `Redis at ${store.address} does not let this process subscribe to channels, which a probe needs; check the Redis user's ACL`,
         );
       const send = () => store.call((client) => client.publish(channel, JSON.stringify(question)));
       const isHeard = (await send()) > 0 || (await pause(200).then(send)) > 0;

@@ -102,6 +102,6 @@ export async function addJobs(
   }));
   // An add that reaches Redis after its caller gave up must not land, or repeating it would make a second job.
   const ids = await store.run(accept, { notAfter: now + patienceMs * 0.9, drafts });
-  if (!ids) throw refuse("answered too late; nothing was added");
+  if (!ids) throw refuse("answered too late; nothing was added, so it is safe to try again");
   return ids.map((id, index) => ({ id, created: id === drafts[index]?.record.id }));
 }

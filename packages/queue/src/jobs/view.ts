@@ -29,7 +29,8 @@ function speedOf({ holders }: JobRecord): number | undefined {
 }
 
 function errorOf({ state, cancel, after }: JobRecord, { error }: Activity): JobError | undefined {
-  if (state === "failed") return error ?? { code: "WORKER_LOST", message: "the job failed without a report" };
+  if (state === "failed")
+    return error ?? { code: "WORKER_LOST", message: "the job failed, and its worker did not report why" };
   if (state !== "cancelled") return undefined;
   if (error?.code === "CANCELLED" || error?.code === "SUPERSEDED") return error;
   if (cancel !== "after") return cancelledError;

@@ -54,9 +54,10 @@ export function whyWaiting({ hosts, paused, tenants, now }: FleetStatus) {
       byRoute.set(priority + needs, whyNoHost(JSON.parse(needs), priority, hosts));
     const reason = byRoute.get(priority + needs) ?? whyDelayed(job, activity, now);
     if (reason) return reason;
-    if (cores >= maxCores) return `tenant ${job.tenant} is at its ceiling of ${maxCores} core(s)`;
+    if (cores >= maxCores)
+      return `tenant ${job.tenant} is at its limit of ${maxCores} core(s), set by maxCores`;
     return priority === "urgent"
-      ? "waiting for a core that no other urgent job holds"
+      ? "waiting for a free core: other urgent jobs are using them all"
       : "waiting for a free core";
   };
 }

@@ -3,7 +3,7 @@ import type { Task } from "../jobs/record.ts";
 import { defineHolderScript } from "./holder-script.ts";
 import { type Grant, Lease, toFailure } from "./lease.ts";
 
-/** Why a job's tasks stopped short: one failed for good or, without an error, the job must be made whole. */
+/** Why a job's tasks stopped short: one failed for good or, without an error, the video cannot be cut exactly, so the job will be encoded in one piece. */
 export interface Verdict {
   error?: JobError;
 }
@@ -42,7 +42,9 @@ export class TaskLease extends Lease {
 
   /** Stops the job's other tasks too, and leaves the verdict to the job's next holder. */
   giveUp(verdict: Verdict): Promise<void> {
-    const why = verdict.error ? toFailure(verdict.error).reason : "the job must be made whole";
+    const why = verdict.error
+      ? toFailure(verdict.error).reason
+      : "the video cannot be cut exactly, so the job will be encoded in one piece";
     return this.#leave(why, { weight: 0, verdict: JSON.stringify(verdict) });
   }
 

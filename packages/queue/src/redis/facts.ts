@@ -42,6 +42,6 @@ export async function lackOfMemory(store: Store): Promise<string | undefined> {
   if (!isFull({ usedBytes, maxBytes })) return undefined;
   return (
     `is too full to take new jobs: it uses ${bytes(usedBytes)} of its maxmemory of ${bytes(maxBytes)}. ` +
-    "Accepted jobs go on. Raise maxmemory, shorten FFLEET_RETENTION, or purge dead letters"
+    "Jobs that are already queued still run. Raise maxmemory, shorten FFLEET_RETENTION, or purge dead letters"
   );
 }

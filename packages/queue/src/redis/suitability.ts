@@ -14,7 +14,7 @@ export const migrationKey = "fleet:migration";
 export function howToSet(name: string, value: string): string {
   return (
     `Run \`redis-cli config set ${name} ${value}\` and set the same in redis.conf. ` +
-    "A hosted Redis takes it in its provider's settings, such as a parameter group"
+    "For a hosted Redis, set it in the provider's settings, such as a parameter group"
   );
 }
 

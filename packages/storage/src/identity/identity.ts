@@ -19,7 +19,7 @@ const maxHosts = 4;
 
 const faults = {
   unmounted: "is not mounted",
-  "other storage": "is not the storage that the fleet knows there; is its disk mounted?",
+  "other storage": "is not the storage that the fleet has used there before; is its disk mounted?",
 };
 
 /** Tells whether a root's folder is still the storage that this host, and the fleet, have worked on. */
@@ -45,7 +45,8 @@ export class RootIdentity {
     try {
       this.#recalled = await this.#recall();
     } catch (error) {
-      if (!this.#recalled) return `cannot yet be compared with the fleet's: ${messageOf(error)}`;
+      if (!this.#recalled)
+        return `cannot be checked against the fleet's record of it yet: ${messageOf(error)}`;
     }
     const records = recordsThatBind(here, this.#root.name !== undefined, this.#withOwn(this.#recalled, here));
     const own = records.find(({ seat }) => seat === here.seat);
@@ -85,7 +86,7 @@ export class RootIdentity {
     if (!memory) return faults[verdict];
     const code = sha256(JSON.stringify([this.#root.name, here.seat, here.place, here.created])).slice(0, 8);
     await this.#write(code, () => memory.propose(this.#root, here.seat, { ...here, isProven: true }, code));
-    return `${faults[verdict]} (if what ${hostname()} has there now is right, run \`ffleet accept-root ${code}\`)`;
+    return `${faults[verdict]} (if the storage that ${hostname()} has there now is the right one, run \`ffleet accept-root ${code}\`)`;
   }
 
   /** Writes what is new, or is due again. A Redis that is away or full does not make the root sick. */

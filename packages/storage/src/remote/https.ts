@@ -80,7 +80,7 @@ export class Https implements Origin {
       return Readable.from(bytesOf(response.body, from - extent.from), { objectMode: false });
     }
     await response.body?.cancel();
-    throw new Refusal(`reading ${version.url}`, "it is another file now", 412);
+    throw new Refusal(`reading ${version.url}`, "the file has changed", 412);
   }
 
   async ping(root: string): Promise<void> {
@@ -94,7 +94,10 @@ export class Https implements Origin {
     await response.body?.cancel();
     const { bytes } = extentOf(response);
     if (!Number.isSafeInteger(bytes))
-      throw new FleetError("INPUT_UNREADABLE", `${url} is served without a length, so it is no plain file`);
+      throw new FleetError(
+        "INPUT_UNREADABLE",
+        `${url} is served without a length (Content-Length), and ffleet reads only files of a known size`,
+      );
     const access = this.#query ? createHash("sha256").update(this.#query).digest("hex") : undefined;
     const version = { url, bytes, tag: tagOf(response), access };
     if (version.tag) return version;

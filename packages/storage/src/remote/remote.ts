@@ -48,7 +48,7 @@ export class Remote implements Backend {
   async openFolderSource(location: string): Promise<Source> {
     throw new FleetError(
       "INPUT_UNREADABLE",
-      `${location} is not in a local root, as a folder to read must be`,
+      `${location} is not in a local root, and ffleet can read a whole folder only from one`,
     );
   }
 
@@ -74,7 +74,11 @@ export class Remote implements Backend {
   markable(root: string): Markable {
     if (!root.startsWith("s3:")) {
       const put = () => this.#https.ping(root).then(() => undefined);
-      return { put, find: () => Promise.reject(new Error("it holds no marks")), remove: async () => {} };
+      return {
+        put,
+        find: () => Promise.reject(new Error("a web server cannot hold marker files")),
+        remove: async () => {},
+      };
     }
     return {
       find: (name) => this.#s3.stat(joinUrl(root, name)),
@@ -91,9 +95,12 @@ export class Remote implements Backend {
   #resolveOutput(location: string): { url: string; name: string } {
     const place = this.#resolve(location.replace(/(?<=[^/])\/+$/, ""));
     if (!place.url.startsWith("s3:"))
-      throw new FleetError("OUTSIDE_ROOTS", `${location} is on a web server, which is only read`);
+      throw new FleetError("OUTSIDE_ROOTS", `${location} is on a web server, and ffleet cannot write to one`);
     if (!/^s3:\/\/[^/]+\/.*[^/]$/s.test(place.url))
-      throw new FleetError("OUTSIDE_ROOTS", `${location} is a whole root; an output needs a name in it`);
+      throw new FleetError(
+        "OUTSIDE_ROOTS",
+        `${location} is a whole root; give the name of a file or folder inside it`,
+      );
     assertNotHidden(place.url.split("/"), location);
     return place;
   }

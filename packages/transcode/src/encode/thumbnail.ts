@@ -31,6 +31,7 @@ export async function encodeThumbnail(passes: Passes, plan: ThumbnailPlan, folde
     frames.push(frame);
   }
   const [best] = frames.toSorted((a, b) => litShare(b.grey) - litShare(a.grey));
-  if (!best) throw new FleetError("VERIFY_FAILED", "no frame of the video decodes there");
+  if (!best)
+    throw new FleetError("VERIFY_FAILED", "no frame of the video could be decoded at the requested time");
   return { path, damage: (await take(best.at)).damage, isBlack: true };
 }

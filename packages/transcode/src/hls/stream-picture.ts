@@ -19,7 +19,9 @@ const maxPlaylistBytes = 16 * 2 ** 20;
 
 /** Opens only a plain file that lies in the folder itself. */
 async function openPart(folder: string, name: string, maxBytes = Infinity): Promise<FileHandle> {
-  const refusal = unusablePicture("is not a whole output of the hls preset: it needs a file that it lacks");
+  const refusal = unusablePicture(
+    "is not a whole output of the hls preset: a file that its playlists name is missing",
+  );
   if (!/^\w[\w.-]{0,100}$/.test(name)) throw refusal;
   // Without O_NONBLOCK, a named pipe would never open.
   const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;

@@ -31,7 +31,7 @@ function parseWaveform(text: string): Waveform {
   try {
     return waveformSchema.parse(JSON.parse(text));
   } catch (cause) {
-    throw new FleetError("VERIFY_FAILED", "the output is not a whole waveform", { cause });
+    throw new FleetError("VERIFY_FAILED", "the output is not a complete waveform", { cause });
   }
 }
 

@@ -17,7 +17,7 @@ export async function readOption(
 ): Promise<Uint8Array> {
   const readAll = async (read: ReadAt, size: number) => {
     if (size <= maxMegabytes * 1e6) return size === 0 ? new Uint8Array() : read(0, size);
-    const message = `${name} has ${Math.ceil(size / 1e6)} MB; the limit is ${maxMegabytes}`;
+    const message = `${name} has ${Math.ceil(size / 1e6)} MB; the limit is ${maxMegabytes} MB`;
     throw new FleetError("INPUT_UNREADABLE", message);
   };
   const remote = isRelayed(path) ? tools.relay?.file(path) : undefined;

@@ -126,7 +126,7 @@ export class S3 implements Origin {
     // Not every store honours the condition.
     if (ETag === tag && ContentRange.startsWith(`bytes ${from}-`)) return body;
     body.destroy();
-    throw new Refusal(`reading ${url}`, "it is another object now", 412);
+    throw new Refusal(`reading ${url}`, "the object has changed", 412);
   }
 
   /** Undefined if it is not there. */
