@@ -29,7 +29,7 @@ async function place() {
   restoreSnapshot(release.files, rig.root);
   const storage = await Storage.open(readSettings({}, [{ ...rig.env, FFLEET_ROOTS: `media=${rig.root}` }]));
   const outputOf = async (spec) =>
-    (await locate({ storage, presets: [] }, { spec, order: 1 }))[0].destination;
+    (await locate({ storage, presets: [] }, { spec, addedAt: 1 }))[0].destination;
   const outcomeOf = async (spec) =>
     (await outputOf(spec)).check().then(
       ({ result }) => result?.action,

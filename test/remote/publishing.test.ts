@@ -26,7 +26,7 @@ async function place(context, isFolder = false) {
       sources,
       recipe: { asked: terms, resolved: terms, terms: terms, firstTerms: terms },
       overwrite: false,
-      order: 1,
+      addedAt: 1,
       ...more,
     };
     const output = (await remote.resolveOutput(bucket.url(key)))(intent);
@@ -64,10 +64,12 @@ test.for(kinds)("$kind is published once, and then only replaced with overwrite"
   await expect(publish("two")).rejects.toMatchObject({ code: "OUTPUT_EXISTS" });
   expect(await read()).toBe("one");
 
-  await publish("three", { overwrite: true, order: 3 });
-  await expect(publish("two", { overwrite: true, order: 2 })).rejects.toMatchObject({ code: "SUPERSEDED" });
-  await publish("three", { overwrite: true, order: 5 });
-  await expect(publish("four", { overwrite: true, order: 4 })).rejects.toMatchObject({ code: "SUPERSEDED" });
+  await publish("three", { overwrite: true, addedAt: 3 });
+  await expect(publish("two", { overwrite: true, addedAt: 2 })).rejects.toMatchObject({ code: "SUPERSEDED" });
+  await publish("three", { overwrite: true, addedAt: 5 });
+  await expect(publish("four", { overwrite: true, addedAt: 4 })).rejects.toMatchObject({
+    code: "SUPERSEDED",
+  });
   expect(await read()).toBe("three");
   expect(await bucket.keys("out/")).toHaveLength(kind.objects);
   expect(await bucket.litter()).toEqual([]);

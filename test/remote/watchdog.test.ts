@@ -10,7 +10,7 @@ test("a silent tool is making progress for as long as the relay feeds it", async
   function probe(bytesPerLook: number) {
     let bytes = 0;
     const relay = { env: {}, served: () => (bytes += bytesPerLook) };
-    const runner = new Runner(installation, { relay, limits: { patience: 1.1, timeout: 2.5 } });
+    const runner = new Runner(installation, { relay, limits: { noProgressTimeout: 1.1, timeout: 2.5 } });
     return runner.ffprobe([pipe]).catch(({ code }) => code);
   }
   expect(await Promise.all([probe(0), probe(1)])).toEqual(["NO_PROGRESS", "TIMEOUT"]);

@@ -28,7 +28,7 @@ test("the default timeout follows the media's length and cost, and a job's own i
   expect(limitsFor({}, sixHours).timeout).toBe(600 + 90 * 3600);
   expect(limitsFor({}, { mediaSeconds: 60, cost: { cpuPerSecond: 0.05 } })).toEqual({
     timeout: 720,
-    patience: 60,
+    noProgressTimeout: 60,
   });
   expect(limitsFor({ timeout: 90 }, sixHours).timeout).toBe(90);
 });

@@ -111,7 +111,7 @@ export async function dryRun(
   spec: JobSpec,
   signatures: Signatures,
 ): Promise<Map<string, Outcome>> {
-  const outputs = await locate(host, { spec, order: Infinity }, (location) => ({
+  const outputs = await locate(host, { spec, addedAt: Infinity }, (location) => ({
     query: signatures[location],
   }));
   const tools = new Runner(host.installation, {

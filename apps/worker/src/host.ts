@@ -10,7 +10,7 @@ import { Storage } from "@ffleet/storage";
 import { coreBudget } from "./budget.ts";
 import { Transfers } from "./slots/transfers.ts";
 
-/** What a worker has to work with, settled once at its start. */
+/** What a worker has to work with, found once at its start. */
 export interface Host {
   name: string;
   settings: Settings;

@@ -10,7 +10,7 @@ import {
   Store,
 } from "@ffleet/queue";
 import { type Log, Loop } from "@ffleet/service";
-import { Marks, showRoot } from "@ffleet/storage";
+import { MarkerFiles, showRoot } from "@ffleet/storage";
 import { Health } from "./abilities/health.ts";
 import { Router } from "./abilities/router.ts";
 import { Trials } from "./abilities/trials.ts";
@@ -61,7 +61,7 @@ export class Worker extends EventEmitter<WorkerEvents> {
   readonly #dispatcher: Dispatcher;
   readonly #healthCheck: HealthCheck;
   readonly #dispatching: Loop;
-  readonly #marks: Marks;
+  readonly #markerFiles: MarkerFiles;
   readonly #chores: Loop[];
   #retrials: NodeJS.Timeout | undefined;
   #lastTrouble: string | undefined;
@@ -91,7 +91,7 @@ export class Worker extends EventEmitter<WorkerEvents> {
       cores: host.budget.threads ?? 1,
       leaseMs: lease * 1000,
     });
-    this.#marks = new Marks(host.settings.FFLEET_ROOTS, host.storage.remote);
+    this.#markerFiles = new MarkerFiles(host.settings.FFLEET_ROOTS, host.storage.remote);
     this.#presence = new Presence(this.#context);
     const runAgain = () => this.#dispatching.wake();
     this.#dispatcher = new Dispatcher(this.#context, {
@@ -134,7 +134,7 @@ export class Worker extends EventEmitter<WorkerEvents> {
     if (!this.#context.isTransient) {
       const probes = new Probes(host);
       answerProbes(store, this.#presence.instance, (request) => probes.probe(request));
-      answerSurveys(store, host.name, (asked) => this.#marks.answer(asked));
+      answerSurveys(store, host.name, (asked) => this.#markerFiles.answer(asked));
     }
     for (const loop of [this.#dispatching, ...this.#chores]) loop.wake();
     this.#retrials = setInterval(() => void this.#tryPresets(1), retrialMs).unref();
@@ -151,7 +151,7 @@ export class Worker extends EventEmitter<WorkerEvents> {
     clearInterval(this.#retrials);
     await this.#dispatching.stop();
     if (store.isConnected) await this.#presence.withdraw().catch(() => {});
-    await Promise.all([...this.#chores.map((loop) => loop.stop()), store.close(), this.#marks.clear()]);
+    await Promise.all([...this.#chores.map((loop) => loop.stop()), store.close(), this.#markerFiles.clear()]);
     log.info("worker stopped");
   }
 
@@ -175,12 +175,12 @@ export class Worker extends EventEmitter<WorkerEvents> {
     const dispatcher = this.#dispatcher;
     const nextMs = await dispatcher.runOnce();
     const { host, isTransient } = this.#context;
-    const patience = dispatcher.isDraining
+    const idleTimeout = dispatcher.isDraining
       ? 0
       : isTransient
         ? undefined
         : host.settings.FFLEET_EXIT_WHEN_IDLE;
-    if (dispatcher.slots.idleSeconds > (patience ?? Infinity)) this.emit("done");
+    if (dispatcher.slots.idleSeconds > (idleTimeout ?? Infinity)) this.emit("done");
     return nextMs;
   }
 

@@ -38,7 +38,7 @@ export class Runner implements Tools {
     this.installation = installation;
     this.relay = options.relay;
     this.#options = options;
-    this.#watchdog = new Watchdog(options.limits ?? { timeout: Infinity, patience: 60 });
+    this.#watchdog = new Watchdog(options.limits ?? { timeout: Infinity, noProgressTimeout: 60 });
   }
 
   /** The running tool's process. */

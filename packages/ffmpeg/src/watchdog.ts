@@ -4,7 +4,7 @@ export interface Limits {
   /** Seconds of running time for all of a job's tools together. */
   timeout: number;
   /** Seconds that a tool may run without getting any further. */
-  patience: number;
+  noProgressTimeout: number;
 }
 
 /** Moving an MP4's index to the front rewrites the whole file and reports nothing meanwhile. */
@@ -39,11 +39,11 @@ export class Watchdog {
   advance(seconds: number): FleetError | undefined {
     this.#elapsed += seconds;
     this.#silent += seconds;
-    const { timeout, patience } = this.limits;
+    const { timeout, noProgressTimeout } = this.limits;
     if (this.#elapsed > timeout) {
       return new FleetError("TIMEOUT", `still running after its timeout of ${round(timeout)} s`);
     }
-    if (this.#silent > patience + this.#bytesWritten / slowestDiskBytesPerSecond) {
+    if (this.#silent > noProgressTimeout + this.#bytesWritten / slowestDiskBytesPerSecond) {
       return new FleetError("NO_PROGRESS", `made no progress for ${round(this.#silent)} s`);
     }
     return undefined;

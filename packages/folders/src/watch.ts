@@ -21,7 +21,7 @@ export interface Look {
 }
 
 /** A download reports changes without a pause. Looking may take one part in this many of the time. */
-const restPerLook = 4;
+const pausePerLook = 4;
 
 /** Ends a wait when a watched folder reports a change. */
 class Alarm {
@@ -98,10 +98,10 @@ export async function* watchMedia(
     try {
       const lookedAt = performance.now();
       const files = await list(alarm);
-      const rested = performance.now() + Math.max(100, (performance.now() - lookedAt) * restPerLook);
+      const earliest = performance.now() + Math.max(100, (performance.now() - lookedAt) * pausePerLook);
       if (files) yield sort(files, lookedAt);
       await until(nextLook(lookedAt), signal, alarm.signal);
-      await until(rested, signal);
+      await until(earliest, signal);
     } finally {
       alarm.close();
     }

@@ -13,7 +13,7 @@ async function lock(cpu: number): Promise<Server | undefined> {
 /** Shares out CPUs among a worker's jobs, and keeps clear of those that other workers on the machine have taken. */
 export class CoreClaims {
   readonly #cpus: number[];
-  readonly #held = new Map<object, { cpu: number; lock?: Server }[]>();
+  readonly #claims = new Map<object, { cpu: number; lock?: Server }[]>();
 
   /** `cpus` are in order of preference. */
   constructor(cpus: number[]) {
@@ -22,10 +22,10 @@ export class CoreClaims {
 
   /** The owner's CPUs, once it has `count` of them. It keeps those that it had. */
   async claim(owner: object, count: number): Promise<number[]> {
-    const own = this.#held.get(owner) ?? [];
-    this.#held.set(owner, own);
+    const own = this.#claims.get(owner) ?? [];
+    this.#claims.set(owner, own);
     for (const spare of own.splice(count)) spare.lock?.close();
-    const isFree = (cpu: number) => ![...this.#held.values()].flat().some((held) => held.cpu === cpu);
+    const isFree = (cpu: number) => ![...this.#claims.values()].flat().some((claim) => claim.cpu === cpu);
     for (const cpu of this.#cpus) {
       const taken = own.length < count && isFree(cpu) ? await lock(cpu) : undefined;
       if (taken) own.push({ cpu, lock: taken });
@@ -37,7 +37,7 @@ export class CoreClaims {
 
   /** Returns whether the owner had a claim. */
   release(owner: object): boolean {
-    for (const held of this.#held.get(owner) ?? []) held.lock?.close();
-    return this.#held.delete(owner);
+    for (const claim of this.#claims.get(owner) ?? []) claim.lock?.close();
+    return this.#claims.delete(owner);
   }
 }

@@ -3,7 +3,7 @@ import { FleetError } from "@ffleet/job";
 import { parseRedisUrl, type RedisUrl } from "@ffleet/settings";
 import type { Redis } from "ioredis";
 import { migrate } from "./migration/migrate.ts";
-import { createClient, isOutage, patienceMs } from "./redis/client.ts";
+import { createClient, isOutage, redisTimeoutMs } from "./redis/client.ts";
 import type { Script } from "./redis/script.ts";
 import { assertSuitable, isOtherFormat } from "./redis/suitability.ts";
 
@@ -150,15 +150,15 @@ export class Store {
 
   #untilConnected(): Promise<void> {
     return new Promise((resolve, reject) => {
-      const settle = () => {
+      const finish = () => {
         clearTimeout(timer);
-        this.client.off("ready", settle).off("end", settle);
+        this.client.off("ready", finish).off("end", finish);
         this.#connecting = undefined;
         if (this.isConnected) resolve();
         else reject(this.#unreachable(this.#lastError));
       };
-      const timer = setTimeout(settle, patienceMs);
-      this.client.on("ready", settle).on("end", settle);
+      const timer = setTimeout(finish, redisTimeoutMs);
+      this.client.on("ready", finish).on("end", finish);
     });
   }
 
@@ -179,7 +179,7 @@ export class Store {
     });
     const isDone = await Promise.race([
       this.#migration.then(() => true),
-      sleep(patienceMs, false, { ref: false }),
+      sleep(redisTimeoutMs, false, { ref: false }),
     ]);
     if (!isDone) throw this.#unreachable("its data is being migrated to this release's format");
   }

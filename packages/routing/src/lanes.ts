@@ -18,7 +18,7 @@ export interface Head {
   /** Its place in line: lower is earlier. */
   position: number;
   /** When it was added, in microseconds. */
-  order: number;
+  addedAt: number;
 }
 
 export type OpenRoute = Route & { head: Head };

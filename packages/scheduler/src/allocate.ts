@@ -38,7 +38,7 @@ function grant(slot: Slot, cores: number): Action {
 export function allocate(snapshot: Snapshot): Action[] {
   const { budget, slots } = snapshot;
   const memory = shareMemory(snapshot);
-  const live = inOrderOfRight(slots.filter((slot) => !slot.isEnding));
+  const live = inOrderOfRight(slots.filter((slot) => !slot.isStopping));
   const limits = shareLimits(live, slots);
   const left = [memory.short, memory.evicted, limits.heldBack, limits.evicted];
   const runnable = live.filter((slot) => !slot.isPaused && !left.some((set) => set.has(slot)));
@@ -49,7 +49,7 @@ export function allocate(snapshot: Snapshot): Action[] {
   );
   const isEvicted = (slot: Slot) =>
     actions.some((action) => action.slot === slot.id && action.type === "evict");
-  const leaving = slots.filter((slot) => slot.cores > 0 && (slot.isEnding || isEvicted(slot)));
+  const leaving = slots.filter((slot) => slot.cores > 0 && (slot.isStopping || isEvicted(slot)));
   const kept = [...shares].map(([slot, cores]) => Math.min(slot.cores, cores));
   let free = budget.cores - sum(leaving, (slot) => slot.cores) - sum(kept, (cores) => cores);
   let seats = budget.maxRunning - leaving.length - kept.filter((cores) => cores > 0).length;
@@ -69,6 +69,6 @@ export function allocate(snapshot: Snapshot): Action[] {
     else isUrgentHeldUp ||= isUrgent(slot);
   }
 
-  const hurried = isUrgentHeldUp ? slots.filter((slot) => slot.isEnding) : [];
+  const hurried = isUrgentHeldUp ? slots.filter((slot) => slot.isStopping) : [];
   return [...hurried.map(({ id }): Action => ({ type: "evict", slot: id, reason: "preempted" })), ...actions];
 }

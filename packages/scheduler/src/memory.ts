@@ -17,9 +17,9 @@ function victimsFor(bytes: number, candidates: Slot[]): Slot[] {
     (a, b) => rank(b.priority) - rank(a.priority) || a.workedSeconds - b.workedSeconds,
   );
   const victims = new Set<Slot>();
-  const held = () => sum([...victims], (slot) => slot.memory);
-  for (const slot of cheapestFirst) if (held() < bytes) victims.add(slot);
-  for (const slot of [...victims].reverse()) if (held() - slot.memory >= bytes) victims.delete(slot);
+  const freed = () => sum([...victims], (slot) => slot.memory);
+  for (const slot of cheapestFirst) if (freed() < bytes) victims.add(slot);
+  for (const slot of [...victims].reverse()) if (freed() - slot.memory >= bytes) victims.delete(slot);
   return [...victims];
 }
 
@@ -34,7 +34,7 @@ export function shareMemory({ budget, slots }: Snapshot): MemoryShares {
   const short = new Set<Slot>();
   const evicted = new Set<Slot>();
   let reserved = sum(slots, (slot) => slot.memory);
-  const asking = slots.filter((slot) => !slot.isEnding && !slot.isPaused);
+  const asking = slots.filter((slot) => !slot.isStopping && !slot.isPaused);
 
   for (const slot of asking.toSorted((a, b) => rank(a.priority) - rank(b.priority))) {
     if (!slot.demand) continue;
@@ -46,9 +46,9 @@ export function shareMemory({ budget, slots }: Snapshot): MemoryShares {
       continue;
     }
     if (short.size === 0) {
-      const missing = excess - sum(slots, (other) => (other.isEnding ? other.memory : 0));
+      const missing = excess - sum(slots, (other) => (other.isStopping ? other.memory : 0));
       const candidates = slots.filter(
-        (other) => !other.isEnding && other.memory > 0 && mayEvict(slot, other),
+        (other) => !other.isStopping && other.memory > 0 && mayEvict(slot, other),
       );
       if (sum(candidates, (other) => other.memory) >= missing) {
         for (const victim of victimsFor(missing, candidates)) evicted.add(victim);

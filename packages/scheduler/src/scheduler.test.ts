@@ -18,7 +18,7 @@ const slot = (id, priority, cores, more = {}) => ({
   priority,
   cores,
   memory: 0,
-  isEnding: false,
+  isStopping: false,
   isPaused: false,
   workedSeconds: 0,
   suspendedSeconds: 0,
@@ -112,7 +112,7 @@ describe("allocate", () => {
     [
       "a job that is ending anyway is hurried, and no other is touched",
       host(budget(2), [
-        slot("a", "high", 1, { isEnding: true }),
+        slot("a", "high", 1, { isStopping: true }),
         slot("b", "low", 1),
         slot("u", "urgent", 0),
       ]),
@@ -296,11 +296,11 @@ describe("through any history", () => {
 
     function apply(action) {
       const target = slots.find(({ id }) => id === action.slot);
-      if (action.reason === "preempted" && !target.isEnding) {
+      if (action.reason === "preempted" && !target.isStopping) {
         expect(slots.some(({ priority }) => priority === "urgent")).toBe(true);
         if (target.priority === "urgent") expect(action.type).toBe("never: urgent work is not preempted");
       }
-      if (action.type === "evict") Object.assign(target, { isEnding: true, isEvicted: true });
+      if (action.type === "evict") Object.assign(target, { isStopping: true, isEvicted: true });
       else target.cores = action.cores ?? 0;
       if (action.type === "encode")
         Object.assign(target, { demand: undefined, threads: action.cores, memory: action.memory });
@@ -324,7 +324,7 @@ describe("through any history", () => {
     }
 
     function advance(target, { maxCores, memory }) {
-      if (target.isEnding || (target.threads && target.cores > 0)) {
+      if (target.isStopping || (target.threads && target.cores > 0)) {
         slots = slots.filter((other) => other !== target);
         if (target.isEvicted) queued.push(target.priority);
       } else if (target.cores > 0 && !target.demand) Object.assign(target, wants(maxCores, memory, 50));
@@ -336,7 +336,7 @@ describe("through any history", () => {
       if (event.type === "add") queued.push(event.priority);
       else if (target && event.type === "advance") advance(target, event);
       else if (target && event.type === "promote") target.priority = event.priority;
-      else if (target && event.type === "cancel") target.isEnding = true;
+      else if (target && event.type === "cancel") target.isStopping = true;
       else if (target) target.isPaused = !target.isPaused;
       schedule();
     }

@@ -10,14 +10,14 @@ export interface Budget {
   threads?: number;
   preempt: "suspend" | "evict";
   canSuspend: boolean;
-  /** Whether a running process can be held to fewer cores than it has threads. */
+  /** Whether a running process can be confined to fewer cores than it has threads. */
   canNarrow: boolean;
 }
 
 /** What an encode needs, known once it is planned. */
 export interface Demand {
   maxCores: number;
-  /** A chunk: it soon gives a loan back by ending. */
+  /** A chunk, which ends soon, and so soon frees any cores that it has borrowed. */
   isBrief?: boolean;
   memory: { base: number; perThread: number };
 }
@@ -35,7 +35,7 @@ export interface Slot {
   /** Set while the encode runs: threads are fixed when ffmpeg starts. */
   threads?: number;
   /** Its process has been told to end, and holds its cores and memory until it has. */
-  isEnding: boolean;
+  isStopping: boolean;
   /** An operator paused it. */
   isPaused: boolean;
   /** Another host that could do its job has an idle core. */

@@ -68,7 +68,7 @@ function firstDifference(job: Job, spec: JobSpec): string | undefined {
   return undefined;
 }
 
-/** Settles a request whose key another job has. */
+/** Applies a request to the job that already has its key: a fresh signature, or a higher priority. */
 async function rejoin(
   { driver }: Connection,
   id: string,
@@ -86,7 +86,7 @@ async function rejoin(
   }
   if (Object.keys(signatures).length > 0) {
     await driver.renewSignatures(id, signatures);
-    // It ended through no fault of its input, and this request mends the cause.
+    // The job failed only because its signature had expired, so the new one lets it run.
     if (wantsFreshSignature(job.error)) await driver.replay([id]);
   }
   if (asksPriority && outranks(spec.priority, job.priority)) await driver.setPriority([id], spec.priority);

@@ -43,7 +43,7 @@ export function deadLetters(driver: Driver): DeadLetters {
       yield page.filter(({ job }) => matches(job, filter, now) && (ids?.has(job.id) ?? true));
   }
 
-  /** A slip must not replay or purge everything, nor pass for having done what was asked. */
+  /** An empty filter must not select every dead letter, and a mistyped id must not look like a success. */
   async function* select({ all, ...filter }: Filter & { all?: boolean }): AsyncGenerator<Job[]> {
     if (!all && Object.values(filter).every((value) => value === undefined)) {
       throw new FleetError("INVALID_JOB", "expected ids, a filter (code, since, group, tenant) or all");

@@ -38,7 +38,7 @@ export interface Connection {
 interface Watch {
   /** What has been read of its jobs since it last looked. */
   news: Map<string, Job | "forgotten" | "lost">;
-  /** Whether it has had any news, from when on it rides out an outage. */
+  /** Whether any of its jobs has been read yet. From then on it waits through an outage of Redis. */
   hasBegun: boolean;
   failure?: unknown;
   wake: () => void;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-/** Stretches of the day, in minutes from midnight. One that ends before it begins runs through midnight. */
+/** Periods of the day, in minutes from midnight. One that ends before it begins runs through midnight. */
 export type Hours = { from: number; to: number }[];
 
 const minutesInDay = 24 * 60;
@@ -12,8 +12,8 @@ function toMinutes(time: string | undefined): number {
 }
 
 function parseHours(text: string): Hours {
-  return text.split(",").map((stretch) => {
-    const [from, to, more] = stretch.trim().split(/\s*[-–—]\s*/);
+  return text.split(",").map((period) => {
+    const [from, to, more] = period.trim().split(/\s*[-–—]\s*/);
     return { from: toMinutes(from), to: more === undefined ? toMinutes(to) : Number.NaN };
   });
 }
@@ -27,9 +27,9 @@ export const hours = z
   .transform(parseHours);
 
 /** By the local time of `date`. */
-export function isWithinHours(stretches: Hours, date: Date): boolean {
+export function isWithinHours(periods: Hours, date: Date): boolean {
   const minute = date.getHours() * 60 + date.getMinutes();
-  return stretches.some(({ from, to }) =>
+  return periods.some(({ from, to }) =>
     from < to ? from <= minute && minute < to : from <= minute || minute < to,
   );
 }

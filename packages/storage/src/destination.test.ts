@@ -51,7 +51,7 @@ async function place(isFolder = false) {
       sources,
       recipe: { asked: text, resolved: text, terms: text, firstTerms: text },
       overwrite: false,
-      order: 1,
+      addedAt: 1,
       ...more,
     });
     const folder = await makeStaging(path, `job.${++leases}`);
@@ -89,8 +89,8 @@ test.each([
   await expect(publish("two")).rejects.toMatchObject({ code: "OUTPUT_EXISTS" });
   expect(read()).toBe("one");
 
-  await publish("three", { overwrite: true, order: 3 });
-  await expect(publish("two", { overwrite: true, order: 2 })).rejects.toMatchObject({ code: "SUPERSEDED" });
+  await publish("three", { overwrite: true, addedAt: 3 });
+  await expect(publish("two", { overwrite: true, addedAt: 2 })).rejects.toMatchObject({ code: "SUPERSEDED" });
   expect(read()).toBe("three");
 });
 
@@ -100,7 +100,7 @@ test.each([
   ["a new folder", true, undefined],
   ["a folder over another", true, "older"],
 ])("a crash at any step of publishing %s is settled by the next attempt", async (_, isFolder, before) => {
-  const options = { overwrite: before !== undefined && "own", order: 2 };
+  const options = { overwrite: before !== undefined && "own", addedAt: 2 };
   let steps = 0;
   for (let hasCrashed = true; hasCrashed; steps++) {
     const { stage, publish, read } = await place(isFolder);

@@ -40,7 +40,7 @@ function place(bytes: number) {
       sources: [source],
       recipe,
       overwrite: false,
-      order: 1,
+      addedAt: 1,
     };
     const destination = new Destination(intent);
     const folder = await makeStaging(path, `job.${++leases}`);

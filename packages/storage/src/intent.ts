@@ -31,7 +31,7 @@ export interface Intent {
   /** It replaces this very output too. */
   force?: boolean;
   /** When the job was added, in microseconds. */
-  order: number;
+  addedAt: number;
 }
 
 export function indexOf({ index = "index.m3u8" }: Pick<Intent, "index">): string {

@@ -18,7 +18,7 @@ import { makeStaging, removeStaging, stagingName } from "./staging.ts";
 /** An output that a receipt accounts for. */
 export interface OwnOutput {
   /** Rises whenever a job replaces the output, or finds with `overwrite` that it need not. */
-  order: number;
+  addedAt: number;
   /** Whether a file has the contents of its input. Undefined if the receipt cannot tell. */
   isFrom(file: { source: string; bytes: number }, signal?: AbortSignal): Promise<boolean | undefined>;
   /** Has a receipt of 0.1.0 keep the contents of the file at `path`, which the caller knows as its input by `stats`. */
@@ -37,7 +37,7 @@ export async function findOwnOutput(output: string): Promise<OwnOutput | undefin
   if (!receipt) return undefined;
   const [input] = receipt.inputs ?? [];
   return {
-    order: receipt.order,
+    addedAt: receipt.order,
     async isFrom({ source, bytes }, signal) {
       if (input && input.bytes !== bytes) return false;
       return input?.digest === undefined
@@ -49,14 +49,14 @@ export async function findOwnOutput(output: string): Promise<OwnOutput | undefin
       const digest = await hashFile(path, bytes, signal);
       const isAsBefore =
         (await stat(path)).ctimeMs === ctimeMs &&
-        (await latestOrder(output, contents.bytes)) === receipt.order;
+        (await latestAddedAt(output, contents.bytes)) === receipt.order;
       if (isAsBefore) await rewriteReceipt(output, { ...receipt, inputs: [{ bytes, stamps: [], digest }] });
     },
   };
 }
 
-/** As `OwnOutput.order` for an output of this size, which is not read. */
-export async function latestOrder(output: string, bytes: number): Promise<number | undefined> {
+/** As `OwnOutput.addedAt` for an output of this size, which is not read. */
+export async function latestAddedAt(output: string, bytes: number): Promise<number | undefined> {
   return (await latestReceipt(output, bytes))?.order;
 }
 

@@ -29,7 +29,7 @@ function unlabelledRecord(
 
 /** The receipt for what a job has made. It may read the sources whole, so it is written up before any lock is taken. */
 export async function receiptFor(intent: Intent, result: Result, modified: number): Promise<Receipt> {
-  const { sources, recipe, order } = intent;
+  const { sources, recipe, addedAt } = intent;
   return {
     format: 1,
     origin: fingerprintOf(intent),
@@ -37,15 +37,15 @@ export async function receiptFor(intent: Intent, result: Result, modified: numbe
     inputs: await Promise.all(sources.map((source) => recordInput(source, result.bytes))),
     ...unlabelledRecord(intent, ["asked", "resolved"]),
     inputName: hashInputName(sources[0].location),
-    order,
+    order: addedAt,
     modified,
     result,
   };
 }
 
-async function compare({ origin, recipe, inputs }: Receipt, intent: Intent): Promise<Likeness> {
+async function compare({ origin: fingerprint, recipe, inputs }: Receipt, intent: Intent): Promise<Likeness> {
   const { asked, resolved, firstTerms } = intent.recipe;
-  if (!recipe || !inputs) return origin === fingerprintOf(intent, firstTerms) ? "same" : "other";
+  if (!recipe || !inputs) return fingerprint === fingerprintOf(intent, firstTerms) ? "same" : "other";
   const isSameRecipe = [asked, resolved, hashTerms(firstTerms)].some((hash) => recipe.includes(hash));
   return isSameRecipe ? compareInputs(inputs, intent.sources) : "other";
 }
@@ -67,7 +67,7 @@ async function compareInputs(inputs: InputRecord[], sources: Source[]): Promise<
  * Throws OUTPUT_EXISTS or SUPERSEDED if it may do neither.
  */
 export async function isKept(intent: Intent, receipt: Receipt | undefined): Promise<boolean> {
-  const { location, overwrite, force, order } = intent;
+  const { location, overwrite, force, addedAt } = intent;
   const likeness = receipt ? await compare(receipt, intent) : "other";
   if (likeness !== "other") return likeness === "same" && !force;
   if (!overwrite) {
@@ -81,7 +81,7 @@ export async function isKept(intent: Intent, receipt: Receipt | undefined): Prom
       location,
       "exists, and ffleet did not make it or it has changed since; set overwrite to true to replace it",
     );
-  if (receipt && receipt.order > order)
+  if (receipt && receipt.order > addedAt)
     throw new FleetError("SUPERSEDED", `a job added later has already written ${location}`);
   return false;
 }
@@ -119,7 +119,7 @@ export async function renewed(
   receipt: Receipt,
   seen: Partial<Receipt> = {},
 ): Promise<Receipt | undefined> {
-  const { sources, recipe, overwrite, order } = intent;
+  const { sources, recipe, overwrite, addedAt } = intent;
   const inputs = sources.map(async (source, index) => {
     const record = receipt.inputs?.[index];
     return record ? restamp(record, source) : recordInput(source, receipt.result.bytes);
@@ -133,7 +133,7 @@ export async function renewed(
     recipe: [...new Set([...spellings, recipe.asked])].slice(0, recipeHashesKept),
     inputs: await Promise.all(inputs),
     inputName: hashInputName(sources[0].location),
-    order: overwrite ? Math.max(receipt.order, order) : receipt.order,
+    order: overwrite ? Math.max(receipt.order, addedAt) : receipt.order,
   };
   return isDeepStrictEqual(next, receipt) ? undefined : next;
 }

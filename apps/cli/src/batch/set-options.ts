@@ -43,7 +43,7 @@ function fits(preset: string, path: string[], value: unknown): boolean {
 
 /** Turns `--set name=value` flags into a preset's options. The preset decides whether `1984` is a title or a number. */
 export function parseSets(preset: string, sets: string[]): Record<string, unknown> {
-  return sets.reduce<Record<string, unknown>>((settled, set) => {
+  return sets.reduce<Record<string, unknown>>((options, set) => {
     const [, name, text] = /^([^=]+)=(.*)$/s.exec(set) ?? [];
     if (name === undefined || text === undefined)
       throw usageError(`--set: expected option=value, got ${JSON.stringify(set)}`);
@@ -52,6 +52,6 @@ export function parseSets(preset: string, sets: string[]): Record<string, unknow
     const candidates = readings(text);
     // If none fits, a number is still taken as one, so that the error speaks of its range.
     const value = candidates.find((candidate) => fits(preset, path, candidate)) ?? candidates[1] ?? text;
-    return { ...settled, [option]: withValue(settled[option], inner, value) };
+    return { ...options, [option]: withValue(options[option], inner, value) };
   }, {});
 }

@@ -1,11 +1,11 @@
 import { isUrl, type Root } from "@ffleet/job";
 import { type Store, survey } from "@ffleet/queue";
 import type { Settings } from "@ffleet/settings";
-import { Marks, type MarksQuestion, openRemote, type RootReport, showRoot } from "@ffleet/storage";
+import { MarkerFiles, type MarkerQuestion, openRemote, type RootReport, showRoot } from "@ffleet/storage";
 import bytes from "bytes";
 import { error, type Finding, ok, warning } from "./finding.ts";
 
-const patienceMs = 8000;
+const timeoutMs = 8000;
 
 type Reports = Map<string, RootReport[]>;
 
@@ -34,7 +34,7 @@ function checkRoot(report: RootReport, where: string, minFree: number): Finding 
     : ok("root", `${root} is writable, with ${free}`);
 }
 
-/** Whether the workers that have a root find there the mark that one of them left. */
+/** Whether the workers that have a root find there the marker file that one of them left. */
 function checkShared(root: Root, reports: Reports): Finding | undefined {
   const label = root.name ? `${root.name}://` : root.path;
   const isSame = (other: Root) => (root.name ? other.name === root.name : other.path === root.path);
@@ -64,19 +64,19 @@ function checkShared(root: Root, reports: Reports): Finding | undefined {
 
 /** The roots in this machine's settings. */
 export async function checkOwnRoots(settings: Settings): Promise<Finding[]> {
-  const marks = new Marks(settings.FFLEET_ROOTS, await openRemote(settings));
-  const reports = await marks.answer({ lookFor: [] }).finally(() => marks.clear());
+  const markerFiles = new MarkerFiles(settings.FFLEET_ROOTS, await openRemote(settings));
+  const reports = await markerFiles.answer({ lookFor: [] }).finally(() => markerFiles.clear());
   return reports.map((report) => checkRoot(report, "this machine", settings.FFLEET_MIN_FREE));
 }
 
-/** Has each worker leave a mark in its roots, look for the others', and clear up. */
+/** Has each worker leave a marker file in its roots, look for the others', and clear up. */
 export async function checkWorkersRoots(
   store: Store,
   workers: string[],
   minFree: number,
 ): Promise<Finding[]> {
-  const ask = (question: MarksQuestion, whom: Iterable<string>) =>
-    survey<RootReport[]>(store, question, [...whom], patienceMs);
+  const ask = (question: MarkerQuestion, whom: Iterable<string>) =>
+    survey<RootReport[]>(store, question, [...whom], timeoutMs);
   const marked = await ask({ lookFor: [] }, workers);
   const lookFor = [...new Set([...marked.values()].flat().flatMap(({ mark }) => mark ?? []))];
   const looked = await ask({ lookFor }, marked.keys());

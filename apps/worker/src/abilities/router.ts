@@ -29,7 +29,7 @@ export class Router {
   readonly #isAlone: boolean;
   #latest: { key: string; abilities: Abilities } | undefined;
   /** When it first looked at the queue, by Redis's clock and by its own. */
-  #joined: { order: number; at: number } | undefined;
+  #joined: { addedAt: number; at: number } | undefined;
 
   /** `isAlone` says that no other host will ever join. */
   constructor(
@@ -70,14 +70,14 @@ export class Router {
    * `troublesFor` is undefined for a route that is closed to it.
    */
   async choose(routes: Route[], now: number, troublesFor: (route: Route) => Troubles | undefined) {
-    this.#joined ??= { order: now * 1000, at: performance.now() };
+    this.#joined ??= { addedAt: now * 1000, at: performance.now() };
     const { abilities } = this;
     const isForeign = ({ needs }: Route) => fit(needs, abilities).verdict === "no";
     const among = (known: KnownHosts | undefined) =>
       chooseRoute(routes, (route) => {
         const troubles = troublesFor(route);
         if (!troubles) return false;
-        if (known && isForeign(route)) return !this.#mayWait(route.needs, route.head.order, known);
+        if (known && isForeign(route)) return !this.#mayWait(route.needs, route.head.addedAt, known);
         return canTry(fit(route.needs, abilities, troubles));
       });
     const chosen = among(routes.some(isForeign) ? await knownHosts(this.#store) : undefined);
@@ -102,15 +102,16 @@ export class Router {
     const needs = reviseNeeds(lease.needs, lease.spec, roots, discovery);
     const here = fit(needs, abilities, { ...this.#health.troubles, features: {} });
     if (here.verdict === "later") await lease.reroute(here.why, needs);
-    else if (here.verdict === "no" && this.#mayWait(needs, lease.order, known))
+    else if (here.verdict === "no" && this.#mayWait(needs, lease.addedAt, known))
       await lease.reroute(`it needs ${here.why}`, needs);
     else return false;
     return true;
   }
 
   /** The hosts for a job from before a migration, or from before this host's start, may have yet to show themselves. */
-  #mayWait(needs: Needs, order: number, { hosts, migratedAt }: KnownHosts): boolean {
-    const isEarly = order < migratedAt || (this.isStartingUp && order < (this.#joined?.order ?? Infinity));
+  #mayWait(needs: Needs, addedAt: number, { hosts, migratedAt }: KnownHosts): boolean {
+    const isEarly =
+      addedAt < migratedAt || (this.isStartingUp && addedAt < (this.#joined?.addedAt ?? Infinity));
     return isEarly || hasProspect(needs, hosts);
   }
 }

@@ -21,7 +21,7 @@ const wantsOtherInput =
 async function tryPreset({ installation, confinement }: Host, { args, extension }: OperatorPreset) {
   const tools = new Runner(installation, {
     ...confinement,
-    limits: { timeout: trialSeconds, patience: Infinity },
+    limits: { timeout: trialSeconds, noProgressTimeout: Infinity },
   });
   const folder = await mkdtemp(join(tmpdir(), "ffleet-trial-"));
   try {

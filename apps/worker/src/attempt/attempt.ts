@@ -179,9 +179,9 @@ export class Attempt<Held extends Lease = Lease> {
   }
 
   #setLimits(step?: Step): void {
-    const patience = this.context.host.settings.FFLEET_NO_PROGRESS;
+    const noProgressTimeout = this.context.host.settings.FFLEET_NO_PROGRESS;
     this.slot.tools.setLimits(
-      limitsFor({ timeout: this.lease.timeLeft, patience }, step, this.slot.tools.runningSeconds),
+      limitsFor({ timeout: this.lease.timeLeft, noProgressTimeout }, step, this.slot.tools.runningSeconds),
     );
   }
 }

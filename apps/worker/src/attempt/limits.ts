@@ -18,6 +18,6 @@ export function limitsFor(
     timeout:
       set.timeout ?? spentSeconds + 600 + (plan?.mediaSeconds ?? longestSeconds) * Math.max(2, perSecond),
     // A slow encoder may take in seconds of video before it puts out a frame.
-    patience: set.patience ?? Math.max(60, perSecond),
+    noProgressTimeout: set.noProgressTimeout ?? Math.max(60, perSecond),
   };
 }

@@ -37,7 +37,7 @@ export interface Located {
 interface Request {
   spec: JobSpec;
   /** When the job was added. */
-  order: number;
+  addedAt: number;
   results?: Record<string, Result>;
 }
 
@@ -53,7 +53,7 @@ function recipeHere(output: NamedOutput, presets: OperatorPreset[]): Recipe {
 /** Each of a job's outputs, in order. A location that several read is opened once. */
 export async function locate(
   { storage, presets }: { storage: Storage; presets: OperatorPreset[] },
-  { spec, order, results = {} }: Request,
+  { spec, addedAt, results = {} }: Request,
   signatureOf?: (location: string) => Signature,
 ): Promise<Located[]> {
   const opened = new Map<string, Source>();
@@ -109,7 +109,7 @@ export async function locate(
       },
       overwrite: spec.overwrite,
       force: spec.force && !earlier,
-      order,
+      addedAt,
     });
     const conversion = {
       input: input.path,

@@ -9,12 +9,12 @@ async function raceWith<T>(
   work: Promise<T>,
   giveUp: (signal: AbortSignal) => Promise<Error | undefined>,
 ): Promise<T> {
-  const settled = new AbortController();
-  const tooLate = giveUp(settled.signal).then((error) => Promise.reject(error));
+  const finished = new AbortController();
+  const tooLate = giveUp(finished.signal).then((error) => Promise.reject(error));
   try {
     return await Promise.race([work, tooLate]);
   } finally {
-    settled.abort();
+    finished.abort();
   }
 }
 

@@ -48,7 +48,7 @@ export class Workspace {
     this.#releases = sources.flatMap((source) => source.hold?.((error) => slot.stop(error, "kill")) ?? []);
   }
 
-  /** Leaves earlier holders nothing to publish. */
+  /** Removes what earlier leases have staged, so that a stale worker cannot publish it. */
   fence(): Promise<void> {
     return this.#stage.fence();
   }
@@ -148,7 +148,7 @@ export class Workspace {
       await forgetStaging(store, { id: this.#lease.id, name: this.#note.name });
   }
 
-  /** A dead letter keeps its checkpoints for a replay. A passing fleet has no purge, so it keeps only what may be of use. */
+  /** A dead letter keeps its checkpoints for a replay. `ffleet run` keeps them only if a rerun may succeed. */
   #isOver(failure: Error | undefined): boolean {
     if (hasCode(failure, "CANCELLED", "SUPERSEDED")) return true;
     if (this.#areCheckpointsWanted) return false;

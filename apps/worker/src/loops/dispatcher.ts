@@ -63,7 +63,7 @@ export class Dispatcher {
     return nextLease({ ...this.#snapshot(), peerRoom: "none" }) ? holdBackMs : undefined;
   }
 
-  /** A host that gains room looks at the queue anyway, so news of work is nothing to one that has none. */
+  /** A host without room can ignore news of work, because it reads the queue anyway when it gains room. */
   hasRoomFor(priority: Priority): boolean {
     return nextLease({ ...this.#snapshot(), waiting: { [priority]: Infinity } }) !== undefined;
   }
@@ -160,7 +160,7 @@ export class Dispatcher {
     return this.#parts.presence.update(
       { state, jobs: this.slots.jobs, ...(isOutsideHours && { isOutsideHours }) },
       { abilities: this.#context.router.abilities, troubles: this.#troubles(), paused },
-      // Idle hosts are the ones that news of work goes to, and this one might not take it.
+      // News of work goes to idle hosts, so one that is paused for some priority must not count as idle.
       room === "idle" && paused.length > 0 ? "lent" : room,
     );
   }

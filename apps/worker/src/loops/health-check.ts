@@ -15,7 +15,7 @@ export class HealthCheck {
   async runOnce(): Promise<void> {
     const { health, log, onOutage } = this.#context;
     await health.runOnce();
-    // A slot whose ffmpeg hangs is the watchdog's. These are waiting for a file system themselves.
+    // The watchdog stops an ffmpeg that hangs. This stops the slots that hang on a file system outside ffmpeg.
     for (const slot of this.#dispatcher.slots.all) {
       const hang = slot.tools.pid === undefined && health.hangOf(slot.leases[0].spec);
       if (hang) slot.stop(hang, "kill");

@@ -43,7 +43,7 @@ export class Lookout {
     return { ...this.snapshot.pauses, ...Object.fromEntries(closed.map((priority) => [priority, "now"])) };
   }
 
-  /** Something has changed that the count of wakes does not show, or there is no need to ask for that. */
+  /** Forces the next round to read the queue, without first checking the count of wakes. */
   distrust(): void {
     this.#trustedUntil = 0;
   }

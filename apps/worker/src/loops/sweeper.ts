@@ -47,7 +47,7 @@ export async function sweepOnce(context: Context): Promise<void> {
   const intervalMs = sweepIntervalMs(host.settings.FFLEET_LEASE);
   const deadline = performance.now() + intervalMs;
   for (let isMore = true; isMore && performance.now() < deadline; ) {
-    // At random, or a host that lacks the root could be first at every turn.
+    // The delay is random, or a host that lacks the root could get the note first every time.
     const { notes, hasMore } = await takeAbandonedStaging(store, intervalMs * (0.5 + 2 * Math.random()));
     for (const note of notes) await sweepStaging(context, note);
     isMore = hasMore;

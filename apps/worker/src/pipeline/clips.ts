@@ -82,7 +82,7 @@ class SharedRun {
   }
 }
 
-/** Whatever is in doubt goes back to the head of its queue, and the ordinary pipeline names its error. */
+/** A clip that fails or cannot be verified is handed back, and the ordinary pipeline then finds its error. */
 async function makeClip(attempt: Attempt<JobLease>, clip: Clip, run: SharedRun): Promise<Report> {
   const outputs = await Outputs.find(attempt, await attempt.locate([clip.located]));
   const [target] = outputs.pending;

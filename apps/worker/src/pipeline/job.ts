@@ -36,7 +36,7 @@ export async function runJob(attempt: Attempt<JobLease>): Promise<Report> {
   if (split) return split;
 
   for (const decode of decodes) await makeTogether(attempt, outputs, plan, decode);
-  // What is left turned out not to come exactly from its parts.
+  // Any output that is left failed its checks when joined from parts, so it is encoded straight from the source.
   await makeEachAlone([]);
   return outputs.conclude();
 }

@@ -50,8 +50,8 @@ export class Outputs {
 
   /** Those that are still to be made. */
   get pending(): Target[] {
-    const settled = [this.#results, this.#failures, this.#leftOut];
-    return this.all.filter((target) => !settled.some((outcomes) => outcomes.has(target)));
+    const decided = [this.#results, this.#failures, this.#leftOut];
+    return this.all.filter((target) => !decided.some((outcomes) => outcomes.has(target)));
   }
 
   /** Does some work for one output. If that fails, the job goes on with its others. */

@@ -78,7 +78,7 @@ export async function makeDrawn(
   const { tools } = attempt.slot;
   const sound = outputs.all.find(({ name }) => name === target.draws);
   if (!sound || !outputs.resultOf(sound)) {
-    // Its code decides whether the job is tried again, and that is for the sound's own failure to say.
+    // This code is never retried, so the error of the audio output decides whether the job is.
     throw new FleetError(
       "NO_USABLE_STREAM",
       `it is drawn from the audio of the output ${target.draws}, which was not made`,

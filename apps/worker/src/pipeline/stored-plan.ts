@@ -6,13 +6,13 @@ import type { Located } from "../attempt/locate.ts";
 // Every producer can write to Redis, so a stored plan holds no ffmpeg argument. It has what the probe found and where
 // the cuts are, from which each host derives the same commands.
 
-/** Under these names facts hold a stranger's text, which never enters a filter or a file's name. */
+/** Under these names the facts hold arbitrary text from the input, which never enters a filter or a file's name. */
 const freeText = ["tags", "title", "profile"];
 
-function isPlain(value: unknown): boolean {
+function hasOnlySafeText(value: unknown): boolean {
   if (typeof value === "string") return /^[\w ./()+-]*$/.test(value) && !value.includes("..");
   if (typeof value !== "object" || value === null) return true;
-  return Object.entries(value).every(([name, inner]) => freeText.includes(name) || isPlain(inner));
+  return Object.entries(value).every(([name, inner]) => freeText.includes(name) || hasOnlySafeText(inner));
 }
 
 const storedPlan = z.strictObject({
@@ -21,7 +21,7 @@ const storedPlan = z.strictObject({
   /** The names of the outputs that were still to be made. */
   outputs: z.array(z.string()),
   /** Absent if they are not plain, and then each host probes for itself. */
-  facts: z.custom<MediaFacts>(isPlain).optional().catch(undefined),
+  facts: z.custom<MediaFacts>(hasOnlySafeText).optional().catch(undefined),
   /** Outputs that are in none of these are made by themselves. */
   decodes: z.array(z.strictObject({ outputs: z.array(z.string()), cuts: cutsSchema })),
 });

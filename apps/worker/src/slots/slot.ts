@@ -101,9 +101,9 @@ export class Slot extends EventEmitter<SlotEvents> {
   }
 
   view(): SlotView {
-    const isEnding = this.tools.stopReason !== undefined;
+    const isStopping = this.tools.stopReason !== undefined;
     // Clearing up after its last process needs no core.
-    const isVacated = isEnding && this.tools.pid === undefined;
+    const isVacated = isStopping && this.tools.pid === undefined;
     return {
       id: this.id,
       priority: this.priority,
@@ -111,7 +111,7 @@ export class Slot extends EventEmitter<SlotEvents> {
       memory: this.#memory,
       demand: this.#demand,
       threads: this.#threads,
-      isEnding,
+      isStopping,
       isPaused: this.isPaused || this.#isIdle,
       hasIdlePeer: this.hasIdlePeer,
       limits: this.limits,

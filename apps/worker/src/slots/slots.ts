@@ -33,8 +33,8 @@ export class Slots {
     const { contenders } = this;
     const jobs = new Map<string, WorkerInfo["jobs"][number]>();
     for (const slot of this.all) {
-      const { priority, cores, isEnding } = slot.view();
-      if (isEnding && cores === 0) continue;
+      const { priority, cores, isStopping } = slot.view();
+      if (isStopping && cores === 0) continue;
       const leases = slot.leases.filter(({ isHeld }) => isHeld);
       for (const [index, { id, activity }] of leases.entries()) {
         const known = jobs.get(id);

@@ -7,7 +7,7 @@ import { type BuiltInPreset, builtInPresets, isBuiltIn, type ResolvedOptions } f
 import type { OutputForm, PresetDefinition } from "./definition.ts";
 import type { OperatorPreset } from "./operator.ts";
 
-/** A preset with its options settled: all that decides how an input becomes an output. */
+/** A preset with the defaults of its options filled in: all that decides how an input becomes an output. */
 export type Recipe =
   | { [P in BuiltInPreset]: { preset: P; options: ResolvedOptions<P> } }[BuiltInPreset]
   | { preset: "operator"; options: OperatorPreset };

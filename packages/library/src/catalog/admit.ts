@@ -50,7 +50,7 @@ async function claimOutput({ catalog: { names }, out }: Context, entry: Entry, c
     if (!(await statIfThere(path)) && (await names.claim(name, entry.id))) return withOutput(entry, name);
     // A power cut took the entry that told what this was made from.
     const made = (await names.holder(name)) === entry.id ? await findOwnOutput(path) : undefined;
-    if (made) return withOutput({ ...entry, replaces: made.order }, name);
+    if (made) return withOutput({ ...entry, replaces: made.addedAt }, name);
   }
   throw new FleetError(
     "OUTPUT_EXISTS",

@@ -4,7 +4,7 @@ import type { Focus } from "../queueing/tiers.ts";
 import type { ConversionOptions } from "../types.ts";
 import { type Entry, nameOf } from "./entry.ts";
 import { OutputNames } from "./output-names.ts";
-import { Shelf } from "./shelf.ts";
+import { RecordStore } from "./record-store.ts";
 
 /** A folder that was scanned, with the options of its last scan. */
 export interface Folder {
@@ -15,16 +15,16 @@ export interface Folder {
 
 /** All that a library keeps on disk. It lies in the output folder, hidden. */
 export class Catalog {
-  readonly entries: Shelf<Entry>;
-  readonly folders: Shelf<Folder>;
-  readonly viewers: Shelf<Focus>;
+  readonly entries: RecordStore<Entry>;
+  readonly folders: RecordStore<Folder>;
+  readonly viewers: RecordStore<Focus>;
   readonly names: OutputNames;
 
   constructor(out: string) {
     const home = join(out, ".ffleet", "library");
-    this.entries = new Shelf(join(home, "files"));
-    this.folders = new Shelf(join(home, "folders"));
-    this.viewers = new Shelf(join(home, "viewers"));
+    this.entries = new RecordStore(join(home, "files"));
+    this.folders = new RecordStore(join(home, "folders"));
+    this.viewers = new RecordStore(join(home, "viewers"));
     this.names = new OutputNames(join(home, "names"));
   }
 

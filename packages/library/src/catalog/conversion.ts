@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { findOwnOutput, latestOrder } from "@ffleet/storage";
+import { findOwnOutput, latestAddedAt } from "@ffleet/storage";
 import { type Context, statIfThere } from "../context.ts";
 import { streamPath } from "../queueing/requests.ts";
 import { type Entry, isOf, isUntouched, nameOf, versionOf } from "./entry.ts";
@@ -8,7 +8,7 @@ import { type Entry, isOf, isUntouched, nameOf, versionOf } from "./entry.ts";
 export async function hasOutput({ out }: Context, { output, replaces }: Entry): Promise<boolean> {
   const stats = output === undefined ? undefined : await statIfThere(join(out, output));
   if (!stats || replaces === undefined) return stats !== undefined;
-  return ((await latestOrder(join(out, output ?? ""), stats.size)) ?? replaces) !== replaces;
+  return ((await latestAddedAt(join(out, output ?? ""), stats.size)) ?? replaces) !== replaces;
 }
 
 /** Once the new MP4 has come, the entry no longer depends on its receipt. */
@@ -61,5 +61,5 @@ export async function inheritanceFrom(
   // An MP4 that its user has edited has no receipt. It serves on while the file keeps its time, and is never replaced.
   if (!made) return isAlike && isOf(earlier, now) ? { name, fields: { version } } : { fields: {} };
   if (isSame) return { name, isSame, fields: isConverted ? { version } : {} };
-  return { name, isSame, fields: { replaces: made.order } };
+  return { name, isSame, fields: { replaces: made.addedAt } };
 }

@@ -32,7 +32,7 @@ export interface Entry extends Sighting {
   version?: string;
   /** From the output folder. Whatever is there was made from this version, unless it is what `replaces` tells of. */
   output?: string;
-  /** The `order` of the receipt of an earlier version's MP4, which stays at `output` until the new one is verified. */
+  /** The `addedAt` of an earlier version's MP4, which stays at `output` until the new one is verified. */
   replaces?: number;
   /** In place of `output`, the MP4 of an earlier version, where this one needs none or cannot be read. */
   spare?: string;

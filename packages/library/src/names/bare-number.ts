@@ -9,8 +9,8 @@ export interface Hints {
   season?: number;
   /** The titles that the folders name, as keys. */
   titles: string[];
-  isOnSeriesShelf: boolean;
-  isOnMovieShelf?: boolean;
+  isUnderSeriesFolder: boolean;
+  isUnderMoviesFolder?: boolean;
 }
 
 const numbers = word(String.raw`(?<!['’])(\d{1,4})(?:v\d|[ab])?`, "giu");
@@ -49,13 +49,13 @@ const isPadded = ({ digits }: Found) => /^0\d/.test(digits) && digits !== "007";
 /** The signs that a number is an episode's, the surest first. */
 function signsOf(found: Found, hints: Hints, isBroadcast: boolean): boolean[] {
   const { digits, before, after, precedesYear } = found;
-  const inSeries = hints.season !== undefined || hints.isOnSeriesShelf;
+  const inSeries = hints.season !== undefined || hints.isUnderSeriesFolder;
   const isExpected = inSeries || hints.hasGroup;
   const isShort = digits.length === 1;
   const isLast = /^[\s)\]-]*(?:$|[[(])|^ - |^-\d/.test(after);
   const isInTitle = hints.titles.some((title) => title.startsWith(titleKey(before + digits)));
   if (before === "") {
-    const isHeading = after.trim() === "" || (/^ [ -]/.test(after) && !hints.isOnMovieShelf);
+    const isHeading = after.trim() === "" || (/^ [ -]/.test(after) && !hints.isUnderMoviesFolder);
     const isAlone = isHeading && hints.titles.length > 0 && digits.length < 3;
     return [false, !isInTitle && (inSeries || (!precedesYear && (isPadded(found) || isAlone)))];
   }
@@ -67,14 +67,16 @@ function signsOf(found: Found, hints: Hints, isBroadcast: boolean): boolean[] {
     isPadded(found),
     !isInTitle && (inSeries || !isShort) && hints.titles.includes(titleKey(toTitle(before))),
     isBroadcast && digits.length > 2 && !digits.endsWith("00"),
-    !isInTitle && (inSeries || (!hints.isOnMovieShelf && /^[1-9](?:0[1-9]|[12]\d)$/.test(digits))),
-    !isInTitle && !isShort && (hints.hasGroup ? isLast : !hints.isOnMovieShelf && after.startsWith(" - ")),
+    !isInTitle && (inSeries || (!hints.isUnderMoviesFolder && /^[1-9](?:0[1-9]|[12]\d)$/.test(digits))),
+    !isInTitle &&
+      !isShort &&
+      (hints.hasGroup ? isLast : !hints.isUnderMoviesFolder && after.startsWith(" - ")),
   ];
 }
 
 /** "Part 2" is a sequel, unless the folders say that this is a series. */
-function findPart(text: string, { season, isOnSeriesShelf }: Hints): Marker | undefined {
-  const match = season !== undefined || isOnSeriesShelf ? part.exec(text) : null;
+function findPart(text: string, { season, isUnderSeriesFolder }: Hints): Marker | undefined {
+  const match = season !== undefined || isUnderSeriesFolder ? part.exec(text) : null;
   if (!match) return undefined;
   return { from: match.index, to: match.index + match[0].length, episode: Number(match[1]) };
 }

@@ -1,7 +1,7 @@
 import { isVideoName } from "@ffleet/folders";
 import { type Reading, readName } from "./read-name.ts";
 import { titleKey, toTitle } from "./title.ts";
-import { compartment, recording, shelf } from "./words.ts";
+import { categoryFolder, compartment, recording } from "./words.ts";
 
 /** What a video's path says of it. Null is what it does not say. */
 export interface ParsedName {
@@ -25,8 +25,8 @@ const maxNameLength = 255;
 /** Series, season, release. Folders further up belong to the machine. */
 const telling = 3;
 
-const seriesShelf = /^(?:tv|tv[ ._-]?(?:shows?|series)|shows|s[eé]ries|serien)$/i;
-const movieShelf = /^(?:movies?|films?|filme)$/i;
+const seriesFolder = /^(?:tv|tv[ ._-]?(?:shows?|series)|shows|s[eé]ries|serien)$/i;
+const moviesFolder = /^(?:movies?|films?|filme)$/i;
 const collection = /collection|trilogy|saga|anthology|\bpack\b|movies|films|\d{4} ?- ?\d{4}/i;
 
 /** How a scene release shortens its title for the file inside. */
@@ -83,26 +83,26 @@ function movieFrom(file: Reading, folders: Folder[]): Pick<Reading, "title" | "y
 }
 
 /** The folders that may tell of a video, the nearest first, and the one that sorts them, if any. */
-function readFolders(names: string[]): { folders: Folder[]; shelfName: string } {
+function readFolders(names: string[]): { folders: Folder[]; category: string } {
   const near = names.slice(-telling).reverse();
   // What lies above "Movies" or "TV Shows" says nothing of the video.
-  const top = near.findIndex((name) => shelf.test(name));
+  const top = near.findIndex((name) => categoryFolder.test(name));
   const folders = near.slice(0, top < 0 ? telling : top).map((name) => {
     const reading = readName(name.slice(0, maxNameLength));
     return { ...reading, name, title: compartment.test(name) ? "" : reading.title };
   });
-  return { folders, shelfName: near[top] ?? "" };
+  return { folders, category: near[top] ?? "" };
 }
 
 /** What a file's name says in the light of its folders, and whether it is an episode's. */
-function readFile(stem: string, folders: Folder[], shelfName: string): { file: Reading; isEpisode: boolean } {
+function readFile(stem: string, folders: Folder[], category: string): { file: Reading; isEpisode: boolean } {
   const name = saysNothing(stem) ? "" : stem;
   const seasonFolder = folders.slice(0, 2).find(({ marker }) => marker?.season !== undefined);
   const titles = folders.flatMap(({ title }) => (title ? titleKey(title) : []));
   const plain = readName(name, {
     titles,
-    isOnSeriesShelf: false,
-    isOnMovieShelf: movieShelf.test(shelfName),
+    isUnderSeriesFolder: false,
+    isUnderMoviesFolder: moviesFolder.test(category),
   });
   // A folder such as "Open Season 2 (2008)" or "s3" does not make an episode of a film with a year.
   const isFilm = !plain.marker && plain.year !== undefined && plain.title !== "";
@@ -110,19 +110,21 @@ function readFile(stem: string, folders: Folder[], shelfName: string): { file: R
     return { file: plain, isEpisode: false };
 
   const season = seasonFolder?.marker?.season;
-  const isOnSeriesShelf = folders.length > 0 && seriesShelf.test(shelfName);
-  if (recording.test(name) && season === undefined && !isOnSeriesShelf)
+  const isUnderSeriesFolder = folders.length > 0 && seriesFolder.test(category);
+  if (recording.test(name) && season === undefined && !isUnderSeriesFolder)
     return { file: { title: toTitle(name), afterMarker: "", isRelease: false }, isEpisode: false };
   const file =
-    season !== undefined || isOnSeriesShelf ? readName(name, { season, titles, isOnSeriesShelf }) : plain;
+    season !== undefined || isUnderSeriesFolder
+      ? readName(name, { season, titles, isUnderSeriesFolder })
+      : plain;
   const [parent] = folders;
   // "Star Wars Episode 1" is no episode's folder, and "Show S01E02" and "Episode 2" are.
-  const isPlain = !file.marker && (parent?.title === "" || parent?.marker?.season !== undefined);
+  const isOnlyMarker = !file.marker && (parent?.title === "" || parent?.marker?.season !== undefined);
   const isOneEpisode =
-    (parent?.isRelease || isPlain) && (parent?.marker?.episode ?? parent?.marker?.date) !== undefined;
+    (parent?.isRelease || isOnlyMarker) && (parent?.marker?.episode ?? parent?.marker?.date) !== undefined;
   const isNamedWell = file.marker?.season !== undefined || (file.marker && file.isRelease);
   if (parent && isOneEpisode && !isNamedWell) return { file: parent, isEpisode: true };
-  return { file, isEpisode: file.marker !== undefined || season !== undefined || isOnSeriesShelf };
+  return { file, isEpisode: file.marker !== undefined || season !== undefined || isUnderSeriesFolder };
 }
 
 /** Reads a video's path, with either kind of slash. It never throws, and touches no file. */
@@ -137,8 +139,8 @@ export function parseName(path: string): ParsedName {
     0,
     maxNameLength,
   );
-  const { folders, shelfName } = readFolders(names);
-  const { file, isEpisode } = readFile(stem, folders, shelfName);
+  const { folders, category } = readFolders(names);
+  const { file, isEpisode } = readFile(stem, folders, category);
   const facts: Partial<ReturnType<typeof episodeFrom>> = isEpisode
     ? episodeFrom(file, folders)
     : movieFrom(file, folders);

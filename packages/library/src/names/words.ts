@@ -36,7 +36,7 @@ export const doubtful = anyOf(`
 const wholly = (patterns: string) => new RegExp(`^(?:${anyOf(patterns)})$`, "iu");
 
 /** Folders that sort a library, and name nothing in it. */
-export const shelf = wholly(String.raw`
+export const categoryFolder = wholly(String.raw`
   (?:my~)?(?:tv(?:~(?:shows?|series))?|shows?|s[eé]ries?|serien|anime|movies?|films?|filme|videos?|media|library)
   downloads? torrents? completed? incoming unsorted telegram(?:~(?:desktop|video))? te?mp mnt data home volume\d* [a-z]:
 `);

@@ -17,7 +17,7 @@ import { excluder, isInWorkFolder, isSample } from "./left-out.ts";
 const probesAtOnce = 4;
 
 /** A file that was written to this lately is given a moment, to show whether it still grows. */
-const young = { ms: 10_000, patienceMs: 1000 };
+const young = { ms: 10_000, waitMs: 1000 };
 
 const unfinished = "it is still being downloaded or copied";
 
@@ -40,7 +40,7 @@ export interface Survey {
 
 async function stillGrowing(sightings: Sighting[]): Promise<Set<Sighting>> {
   const recent = sightings.filter(({ modified }) => Math.abs(Date.now() - modified) < young.ms);
-  if (recent.length > 0) await sleep(young.patienceMs);
+  if (recent.length > 0) await sleep(young.waitMs);
   const growing = new Set<Sighting>();
   for (const sighting of recent) {
     const now = await statIfThere(sighting.source);

@@ -29,7 +29,7 @@ export function headroomFilters(track: Form, ledger: Ledger): string[] {
   return [`volume=-${gain}dB`];
 }
 
-/** What a line of a `peakOutput`'s log tells, if that is an overload. There is a line for each stretch in one format. */
+/** What a line of a `peakOutput`'s log tells, if that is an overload. There is a line for each span in one format. */
 export function overloadIn(line: string): { input: number; peak: number } | undefined {
   const [, input = 0, peak = 0] = /input(\d+) @ .*Peak level dB: (\d+\.\d+)/.exec(line)?.map(Number) ?? [];
   return peak > harmless ? { input, peak } : undefined;

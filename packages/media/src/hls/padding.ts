@@ -2,7 +2,7 @@ import { statedSeconds } from "../plan/range.ts";
 import { type Context, delayOf } from "../plan/streams.ts";
 import type { AudioStream, VideoStream } from "../probe/facts.ts";
 
-// A player of HLS stalls on, or skips, a stretch that one track lacks. So each track is padded to span them all.
+// A player of HLS stalls on, or skips, a span that one track lacks. So each track is padded to span them all.
 
 type Timed = AudioStream | VideoStream;
 

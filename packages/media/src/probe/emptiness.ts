@@ -15,7 +15,7 @@ const limits = { emptySeconds: 3600, emptyShare: 0.9 };
 /** These have no timestamps, so they cannot leave time empty. */
 const untimedContainers = ["wav", "w64", "aiff", "caf", "flac", "mp3", "aac", "ac3", "eac3", "dts"];
 
-/** A stretch of a file, on its container's clock. */
+/** A span of a file, on its container's clock. */
 export interface Span {
   from: number;
   to: number;
@@ -69,11 +69,11 @@ export class Occupancy {
 
 export function checkNotEmpty(span: Span, occupancy: Occupancy): void {
   const seconds = span.to - span.from;
-  const held = occupancy.secondsIn(span);
-  if (seconds - held <= Math.max(limits.emptySeconds, seconds * limits.emptyShare)) return;
+  const occupied = occupancy.secondsIn(span);
+  if (seconds - occupied <= Math.max(limits.emptySeconds, seconds * limits.emptyShare)) return;
   throw new FleetError(
     "INPUT_UNREADABLE",
-    `the input lasts ${(seconds / 3600).toFixed(1)} hours, but has picture or sound in at most ${held} s of them, ` +
+    `the input lasts ${(seconds / 3600).toFixed(1)} hours, but has picture or sound in at most ${occupied} s of them, ` +
       "so a timestamp is probably wrong; set `start` and `duration` to convert only the part that has content",
   );
 }

@@ -48,7 +48,7 @@ test("a window limits the extents, but not the file's end", () => {
 
 test.for([
   ["a pause takes no room in the file", 0, 0],
-  ["an overwritten stretch does", 50_000, 5],
+  ["an overwritten span does", 50_000, 5],
 ])("%s", ([, skipped, unreadable]) => {
   const tally = new PacketTally({ container: "matroska", streams: [{ index: 0, kind: "video" }] });
   for (const [n, time] of [0, 1, 2, 8, 9].entries()) {

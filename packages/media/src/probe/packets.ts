@@ -159,7 +159,7 @@ export class PacketTally {
     this.#listed += size;
   }
 
-  /** A pause in a stream takes no room in its file. A stretch that was overwritten does, and yields no packets. */
+  /** A pause in a stream takes no room in its file. A span that was overwritten does, and yields no packets. */
   #isUnreadable(stream: Stream | undefined, trail: Trail, unlisted: number, gap: number): boolean {
     const extent = stream && this.#extents.get(stream.index);
     if (!extent || gap < 0.2 || (stream.kind !== "audio" && stream.kind !== "video")) return false;

@@ -53,9 +53,9 @@ export function withPackets(facts: MediaFacts, tally: PacketTally, isWhole: bool
     const countsOtherwise =
       stream.interlacing === "telecine" || (stream.codec === "h264" && isInterlaced(stream));
     const frameRate = countsOtherwise ? stream.frameRate : trueRate(stream, extent);
-    const isHeld =
+    const hasLongLastFrame =
       holdingContainers.includes(facts.container) && (extent.end - extent.last) * frameRate > 1.5;
-    const isVariableRate = stream.isVariableRate || isHeld || frameRate !== stream.frameRate;
+    const isVariableRate = stream.isVariableRate || hasLongLastFrame || frameRate !== stream.frameRate;
     return { ...stream, ...whole, frameRate, isVariableRate, opening: openingOf(extent, tally.start) };
   };
   return { ...facts, streams: facts.streams.map(surveyed) };

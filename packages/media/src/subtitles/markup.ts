@@ -7,7 +7,7 @@ type Shown = Pick<Cue, "text" | "settings">;
 
 const escapes: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 
-/** Gathers a cue's text, with each stretch in its styles, so that no tag is left open. */
+/** Gathers a cue's text, with each span in its styles, so that no tag is left open. */
 class Styled {
   readonly styles = new Set<string>();
   isAtTop = false;

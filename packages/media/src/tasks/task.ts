@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-/** A stretch of the source that is decoded by itself. It holds only numbers, so it is safe to take from a queue. */
+/** A span of the source that is decoded by itself. It holds only numbers, so it is safe to take from a queue. */
 const chunk = z.strictObject({
   /** Its place among the chunks, from 0. */
   position: z.int().nonnegative(),
@@ -24,7 +24,7 @@ const chunk = z.strictObject({
 
 export type Chunk = z.output<typeof chunk>;
 
-/** What the index of a source's frames has settled about a decode. */
+/** The parts of a decode's plan that depend on the index of the source's frames. */
 export const cutsSchema = z.strictObject({
   chunks: z.array(chunk).min(1),
   /** A ladder's steady rate shows each of the source's frames at its time, so an MP4 loses nothing by taking a rung. */

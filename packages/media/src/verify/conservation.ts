@@ -115,8 +115,9 @@ export function checkTimes(plan: Plan, output: MediaFacts, extents: Extents): vo
   }
   const { last, end } = picture.extent;
   const short = end - (picture.made.start ?? 0) + shift - (picture.made.seconds ?? 0);
-  const isHeld = holdingContainers.includes(plan.source.facts.container) && end - last > 0.25;
-  if (isHeld && short > (end - last) / 2) throw fail(`the last frame ends ${showSeconds(short)} early`);
+  const hasLongLastFrame = holdingContainers.includes(plan.source.facts.container) && end - last > 0.25;
+  if (hasLongLastFrame && short > (end - last) / 2)
+    throw fail(`the last frame ends ${showSeconds(short)} early`);
 }
 
 /** Throws VERIFY_FAILED if a subtitle track lacks cues. `made` has the count for each track of the plan. */

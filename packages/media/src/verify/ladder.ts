@@ -6,7 +6,7 @@ import { findBoxes } from "../probe/boxes.ts";
 import { peakSeconds } from "../probe/packets.ts";
 import type { ReadAt } from "../probe/promised-size.ts";
 
-// The rules of RFC 8216, and of Apple's authoring specification, that a ladder is held to.
+// The rules of RFC 8216, and of Apple's authoring specification, that a ladder must follow.
 
 const fail = (message: string) => new FleetError("VERIFY_FAILED", message);
 
@@ -16,7 +16,7 @@ const overshoot = 1.25;
 /** A segment's own boxes. */
 const overheadBytes = 8000;
 
-/** Throws VERIFY_FAILED if a stretch of video has clearly more bits than its ceiling allows. */
+/** Throws VERIFY_FAILED if a span of video has clearly more bits than its ceiling allows. */
 export function checkCeiling(name: string, { bytes, seconds }: Omit<Segment, "name">, ceiling: number): void {
   const bitrate = (8 * (bytes - overheadBytes)) / Math.max(seconds, peakSeconds);
   if (bitrate <= ceiling * overshoot) return;

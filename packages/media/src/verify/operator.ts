@@ -14,7 +14,7 @@ export function isFullLength({ source }: OperatorPlan, output: MediaFacts): bool
   return output.streams.filter(isTimed).every((stream) => (statedSeconds(stream, output) ?? 0) >= whole);
 }
 
-/** Which streams an operator's arguments chose is not known, so each is held to the shortest of its kind. */
+/** An operator's arguments may choose any streams, so each is compared with the input's shortest of its kind. */
 export function checkOperatorLengths(
   plan: OperatorPlan,
   output: PacketTally,

@@ -11,7 +11,7 @@ function overstatesLevel({ codec, level = 0, width, height, frameRate }: VideoSt
   return codec === "h264" && level > 52 && fits;
 }
 
-/** Why browsers would not play a video stream rightly. It decides what is copied, and every output is held to it. */
+/** Why browsers would not play a video stream correctly. It decides what is copied, and it checks every output. */
 export function whyUnplayable(stream: VideoStream): string | undefined {
   const reasons: [boolean, string][] = [
     [isHdr(stream), "it is HDR"],

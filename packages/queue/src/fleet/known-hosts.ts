@@ -21,7 +21,7 @@ const maxHosts = 2000;
 export interface KnownHosts {
   /** One for each distinct set of abilities. */
   hosts: KnownHost[];
-  /** For a day after the data was migrated, the `order` that the jobs from before are under. */
+  /** When the data was migrated, in microseconds, for a day after that. Otherwise 0. */
   migratedAt: number;
 }
 
@@ -36,7 +36,7 @@ const remember = defineScript<{ id: string; name: string; ttlMs: number; json?: 
     call('ZREMRANGEBYRANK', key('hosts'), 0, -${maxHosts} - 1)
   end
   call('EXPIRE', own, ${memorySeconds})
-  -- A worker that is back under its name is what it is now, and no longer what it was.
+  -- When a worker comes back with other abilities, its earlier ones are forgotten.
   for _, id in ipairs(call('SMEMBERS', own)) do
     if id ~= input.id and tonumber(call('ZSCORE', key('hosts'), id .. ' ' .. input.name) or 0) <= now then
       call('ZREM', key('hosts'), id .. ' ' .. input.name)

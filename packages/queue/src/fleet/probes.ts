@@ -21,7 +21,7 @@ export const probeMs = 30_000;
 
 const presenceMs = 1000;
 
-/** With these, another host may do better. */
+/** After one of these errors, another host may still be able to answer. */
 const hostsFaults = ["WORKER_UNAVAILABLE", "OUTSIDE_ROOTS", "UNSUPPORTED"];
 
 const unavailable = (why: string) => new FleetError("WORKER_UNAVAILABLE", why);

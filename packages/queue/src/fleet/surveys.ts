@@ -12,15 +12,15 @@ const reply = defineScript<{ id: string; worker: string; answer: string }>(
   call('EXPIRE', key('survey:' .. input.id), 60)`,
 );
 
-/** Asks the workers a question until those named have answered or patience runs out. Returns answers by name. */
+/** Asks the workers a question until those named have answered or the timeout has passed. Returns answers by name. */
 export async function survey<Answer>(
   store: Store,
   question: object,
   workers: string[],
-  patienceMs: number,
+  timeoutMs: number,
 ): Promise<Map<string, Answer>> {
   const id = randomUUID();
-  const deadline = performance.now() + patienceMs;
+  const deadline = performance.now() + timeoutMs;
   for (;;) {
     store.announce("surveys", JSON.stringify({ id, question }));
     await sleep(repeatMs);

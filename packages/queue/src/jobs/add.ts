@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { FleetError, type JobSpec, type Signatures, searchedNames } from "@ffleet/job";
 import { knownRoots, needsOf } from "@ffleet/routing";
 import { knownHosts } from "../fleet/known-hosts.ts";
-import { patienceMs } from "../redis/client.ts";
+import { redisTimeoutMs } from "../redis/client.ts";
 import { lackOfMemory } from "../redis/facts.ts";
 import { assertFormatLua } from "../redis/suitability.ts";
 import type { Store } from "../store.ts";
@@ -101,7 +101,7 @@ export async function addJobs(
     signatures: Object.keys(signatures).length > 0 ? JSON.stringify(signatures) : undefined,
   }));
   // An add that reaches Redis after its caller gave up must not land, or repeating it would make a second job.
-  const ids = await store.run(accept, { notAfter: now + patienceMs * 0.9, drafts });
+  const ids = await store.run(accept, { notAfter: now + redisTimeoutMs * 0.9, drafts });
   if (!ids) throw refuse("answered too late; nothing was added, so it is safe to try again");
   return ids.map((id, index) => ({ id, created: id === drafts[index]?.record.id }));
 }

@@ -43,7 +43,7 @@ local function toFront(job) job.position = string.format('%.0f', job.order - 2 ^
 
 local function waitingKey(job) return key('waiting:' .. job.id) end
 
--- Entries that may be leased at once have their rank in place of a time.
+-- The score is the time from which the entry may be leased. A task that is ready now has its rank there instead.
 local function letWait(job, entry, from) call('ZADD', waitingKey(job), from or 0, entry) end
 
 local function sweepStaging(job)
@@ -73,7 +73,7 @@ local function releaseKey(job, keys)
   if job.key and call('HGET', key(keys), job.key) == job.id then call('HDEL', key(keys), job.key) end
 end
 
--- Its entry must have ended already.
+-- The job's queue entry must already be completed or failed in BullMQ.
 local function endJob(job, state, at)
   leaveLane(job)
   relist(job, state, job.priority)
@@ -103,7 +103,7 @@ local function reopen(job, priority)
   return true
 end
 
--- Brings a job into line with the one that it comes after, which is nil if that is unknown.
+-- Unblocks, cancels or reopens a job by the state of its leader, the job named in 'after'. An unknown leader is nil.
 local function follow(job, leader)
   local isHopeless = not leader or leader.state == 'failed' or leader.state == 'cancelled'
   if job.state == 'cancelled' and job.cancel == 'after' and not isHopeless then
@@ -133,7 +133,7 @@ local function recoverLostLeases(job)
   end
 end
 
--- Returns whether any are left for another time.
+-- Returns true if the script's budget ran out before all were done.
 local function dropWaitingTasks(job)
   while job.split and job.split.open > 0 and firstOf(waitingKey(job)) do
     if budget <= 0 then return true end
@@ -179,7 +179,7 @@ end
 
 local update
 
--- Returns whether any are left for another time.
+-- Returns true if the script's budget ran out before all were done.
 local function updateFollowers(leader)
   while budget > 0 do
     local id, order = unpack(call('ZRANGEBYSCORE', key('followers:' .. leader.id), '(' .. leader.followerCursor, '+inf',
@@ -210,7 +210,7 @@ function update(job)
   announce('changes', job.id)
 end
 
--- For an ended job. Its followers must know of that first.
+-- Deletes an ended job, unless some of the jobs that come after it have yet to be updated.
 local function forget(job)
   if job.followerCursor then return update(job) end
   budget = budget - 1
@@ -268,8 +268,8 @@ const catchUpScript = defineChange<0, boolean>(
 );
 
 /** Updates the jobs that are due. Whoever notices one does this, so it needs no worker. */
-export async function catchUp(store: Store, patienceMs = 1000): Promise<void> {
-  const deadline = performance.now() + patienceMs;
+export async function catchUp(store: Store, timeoutMs = 1000): Promise<void> {
+  const deadline = performance.now() + timeoutMs;
   while ((await store.run(catchUpScript, 0)) && performance.now() < deadline);
 }
 

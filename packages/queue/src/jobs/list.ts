@@ -82,14 +82,14 @@ export async function countJobs(
   return Object.fromEntries(states.map((state) => [state, counts[state]])) as Counts;
 }
 
-/** A stretch of the jobs of one priority and state, newest first. */
+/** A page of the jobs of one priority and state, newest first. */
 export function newestIds(store: Store, priority: Priority, state: State, start: number, end: number) {
   return store.call((client) =>
     client.zrevrange(store.key(`list:${state}:priority:${priority}`), start, end),
   );
 }
 
-/** A stretch of the dead letters, latest failure first. */
+/** A page of the dead letters, latest failure first. */
 export function newestDeadLetters(store: Store, start: number, end: number): Promise<string[]> {
   return store.call((client) => client.zrevrange(store.key("dead-letters"), start, end));
 }

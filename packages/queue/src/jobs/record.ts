@@ -149,7 +149,7 @@ local function hasEnded(job) return job.state == 'succeeded' or job.state == 'fa
 
 local function listKey(state, scope) return key('list:' .. state .. ':' .. scope) end
 
--- Whether time has passed for some job, which catchUp sees to.
+-- Whether a lease, backoff or other deadline of some job has passed. catchUp then updates that job.
 local function isAnyDue()
   local _, dueAt = firstOf(key('due'))
   return dueAt ~= nil and tonumber(dueAt) <= now

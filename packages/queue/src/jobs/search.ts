@@ -5,7 +5,7 @@ import { conditionsLua, type ListedPage, type PageRequest } from "./conditions.t
 const most = { names: 1500, matches: 100 };
 
 /**
- * Reads a stretch of `names`, and looks up the jobs that `matchesSearch` would find there. It starts at the next job
+ * Reads a page of `names`, and looks up the jobs that `matchesSearch` would find there. It starts at the next job
  * that meets the narrowest condition, so a search among a few jobs passes over all the others.
  */
 export const searchPage = defineScript<PageRequest & { term: string }, ListedPage>(

@@ -49,8 +49,8 @@ local function shareOf(tenant, priority)
   return tenant.shares[priority]
 end
 
--- The floor follows the least that an active tenant has used, and never falls. It creeps up, so that tenants who
--- start from it are served in the order of their coming.
+-- The floor is the usage at which a tenant starts after being idle: the least of any active tenant. It never falls.
+-- Each call raises it very slightly, so that tenants who start from it are served in the order of their arrival.
 local function raiseFloor(priority, atLeast)
   local _, least = firstOf(key('active:' .. priority))
   local floor = math.max(call('HGET', key('floors'), priority) or 0, least or 0, atLeast or 0) + 1e-5

@@ -47,7 +47,7 @@ local function headOf(route)
   local tenant, share = firstOf(key('route:' .. route))
   if not tenant then return nil end
   local id, position = firstOf(key('lane:' .. route .. ':' .. tenant))
-  return { job = id, share = share, position = position, order = readJob(id).order }
+  return { job = id, share = share, position = position, addedAt = readJob(id).order }
 end
 
 local function readRoutes()
@@ -99,7 +99,7 @@ function toRoute({ needs, head, ...route }: StoredRoute): Route {
       job: head.job,
       share: Number(head.share),
       position: Number(head.position),
-      order: Number(head.order),
+      addedAt: Number(head.addedAt),
     },
   };
 }

@@ -16,7 +16,7 @@ const stop = defineHolderScript<{ state: "failed" | "cancelled"; failure: Failur
   "stop",
   `bull.fail(jobs, job.id, input.token, input.failure)
   letGo(job, job.id)
-  -- No replay would get further with this input, or with its signature.
+  -- A replay would fail on the same input or signature, so the signature is deleted now.
   if input.blamesInput then call('DEL', key('signatures:' .. job.id)) end
   endJob(job, input.state)`,
 );

@@ -102,7 +102,7 @@ export abstract class Lease {
   readonly serial: number;
   readonly priority: Priority;
   /** When the job was added, in microseconds. */
-  readonly order: number;
+  readonly addedAt: number;
   /** Counted from 1. It exceeds the job's attempts when the last one was lost with its worker. */
   readonly attempt: number;
   /** For how long at least one of the job's tasks has been running. */
@@ -125,7 +125,7 @@ export abstract class Lease {
     this.work = entry.id;
     this.serial = record.leases;
     this.priority = record.priority;
-    this.order = Number(record.order);
+    this.addedAt = Number(record.order);
     this.attempt = entry.attempts + 1;
     this.taskSeconds = (record.split?.busyMs ?? 0) / 1000;
     this.results = resultsOf(record);

@@ -48,7 +48,8 @@ local function mayRunAgain(id)
   return job ~= nil and job.state ~= 'cancelled' and job.state ~= 'succeeded'
 end
 
--- Jobs for one output may share their checkpoints. Where many do, it is in doubt until enough have been struck off.
+-- Jobs for one output may share their checkpoints. Only ten are checked at a time, so the answer is yes until
+-- the ended ones have been removed from the set.
 local function hasOtherUser(output, id)
   local users = call('SRANDMEMBER', usersKey(output), 10)
   for _, user in ipairs(users) do

@@ -3,7 +3,7 @@ import type { Task } from "../jobs/record.ts";
 import { defineHolderScript } from "./holder-script.ts";
 import { type Grant, Lease, toFailure } from "./lease.ts";
 
-/** Why a job's tasks stopped short: one failed for good or, without an error, the video cannot be cut exactly, so the job will be encoded in one piece. */
+/** Why a job's tasks stopped short: one failed for good or, without an error, the job must be encoded whole. */
 export interface Verdict {
   error?: JobError;
 }

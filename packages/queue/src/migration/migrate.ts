@@ -114,7 +114,7 @@ const take = defineScript<0, { batch: string; hash: string } | undefined>(
 const put = defineChange<{
   hash: string;
   jobs: Converted[];
-  webhooks: { id: string; ending: StoredJob; tries: number }[];
+  webhooks: { id: string; endedJob: StoredJob; tries: number }[];
 }>(
   "putOldBatch",
   `${oldLua}
@@ -139,7 +139,7 @@ const put = defineChange<{
     update(job)
   end
   for _, webhook in ipairs(input.webhooks) do
-    addWebhook(webhook.id, webhook.ending)
+    addWebhook(webhook.id, webhook.endedJob)
     bull.setAttempts(webhooks, webhook.id, webhook.tries)
   end`,
 );
@@ -172,7 +172,7 @@ function toWebhooks({ webhooks = [] }: Batch) {
     const { draft, entry, ending } = convert(JSON.parse(job)) ?? {};
     if (!draft || !entry || !ending) return [];
     const record = { ...draft.record, state: ending.state, finishedAt: ending.at } as StoredJob["record"];
-    return { id, ending: { record, entry }, tries: Number(tries) };
+    return { id, endedJob: { record, entry }, tries: Number(tries) };
   });
 }
 

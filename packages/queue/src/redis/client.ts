@@ -4,7 +4,7 @@ import { Redis, type RedisOptions } from "ioredis";
 import { slotConnector } from "./cluster.ts";
 
 /** Two of these fit in the 5 s within which a producer must learn that Redis is unreachable. */
-export const patienceMs = 2400;
+export const redisTimeoutMs = 2400;
 
 const retryStrategy = (tries: number) => Math.min(50 * tries, 500);
 
@@ -14,10 +14,10 @@ const defaults = {
   enableOfflineQueue: false,
   autoResendUnfulfilledCommands: false,
   maxRetriesPerRequest: 0,
-  connectTimeout: patienceMs,
-  commandTimeout: patienceMs,
+  connectTimeout: redisTimeoutMs,
+  commandTimeout: redisTimeoutMs,
   // Replaces a connection that has gone silent, which the kernel would keep for many minutes.
-  socketTimeout: patienceMs,
+  socketTimeout: redisTimeoutMs,
   keepAlive: 10_000,
   retryStrategy,
   // After a failover, a new connection finds the new master.
@@ -60,7 +60,7 @@ export function createClient(url: RedisUrl, hashTag: string): Redis {
         name: url.master,
         sentinelUsername: url.sentinel.username,
         sentinelPassword: url.sentinel.password,
-        sentinelCommandTimeout: patienceMs,
+        sentinelCommandTimeout: redisTimeoutMs,
         sentinelRetryStrategy: retryStrategy,
         // An old master takes writes, which are then lost, until it is told that it is one no more.
         failoverDetector: true,

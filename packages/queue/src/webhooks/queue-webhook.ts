@@ -8,9 +8,9 @@ const maxWebhooks = 100_000;
  * crash nor a replay can lose or change it.
  */
 export const queueWebhookLua = `
-local function addWebhook(id, ending)
+local function addWebhook(id, endedJob)
   if bull.countUnfinished(webhooks) >= ${maxWebhooks} then bull.remove(webhooks, bull.oldest(webhooks)) end
-  bull.add(webhooks, id, 'ending', cjson.encode(ending))
+  bull.add(webhooks, id, 'ending', cjson.encode(endedJob))
   bull.expire(webhooks, id, ${webhookSeconds})
   announce('webhooks', '')
 end

@@ -61,8 +61,8 @@ export function wantWebhooks(store: Store): Promise<void> {
 /** Leases the webhooks that are due. One that has not been released after `holdMs` is due again. */
 export async function takeWebhooks(store: Store, count: number, holdMs: number): Promise<Webhook[]> {
   return toList(await store.run(take, { count, holdMs })).map(({ id, entry }) => {
-    const ending: StoredJob = JSON.parse(entry.data);
-    return { id, job: toJob(ending), tries: entry.attempts + 1 };
+    const endedJob: StoredJob = JSON.parse(entry.data);
+    return { id, job: toJob(endedJob), tries: entry.attempts + 1 };
   });
 }
 

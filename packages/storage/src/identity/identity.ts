@@ -30,7 +30,7 @@ export class RootIdentity {
   #recalled: RootRecord[] | undefined;
   /** Outlasts a Redis that restarts empty. */
   #own: StoredRecord | undefined;
-  #settled: { folder: string; until: number } | undefined;
+  #confirmed: { folder: string; until: number } | undefined;
   #written = { text: "", until: 0 };
 
   constructor(root: Root) {
@@ -39,8 +39,8 @@ export class RootIdentity {
 
   /** What is wrong with the folder at `path`, in words that follow its name. `folder` changes when it is replaced. */
   async check(path: string, folder: string): Promise<string | undefined> {
-    if (this.#settled?.folder === folder && performance.now() < this.#settled.until) return undefined;
-    this.#settled = undefined;
+    if (this.#confirmed?.folder === folder && performance.now() < this.#confirmed.until) return undefined;
+    this.#confirmed = undefined;
     const here = await sight(path, this.#root.path);
     try {
       this.#recalled = await this.#recall();
@@ -65,7 +65,7 @@ export class RootIdentity {
     this.#own = record;
     await this.#write(record, () => this.memory?.remember(this.#root, here.seat, record));
     // An empty root is looked at each time, as its first file, here or on another host, may change the verdict.
-    if (hasFiles) this.#settled = { folder, until: performance.now() + renewMs };
+    if (hasFiles) this.#confirmed = { folder, until: performance.now() + renewMs };
     return undefined;
   }
 

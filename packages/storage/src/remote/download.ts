@@ -3,7 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FleetError } from "@ffleet/job";
 import { networkReason, type Origin, Refusal, type Version } from "./origin.ts";
-import { Patience } from "./patience.ts";
+import { Retries } from "./retries.ts";
 
 /** ffmpeg asks for all the rest of a file and hangs up at its next seek, so requests start small and grow. */
 const firstWindow = 2 ** 18;
@@ -24,7 +24,7 @@ export async function* download(
   { from, to, window = firstWindow }: { from: number; to: number; window?: number },
   signal: AbortSignal = new AbortController().signal,
 ): AsyncGenerator<Uint8Array> {
-  const patience = new Patience();
+  const retries = new Retries();
   for (let at = from, size = window; at < to; ) {
     const end = Math.min(at + size, to);
     try {
@@ -32,7 +32,7 @@ export async function* download(
       for await (const block of body as AsyncIterable<Uint8Array>) {
         const wanted = block.subarray(0, to - at);
         at += wanted.length;
-        patience.noteProgress();
+        retries.noteProgress();
         yield wanted;
         if (wanted.length < block.length) return;
       }
@@ -40,7 +40,7 @@ export async function* download(
       size *= growth;
       if (at < to) await linger(signal);
     } catch (error) {
-      if (await patience.wait(error, signal)) continue;
+      if (await retries.wait(error, signal)) continue;
       throw error instanceof FleetError ? error : new Refusal(`reading ${version.url}`, networkReason(error));
     }
   }

@@ -4,9 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { FleetError, pathWithin, signatureRefused } from "@ffleet/job";
 import { downloadHead } from "./download.ts";
 import { networkReason, type Origin, Refusal, type Signature, type Version } from "./origin.ts";
-import { isPassing } from "./patience.ts";
+import { isRetryable } from "./retries.ts";
 
-/** A podcast's address may pass through half a dozen counters. */
+/** A podcast's URL may redirect through half a dozen download counters. */
 const mostRedirects = 20;
 const answerMs = 30_000;
 const tries = 3;
@@ -64,7 +64,7 @@ export class Https implements Origin {
       try {
         return await this.#stat(url);
       } catch (error) {
-        if (!isPassing(error) || tried === tries) throw error;
+        if (!isRetryable(error) || tried === tries) throw error;
         await sleep(200 * tried);
       }
     }
@@ -101,7 +101,7 @@ export class Https implements Origin {
     const access = this.#query ? createHash("sha256").update(this.#query).digest("hex") : undefined;
     const version = { url, bytes, tag: tagOf(response), access };
     if (version.tag) return version;
-    // By its length alone, a new file would pass for the one that an output was made from.
+    // Without an ETag or a date, a new file of the same length would be mistaken for the old one.
     const hash = createHash("sha256").update(await downloadHead(this, version));
     return { ...version, tag: hash.digest("hex"), isByHead: true };
   }

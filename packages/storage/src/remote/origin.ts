@@ -9,7 +9,7 @@ export interface Version {
   tag: string;
   /** The server tells nothing, so the tag is a hash of the file's first bytes. */
   isByHead?: boolean;
-  /** Keeps what is read with one signature from those who have another. */
+  /** A hash of the signature, so that bytes cached for one signature are not served to a job with another. */
   access?: string;
 }
 

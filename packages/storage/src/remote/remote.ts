@@ -3,7 +3,7 @@ import { FleetError, isUrl, joinUrl, normalUrl, pathWithin, type Root, urlProble
 import type { Settings } from "@ffleet/settings";
 import type { Backend } from "../backend.ts";
 import { freeBytes } from "../health.ts";
-import type { Markable } from "../marks.ts";
+import type { MarkerPlace } from "../marker-files.ts";
 import { assertNotHidden, outsideRoots } from "../roots.ts";
 import type { Source } from "../source.ts";
 import { urlOf } from "../storage.ts";
@@ -71,7 +71,7 @@ export class Remote implements Backend {
     return madeFrom(this.#s3, url, isFolder);
   }
 
-  markable(root: string): Markable {
+  markerPlace(root: string): MarkerPlace {
     if (!root.startsWith("s3:")) {
       const put = () => this.#https.ping(root).then(() => undefined);
       return {

@@ -9,8 +9,8 @@ interface Container {
   mimeType: string;
   /** A larger file is not read. */
   mostBytes: number;
-  /** What the tag reader does not tell as ffprobe would. Undefined for a file that is not plain. */
-  settle: (format: IFormat, file: OpenFile) => Promise<Settled | undefined> | Settled | undefined;
+  /** Corrects the tag reader where ffprobe would say otherwise. Undefined for a file that needs a real probe. */
+  refine: (format: IFormat, file: OpenFile) => Promise<Refined | undefined> | Refined | undefined;
 }
 
 interface OpenFile {
@@ -19,7 +19,7 @@ interface OpenFile {
   size: number;
 }
 
-type Settled = Pick<AudioStream, "codec"> & Partial<AudioStream>;
+type Refined = Pick<AudioStream, "codec"> & Partial<AudioStream>;
 
 const megabyte = 2 ** 20;
 
@@ -27,7 +27,7 @@ const megabyte = 2 ** 20;
 const floatGuid = Buffer.from("0300000000001000800000aa00389b71", "hex");
 
 /** DTS and S/PDIF pose as samples in a WAV, and may begin after a silence. */
-const codedMarks = ["ff1f00e8f107", "fe7f0180", "72f81f4e"].map((hex) => Buffer.from(hex, "hex"));
+const syncWords = ["ff1f00e8f107", "fe7f0180", "72f81f4e"].map((hex) => Buffer.from(hex, "hex"));
 
 const readerOf =
   (bytes: Buffer): ReadAt =>
@@ -40,8 +40,8 @@ const containers: Container[] = [
     signature: /^RIFF.{4}WAVE/s,
     mimeType: "audio/wav",
     mostBytes: 6 * megabyte,
-    settle({ codec = "", bitsPerSample: depth }, { bytes }) {
-      if (!/^PCM$|IEEE_FLOAT|65534/.test(codec) || codedMarks.some((mark) => bytes.includes(mark)))
+    refine({ codec = "", bitsPerSample: depth }, { bytes }) {
+      if (!/^PCM$|IEEE_FLOAT|65534/.test(codec) || syncWords.some((word) => bytes.includes(word)))
         return undefined;
       const isFloat = codec === "IEEE_FLOAT" || bytes.subarray(0, 1024).includes(floatGuid);
       return { codec: depth === 8 ? "pcm_u8" : `pcm_${isFloat ? "f" : "s"}${depth}le`, depth };
@@ -52,14 +52,14 @@ const containers: Container[] = [
     signature: /^fLaC/,
     mimeType: "audio/flac",
     mostBytes: 6 * megabyte,
-    settle: ({ bitsPerSample }) => ({ codec: "flac", depth: bitsPerSample }),
+    refine: ({ bitsPerSample }) => ({ codec: "flac", depth: bitsPerSample }),
   },
   {
     name: "mp3",
     signature: /^(ID3|\xff[\xe2\xe3\xf2\xf3\xfa\xfb])/,
     mimeType: "audio/mpeg",
     mostBytes: megabyte,
-    settle({ codec = "", duration = 0, bitrate = 0 }, { size }) {
+    refine({ codec = "", duration = 0, bitrate = 0 }, { size }) {
       const isWhole = size * 8 >= 0.95 * duration * bitrate;
       return codec.endsWith("Layer 3") && isWhole ? { codec: "mp3" } : undefined;
     },
@@ -69,7 +69,7 @@ const containers: Container[] = [
     signature: /^.{4}ftyp/s,
     mimeType: "audio/mp4",
     mostBytes: megabyte,
-    async settle(_, { read, size }) {
+    async refine(_, { read, size }) {
       const found = await readM4a(read, size);
       return found && { codec: "aac", profile: "LC", ...found };
     },
@@ -79,7 +79,7 @@ const containers: Container[] = [
     signature: /^OggS/,
     mimeType: "audio/ogg",
     mostBytes: megabyte,
-    settle({ codec = "" }) {
+    refine({ codec = "" }) {
       // An Opus header states the rate of what was encoded, not of what comes out.
       if (codec === "Opus") return { codec: "opus", sampleRate: 48_000 };
       return codec.startsWith("Vorbis") ? { codec: "vorbis" } : undefined;
@@ -100,8 +100,8 @@ async function parse(read: ReadAt, size: number) {
 
   const { parseBuffer } = await import("music-metadata");
   const parsed = await parseBuffer(bytes, container.mimeType, { duration: true });
-  const settled = await container.settle(parsed.format, file);
-  return settled && { ...parsed, container, settled, size };
+  const refined = await container.refine(parsed.format, file);
+  return refined && { ...parsed, container, refined, size };
 }
 
 /**
@@ -111,7 +111,7 @@ async function parse(read: ReadAt, size: number) {
 export async function readHeaders(path: string): Promise<MediaFacts | undefined> {
   const found = await withFile(path, parse);
   if (!found || found.format.hasVideo || found.common.picture) return undefined;
-  const { container, format, native, settled, size } = found;
+  const { container, format, native, refined, size } = found;
   // ffmpeg would miss that tag.
   if (container.name === "wav" && format.tagTypes.some((type) => type.startsWith("ID3"))) return undefined;
 
@@ -126,10 +126,10 @@ export async function readHeaders(path: string): Promise<MediaFacts | undefined>
     sampleRate: format.sampleRate ?? 0,
     channels: format.numberOfChannels ?? 0,
     // Where a stream states none, as Opus never does, its whole file is counted.
-    bitrate: (settled.codec !== "opus" && format.bitrate) || (8 * size) / (format.duration ?? 1),
+    bitrate: (refined.codec !== "opus" && format.bitrate) || (8 * size) / (format.duration ?? 1),
     tags,
     sample: { packets: 0, frames: 0 },
-    ...settled,
+    ...refined,
   };
   return {
     container: container.name,

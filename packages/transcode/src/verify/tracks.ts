@@ -35,7 +35,7 @@ export function explainUnreadable(error: unknown): never {
   throw new FleetError("VERIFY_FAILED", "the output is not readable", error);
 }
 
-/** Settles by the packets themselves what the headers leave in doubt. `done` is the plan as it turned out. */
+/** Measures by the packets the lengths that the headers leave in doubt. `done` is the plan as it turned out. */
 async function measureLengths(
   tools: Tools,
   plan: Plan,
@@ -86,8 +86,8 @@ export async function verifyTracks(
 ): Promise<Verified> {
   const { read = () => readFacts(tools, encoded.path, { interval: sampleInterval(plan) }) } = reading;
   const output = await read().catch(explainUnreadable);
-  const isPlain = encoded.damage.errors === 0 && matchesStatedLengths(plan, output);
-  const { done, extents } = isPlain
+  const areHeadersEnough = encoded.damage.errors === 0 && matchesStatedLengths(plan, output);
+  const { done, extents } = areHeadersEnough
     ? { done: plan, extents: await extentsOf(tools, plan) }
     : await measureLengths(tools, plan, output, encoded, reading);
   checkStreams(done, output);

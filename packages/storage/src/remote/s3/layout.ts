@@ -3,24 +3,25 @@ import { sha256 } from "../../contents.ts";
 import { type Intent, indexOf } from "../../intent.ts";
 import { hiddenFolder } from "../../paths.ts";
 
-// Where things lie around an output. Each holder makes its own *edition* of it: a receipt and, for a stream, a
-// subfolder of segments. One conditional write of one object, which names the edition, then publishes it all.
+// The keys that ffleet uses around an output. Each lease uploads its own *version* of the output: a receipt and, for a
+// folder, a subfolder of files. One conditional write of one object, whose metadata names that version, publishes it
+// all. These versions are ffleet's own, and have nothing to do with a bucket's versioning.
 
 export type Shape = Pick<Intent, "isFolder" | "index">;
 
-/** In the metadata of the published object. */
-export const editionField = "ffleet-edition";
+/** The key in the published object's metadata. It is stored, so its spelling cannot change. */
+export const outputVersionField = "ffleet-edition";
 
-export function editionOf(stagingName: string): string {
+export function outputVersionOf(stagingName: string): string {
   return sha256(stagingName).slice(0, 12);
 }
 
-export function isEdition(text: string | undefined): text is string {
+export function isOutputVersion(text: string | undefined): text is string {
   return /^[\da-f]{12}$/.test(text ?? "");
 }
 
-/** Whether a file below a stream's folder is one of an edition's. */
-export function isInEdition(name: string): boolean {
+/** Whether a file below a stream's folder is one of a version's. */
+export function isInOutputVersion(name: string): boolean {
   return /^[\da-f]{12}\/[^/]+$/.test(name);
 }
 
@@ -34,8 +35,8 @@ function hiddenUrl(output: string, kind: string): string {
   return `${folder}/${hiddenFolder}/${kind}/${sha256(posix.basename(output)).slice(0, 32)}`;
 }
 
-export function receiptUrl(output: string, edition: string): string {
-  return `${hiddenUrl(output, "receipts")}-${edition}.json`;
+export function receiptUrl(output: string, outputVersion: string): string {
+  return `${hiddenUrl(output, "receipts")}-${outputVersion}.json`;
 }
 
 /** Holds a note from each holder that is uploading, and the checkpoints' folders. */

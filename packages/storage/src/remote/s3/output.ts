@@ -7,13 +7,13 @@ import { assertNoStrangers, isKept, isTheInput, relabelled, renewed, skipped } f
 import type { Holder } from "../../staging.ts";
 import type { Scratch } from "../scratch.ts";
 import type { S3 } from "./client.ts";
-import { headUrl, isInEdition, receiptUrl } from "./layout.ts";
+import { headUrl, isInOutputVersion, receiptUrl } from "./layout.ts";
 import { type Published, readPublished } from "./published.ts";
 import { S3Stage } from "./stage.ts";
 
 interface Inspection {
   /** This very output, and the receipt that it should have if that is another. */
-  own?: { edition: string; receipt: Receipt; renewal?: Receipt };
+  own?: { outputVersion: string; receipt: Receipt; renewal?: Receipt };
   /** Something else, which the job may replace. */
   other?: Published;
 }
@@ -53,8 +53,8 @@ export class S3Output implements Output {
     return new S3Stage({ s3: this.#s3, scratch: this.#scratch, output: this, holder, mover });
   }
 
-  async renew({ edition, receipt, renewal }: NonNullable<Inspection["own"]>): Promise<Result> {
-    if (renewal) await this.#s3.putJson(receiptUrl(this.intent.path, edition), renewal);
+  async renew({ outputVersion, receipt, renewal }: NonNullable<Inspection["own"]>): Promise<Result> {
+    if (renewal) await this.#s3.putJson(receiptUrl(this.intent.path, outputVersion), renewal);
     return skipped(receipt);
   }
 
@@ -66,11 +66,11 @@ export class S3Output implements Output {
       throw isTheInput(location);
 
     const other = await readPublished(this.#s3, path, intent);
-    const { edition, receipt } = other ?? {};
-    const files = isFolder && !edition ? await this.#foreignFiles() : [];
+    const { outputVersion, receipt } = other ?? {};
+    const files = isFolder && !outputVersion ? await this.#foreignFiles() : [];
     if (!other && files.length === 0) return {};
-    if ((await isKept(intent, receipt)) && edition && receipt)
-      return { own: { edition, receipt, renewal: await renewed(intent, receipt) } };
+    if ((await isKept(intent, receipt)) && outputVersion && receipt)
+      return { own: { outputVersion, receipt, renewal: await renewed(intent, receipt) } };
     if (isFolder && !receipt) {
       const read = async (name: string) => (await this.#s3.readText(`${path}/${name}`)) ?? "";
       const index = indexOf(intent);
@@ -87,6 +87,6 @@ export class S3Output implements Output {
   async #foreignFiles(): Promise<string[]> {
     const names = await this.#s3.names(`${this.intent.path}/`);
     // Consoles show an empty folder by an object whose name ends in a slash.
-    return names.filter((name) => !isInEdition(name) && !/(^|\/)$/.test(name));
+    return names.filter((name) => !isInOutputVersion(name) && !/(^|\/)$/.test(name));
   }
 }

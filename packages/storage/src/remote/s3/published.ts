@@ -2,34 +2,34 @@ import { indexOf } from "../../intent.ts";
 import { hashInputName, type Receipt } from "../../receipts.ts";
 import { unlessMissing } from "../origin.ts";
 import type { S3 } from "./client.ts";
-import { editionField, headUrl, isEdition, receiptUrl, type Shape } from "./layout.ts";
+import { headUrl, isOutputVersion, outputVersionField, receiptUrl, type Shape } from "./layout.ts";
 
-/** The object at an output's name. One that someone else wrote has no edition, and so no receipt. */
+/** The object at an output's name. One that someone else wrote has no version, and so no receipt. */
 export interface Published {
   tag: string;
-  edition?: string;
+  outputVersion?: string;
   receipt?: Receipt;
-  /** Its edition's files, from the output's folder. */
+  /** Its version's files, from the output's folder. */
   files: string[];
-  /** Those that the edition was made with, as far as a receipt tells. */
+  /** Those that the version was made with, as far as a receipt tells. */
   made: string[];
 }
 
 export async function readPublished(s3: S3, output: string, shape: Shape): Promise<Published | undefined> {
   const head = await s3.stat(headUrl(output, shape)).catch(unlessMissing);
-  const edition = head?.metadata[editionField];
-  if (!head || !isEdition(edition)) return head && { tag: head.tag, files: [], made: [] };
-  const receipt = await s3.readJson<Receipt>(receiptUrl(output, edition));
+  const outputVersion = head?.metadata[outputVersionField];
+  if (!head || !isOutputVersion(outputVersion)) return head && { tag: head.tag, files: [], made: [] };
+  const receipt = await s3.readJson<Receipt>(receiptUrl(output, outputVersion));
   const files = [];
   let { bytes } = head;
-  for await (const file of shape.isFolder ? s3.list(`${output}/${edition}/`) : []) {
-    files.push(`${edition}/${file.name}`);
+  for await (const file of shape.isFolder ? s3.list(`${output}/${outputVersion}/`) : []) {
+    files.push(`${outputVersion}/${file.name}`);
     bytes += file.bytes;
   }
   // A tool that edits an object may keep its metadata, and a stream may have lost segments.
   const isTrue = receipt?.format === 1 && receipt.result.bytes === bytes;
-  const made = (receipt?.files ?? [indexOf(shape)]).map((name) => `${edition}/${name}`);
-  return { tag: head.tag, edition, receipt: isTrue ? receipt : undefined, files, made };
+  const made = (receipt?.files ?? [indexOf(shape)]).map((name) => `${outputVersion}/${name}`);
+  return { tag: head.tag, outputVersion, receipt: isTrue ? receipt : undefined, files, made };
 }
 
 /** As `madeFrom` for a local output. */

@@ -12,10 +12,10 @@ import { hasStatus } from "../origin.ts";
 import type { Scratch } from "../scratch.ts";
 import { S3Checkpoints } from "./checkpoints.ts";
 import type { S3, Upload } from "./client.ts";
-import { editionField, editionOf, headUrl, receiptUrl, stagingUrl } from "./layout.ts";
+import { headUrl, outputVersionField, outputVersionOf, receiptUrl, stagingUrl } from "./layout.ts";
 import type { S3Output } from "./output.ts";
 import { readPublished } from "./published.ts";
-import { holderOf, type Note, noteName, removeStaging, type Step, settle } from "./staging.ts";
+import { holderOf, type Note, noteName, reconcile, removeStaging, type Step } from "./staging.ts";
 import { StreamCopy } from "./stream.ts";
 import { type Sender, sendParts } from "./upload.ts";
 
@@ -35,7 +35,7 @@ export class S3Stage implements Stage {
   readonly #setting: Setting;
   readonly #s3: S3;
   readonly #url: string;
-  readonly #edition: string;
+  readonly #outputVersion: string;
   readonly #index: string;
   readonly #notes = new Set<string>();
   #note: Note | undefined;
@@ -49,7 +49,7 @@ export class S3Stage implements Stage {
     this.#setting = setting;
     this.#s3 = s3;
     this.#url = output.intent.path;
-    this.#edition = editionOf(this.name);
+    this.#outputVersion = outputVersionOf(this.name);
     this.#index = indexOf(output.intent);
     this.checkpoints = new S3Checkpoints({ s3, mover, output: this.#url, fingerprint: output.fingerprint });
   }
@@ -69,7 +69,7 @@ export class S3Stage implements Stage {
         throw new FleetError("STORAGE_FAILED", `${location} cannot be written: ${messageOf(error)}`);
       });
     }
-    return this.#setting.scratch.make(this.#edition);
+    return this.#setting.scratch.make(this.#outputVersion);
   }
 
   async show(playlist: string): Promise<string> {
@@ -78,7 +78,7 @@ export class S3Stage implements Stage {
     }));
     this.#showing = starting.catch(() => {});
     await (await starting).isPlayable;
-    return `${this.#setting.output.location}/${this.#edition}/${this.#index}`;
+    return `${this.#setting.output.location}/${this.#outputVersion}/${this.#index}`;
   }
 
   async adopt(): Promise<Result | undefined> {
@@ -97,7 +97,10 @@ export class S3Stage implements Stage {
 
       await this.open();
       this.#isAsking = true;
-      const headers = { ContentType: result.contentType, Metadata: { [editionField]: this.#edition } };
+      const headers = {
+        ContentType: result.contentType,
+        Metadata: { [outputVersionField]: this.#outputVersion },
+      };
       const upload = await this.#s3.begin(headUrl(this.#url, this.#setting.output.intent), headers);
       this.#isAsking = false;
       await this.#write("upload", upload.id);
@@ -110,7 +113,7 @@ export class S3Stage implements Stage {
   async remove(keepShown = false): Promise<void> {
     await this.#showing;
     await this.#stream?.stop();
-    await this.#setting.scratch.remove(this.#edition);
+    await this.#setting.scratch.remove(this.#outputVersion);
     if (!this.#note || keepShown) return;
     const remains = {
       holder: this.name,
@@ -118,7 +121,7 @@ export class S3Stage implements Stage {
       notes: [...this.#notes],
       wasAsking: this.#isAsking,
     };
-    await settle(this.#s3, this.#url, remains);
+    await reconcile(this.#s3, this.#url, remains);
     this.#note = undefined;
   }
 
@@ -134,23 +137,23 @@ export class S3Stage implements Stage {
     return (this.#stream ??= new StreamCopy(
       this.#setting,
       folder,
-      `${this.#url}/${this.#edition}/`,
+      `${this.#url}/${this.#outputVersion}/`,
       this.#index,
     ));
   }
 
-  /** Sends the edition's subfolder. Returns the playlist that is to lead there, and the facts of the two together. */
+  /** Sends the version's subfolder. Returns the playlist that is to lead there, and the facts of the two together. */
   async #sendStream({ contents, result }: Sealed, signal: AbortSignal) {
     const stream = this.#copyOf(contents.path);
     await stream.finish(signal);
 
     const master = await readFile(join(contents.path, this.#index), "utf8");
-    const leading = fromAbove(this.#index, master, this.#edition);
+    const leading = fromAbove(this.#index, master, this.#outputVersion);
     const path = join(await this.open(), "leading");
     await writeFile(path, leading);
     const inner = contents.files.filter((name) => stream.isShown || name !== this.#index);
     const files = inner.map((name) => ({
-      name: `${this.#edition}/${name}`,
+      name: `${this.#outputVersion}/${name}`,
       path: join(contents.path, name),
     }));
     const bytes =
@@ -161,14 +164,14 @@ export class S3Stage implements Stage {
 
   async #writeReceipt(result: Result, files: string[] | undefined): Promise<void> {
     const receipt = await receiptFor(this.#setting.output.intent, result, 0);
-    await this.#s3.putJson(receiptUrl(this.#url, this.#edition), { ...receipt, files });
+    await this.#s3.putJson(receiptUrl(this.#url, this.#outputVersion), { ...receipt, files });
   }
 
   async #commit(upload: Upload, tags: string[], result: Result): Promise<Result> {
     const { output } = this.#setting;
     const { own, other } = await output.inspect();
     if (own) return output.renew(own);
-    if (other?.edition) await this.#write("replaces", other.edition);
+    if (other?.outputVersion) await this.#write("replaces", other.outputVersion);
 
     let failure: unknown = new FleetError(
       "STORAGE_FAILED",
@@ -183,7 +186,8 @@ export class S3Stage implements Stage {
       failure = error;
     }
     // Something outside this fleet came in between, or the write was made and only its answer was lost.
-    if ((await readPublished(this.#s3, this.#url, output.intent))?.edition === this.#edition) return result;
+    if ((await readPublished(this.#s3, this.#url, output.intent))?.outputVersion === this.#outputVersion)
+      return result;
     const now = (await output.inspect()).own;
     if (!now) throw failure;
     return output.renew(now);

@@ -1,7 +1,15 @@
 import { unlessMissing } from "../origin.ts";
 import type { S3 } from "./client.ts";
 import { erase, eraseObject, removeAll } from "./erase.ts";
-import { editionField, editionOf, headUrl, isEdition, receiptUrl, type Shape, stagingUrl } from "./layout.ts";
+import {
+  headUrl,
+  isOutputVersion,
+  outputVersionField,
+  outputVersionOf,
+  receiptUrl,
+  type Shape,
+  stagingUrl,
+} from "./layout.ts";
 
 /**
  * What a holder writes down before each step that leaves something in the bucket. R2 and Google's store take one
@@ -10,7 +18,7 @@ import { editionField, editionOf, headUrl, isEdition, receiptUrl, type Shape, st
 export interface Note extends Shape {
   /** The id of its upload to the output's name. */
   upload?: string;
-  /** The edition that it is about to replace. */
+  /** The version that it is about to replace. */
   replaces?: string;
 }
 
@@ -41,8 +49,8 @@ export interface Remains {
   wasAsking: boolean;
 }
 
-/** Ends a holder's chance to publish, then removes whichever of its edition and the one before is not published. */
-export async function settle(
+/** Ends a holder's chance to publish, then removes whichever of its version and the one before is not published. */
+export async function reconcile(
   s3: S3,
   output: string,
   { holder, note, notes, wasAsking }: Remains,
@@ -50,13 +58,13 @@ export async function settle(
   const url = headUrl(output, note);
   if (note.upload) await s3.abort({ url, id: note.upload });
   else if (wasAsking) await abortEmptyUploads(s3, url);
-  const published = (await s3.stat(url).catch(unlessMissing))?.metadata[editionField];
-  const own = editionOf(holder);
+  const published = (await s3.stat(url).catch(unlessMissing))?.metadata[outputVersionField];
+  const own = outputVersionOf(holder);
   if (own !== published) {
     if (note.isFolder) await removeAll(s3, `${output}/${own}/`);
     await eraseObject(s3, receiptUrl(output, own));
   }
-  if (isEdition(note.replaces) && note.replaces !== published) {
+  if (isOutputVersion(note.replaces) && note.replaces !== published) {
     if (note.isFolder) await removeAll(s3, `${output}/${note.replaces}/`, { keepHistory: true });
     await s3.delete(receiptUrl(output, note.replaces));
   }
@@ -82,5 +90,5 @@ export async function removeStaging(s3: S3, output: string, holder: string): Pro
     const found = await s3.readJson<Note>(folder + name);
     if (found) note = { ...note, ...found };
   }
-  if (note) await settle(s3, output, { holder, note, notes, wasAsking: true });
+  if (note) await reconcile(s3, output, { holder, note, notes, wasAsking: true });
 }

@@ -2,7 +2,7 @@ import { open, readFile, stat } from "node:fs/promises";
 import { FleetError } from "@ffleet/job";
 import pLimit from "p-limit";
 import type { Mover } from "../../backend.ts";
-import { patiently } from "../patience.ts";
+import { withRetries } from "../retries.ts";
 import type { Headers, S3, Upload } from "./client.ts";
 
 /** S3 takes up to 10,000 parts, each but the last of at least 5 MiB. */
@@ -63,7 +63,7 @@ export async function sendParts(
         const { bytesRead } = await file.read(body, 0, body.length, index * partBytes);
         if (bytesRead < body.length)
           throw new FleetError("STORAGE_FAILED", "the staged output was cut short");
-        return patiently(() => s3.putPart(upload, index + 1, body, signal), signal);
+        return withRetries(() => s3.putPart(upload, index + 1, body, signal), signal);
       }),
     );
   } finally {
@@ -84,7 +84,7 @@ export async function sendFile(
   if (size <= partBytesFor(size)) {
     return inFlight(mover, async () => {
       const body = await readFile(path);
-      await patiently(() => s3.put(url, body, headers, signal), signal);
+      await withRetries(() => s3.put(url, body, headers, signal), signal);
     });
   }
   const upload = await s3.begin(url, headers);

@@ -6,7 +6,7 @@ import * as z from "zod";
 import { freeBytes } from "./health.ts";
 import type { Remote } from "./remote/remote.ts";
 
-/** The marks go by themselves if whoever asked for them does not come back. */
+/** The marker files are removed after this long if whoever asked for them does not come back. */
 const lifeMs = 30_000;
 
 const question = z.union([
@@ -14,22 +14,22 @@ const question = z.union([
   z.object({ clear: z.literal(true) }),
 ]);
 
-export type MarksQuestion = z.input<typeof question>;
+export type MarkerQuestion = z.input<typeof question>;
 
 /** One root, as one process finds it. */
 export interface RootReport extends Root {
-  /** The id of the mark that it left there, or why it could not. */
+  /** The id of the marker file that it left there, or why it could not leave one. */
   mark?: string;
   problem?: string;
   freeBytes?: number;
   /** It is a web server that answers. */
   isReadOnly?: boolean;
-  /** Those of the marks asked for that are there. */
+  /** Which of the marker files that it was asked to look for are there. */
   seen: string[];
 }
 
-/** A root, as a place for empty files. */
-export interface Markable {
+/** A root, as a place for marker files. */
+export interface MarkerPlace {
   /** Rejects if it is not there. */
   find(name: string): Promise<unknown>;
   /** Answers with the bytes free for outputs, or undefined for a root that is only read. */
@@ -37,7 +37,7 @@ export interface Markable {
   remove(name: string): Promise<void>;
 }
 
-function markableFolder(path: string): Markable {
+function markerPlaceIn(path: string): MarkerPlace {
   return {
     find: (name) => access(join(path, name)),
     put: (name) => writeFile(join(path, name), "").then(() => freeBytes(path)),
@@ -46,7 +46,7 @@ function markableFolder(path: string): Markable {
 }
 
 /** Empty files left in roots for a moment. They prove a root writable, and two hosts' roots the same storage. */
-export class Marks {
+export class MarkerFiles {
   readonly #roots: Root[];
   readonly #remote: Remote | undefined;
   readonly #id = randomBytes(8).toString("hex");
@@ -72,8 +72,8 @@ export class Marks {
     await Promise.allSettled(this.#roots.map((root) => this.#open(root).remove(nameOf(this.#id))));
   }
 
-  #open({ path }: Root): Markable {
-    return this.#remote && isUrl(path) ? this.#remote.markable(path) : markableFolder(path);
+  #open({ path }: Root): MarkerPlace {
+    return this.#remote && isUrl(path) ? this.#remote.markerPlace(path) : markerPlaceIn(path);
   }
 
   async #inspect(root: Root, lookFor: string[]): Promise<RootReport> {

@@ -10,7 +10,7 @@ const format = 1;
 const timeGrainMs = 2000;
 
 /** Records of one kind, a file each. Each is replaced in one step, so processes share them without a lock. */
-export class Shelf<Value> {
+export class RecordStore<Value> {
   readonly #folder: string;
   #cache: { modified: number; values: Value[] } | undefined;
 

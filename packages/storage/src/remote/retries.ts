@@ -3,38 +3,38 @@ import { FleetError } from "@ffleet/job";
 import { Refusal } from "./origin.ts";
 
 /** Outlasts a server's restart, which would otherwise cost a whole encode. Longer would hide an outage. */
-const patienceMs = 5000;
+const retryForMs = 5000;
 
-export function isPassing(error: unknown): boolean {
+export function isRetryable(error: unknown): boolean {
   if (!(error instanceof Refusal)) return !(error instanceof FleetError);
   return error.status === undefined || error.status >= 500 || error.status === 429;
 }
 
 /** The waits between the tries of a transfer. */
-export class Patience {
+export class Retries {
   #failingSince: number | undefined;
 
   noteProgress(): void {
     this.#failingSince = undefined;
   }
 
-  /** Waits about as long as the trouble has lasted. Returns false if there should be no further try. */
+  /** Waits about as long as the failures have lasted so far. Returns false if there should be no further try. */
   async wait(error: unknown, signal: AbortSignal): Promise<boolean> {
     signal.throwIfAborted();
     const now = performance.now();
     const lasted = now - (this.#failingSince ??= now);
-    if (!isPassing(error) || lasted >= patienceMs) return false;
-    await sleep(Math.min(lasted, patienceMs - lasted) + 20, undefined, { signal });
+    if (!isRetryable(error) || lasted >= retryForMs) return false;
+    await sleep(Math.min(lasted, retryForMs - lasted) + 20, undefined, { signal });
     return true;
   }
 }
 
-export async function patiently<T>(send: () => Promise<T>, signal: AbortSignal): Promise<T> {
-  for (const patience = new Patience(); ; ) {
+export async function withRetries<T>(send: () => Promise<T>, signal: AbortSignal): Promise<T> {
+  for (const retries = new Retries(); ; ) {
     try {
       return await send();
     } catch (error) {
-      if (!(await patience.wait(error, signal))) throw error;
+      if (!(await retries.wait(error, signal))) throw error;
     }
   }
 }
