@@ -84,3 +84,10 @@ test("bad settings stop the server with their cause", async () => {
     expect(await rig.cli(args, env)).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(cause) });
   }
 });
+
+test("a wait for the drain of up ends well, though its Redis stops with it", async () => {
+  const rig = useRig();
+  const command = await up(rig, [], { FFLEET_WORKER_NAME: "home" });
+  expect(await rig.cli(["drain", "home", "--wait"], own)).toMatchObject({ exitCode: 0 });
+  expect((await command.ended()).exitCode).toBe(0);
+});

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Host, Log } from "@ffleet/worker";
 import type { Registry } from "prom-client";
 import { exitCodes } from "./exit.ts";
@@ -34,5 +35,7 @@ export async function serveJobs(host: Host, address: string, log: Log, shared?: 
   await worker.stop(cause instanceof Error ? 0 : host.settings.FFLEET_SHUTDOWN_GRACE);
   port?.close().closeAllConnections();
   if (cause instanceof Error) throw cause;
+  // Under `up`, Redis stops next. Whoever waits for the drain or for the last job must first see that it has ended.
+  if (!cause) await sleep(1000);
   return cause ? exitCodeAfter(cause) : exitCodes.done;
 }
