@@ -154,6 +154,10 @@ describe.each([
     expect(idsOf([...items, ...(await fleet.jobs().page({ cursor: nextCursor })).items])).toEqual(ids);
     expect(idsOf(await fleet.jobs({ search: "ep-", group: "g0" }))).toEqual([ids[0]]);
 
+    await fleet.job(ids[0]).focus([90]);
+    await expect(fleet.job(ids[0]).focus([-1])).rejects.toMatchObject({ code: "INVALID_JOB" });
+    await expect(fleet.job("0".repeat(16)).focus([])).rejects.toMatchObject({ code: "JOB_NOT_FOUND" });
+
     await fleet.group("g0").promote("low");
     expect(idsOf(await fleet.jobs({ priority: "low" }))).toEqual([ids[0], ids[2]]);
     const waiting = fleet.group("g0").wait();

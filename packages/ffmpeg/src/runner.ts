@@ -104,6 +104,8 @@ export class Runner implements Tools {
     // A suspension or a stop can come in the very turn in which `ready` resolves.
     do await this.ready();
     while (this.#isSuspended || this.#stopReason);
+    const { signal } = options;
+    signal?.throwIfAborted();
 
     const file = this.installation[tool];
     const { nice = 0, adopt } = this.#options;
@@ -119,12 +121,16 @@ export class Runner implements Tools {
       breach ??= found;
       group.terminate();
     });
+    const kill = () => group.kill();
+    signal?.addEventListener("abort", kill);
     const exit = await group.exit;
+    signal?.removeEventListener("abort", kill);
     stopClock();
     this.#cpuSeconds = this.#measureCpu();
     this.#group = undefined;
 
     if (this.#stopReason) throw this.#stopReason;
+    signal?.throwIfAborted();
     if (breach) throw new FleetError(breach.code, `${tool} ${breach.message}`, run);
     if (exit.ok) return run;
     const lastLine = run.stderr.trimEnd().split("\n").at(-1);

@@ -16,6 +16,8 @@ export interface Installation {
 
 export interface RunOptions {
   cwd?: string;
+  /** Kills this one run, whose call then rejects with the signal's reason. */
+  signal?: AbortSignal;
   /** The bytes that the tool needs, where it runs outside an encode and that is more than a probe's usual. */
   memory?: number;
   onProgress?: (progress: Progress) => void;

@@ -40,9 +40,14 @@ const holds = (outer: string, inner: string) => `${inner}/`.startsWith(`${outer.
 /** A folder is published whole, so nothing else of the job can be in it. */
 function checkApart(spec: JobSpec): void {
   const outputs = outputsOf(spec);
-  for (const { name, output } of outputs) {
+  for (const { name, output, options } of outputs) {
     const refuse = (why: string) => new FleetError("INVALID_JOB", `outputs.${name}.output: expected ${why}`);
     if (locationsRead(spec).includes(output)) throw refuse("a location that the job does not also read");
+    if (outputs.length > 1 && options.seekable)
+      throw new FleetError(
+        "INVALID_JOB",
+        `outputs.${name}.options.seekable: expected no other output beside it`,
+      );
     const other = outputs.find((other) => other.name !== name && holds(other.output, output));
     if (other) throw refuse(`a location of its own, got one at or inside the output ${other.name}`);
   }

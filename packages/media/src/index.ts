@@ -40,6 +40,7 @@ export { reportArguments } from "./probe/report.ts";
 export { KeyframeScan } from "./probe/shapes.ts";
 export { FormatScan } from "./probe/sound-formats.ts";
 export { withPackets } from "./probe/survey.ts";
+export * from "./segments/index.ts";
 export * from "./storyboard/index.ts";
 export * from "./subtitles/index.ts";
 export { checkTapped, reachesStatedEnd } from "./tap/check.ts";

@@ -52,3 +52,4 @@ export {
 
 /** Only the server needs Bull Board, so it is loaded on demand. */
 export const loadBoard = () => import("./board/board.ts");
+export { setFocus } from "./fleet/focus.ts";

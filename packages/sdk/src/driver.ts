@@ -31,6 +31,7 @@ export interface Driver {
   list(listing: Listing, after?: string): AsyncIterable<{ id: string; cursor: string }[]>;
   countGroup(group: string): Promise<Record<State, number>>;
   setPriority(ids: string[], priority: Priority): Promise<void>;
+  setFocus(id: string, seconds: number[]): Promise<void>;
   cancel(ids: string[]): Promise<void>;
   /** These two give the ids of the dead letters that they changed. */
   replay(ids: string[], priority?: Priority): Promise<string[]>;

@@ -1,4 +1,5 @@
-import { FleetError, type Job } from "@ffleet/job";
+import { FleetError, type Job, validate } from "@ffleet/job";
+import * as z from "zod";
 import { cancelJobs, checkPriority, promoteJobs } from "./control.ts";
 import type { JobHandle } from "./types.ts";
 import { type Connection, notFound } from "./watcher.ts";
@@ -13,6 +14,11 @@ export function jobHandle(connection: Connection, id: string): JobHandle {
     id,
     status: async () => only(await connection.driver.read([id])),
     promote: async (priority) => only(await promoteJobs(connection, [id], checkPriority(priority))),
+    async focus(seconds) {
+      const checked = validate(z.array(z.number().min(0)).max(100), seconds, { at: ["seconds"] });
+      only(await connection.driver.read([id]));
+      await connection.driver.setFocus(id, checked);
+    },
     cancel: async () => only(await cancelJobs(connection, [id])),
     updates: (options) => connection.watcher.watch([id], options),
     async wait(options) {

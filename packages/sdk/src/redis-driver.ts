@@ -19,6 +19,7 @@ export function redisDriver(settings: Settings): Driver {
     list: (listing, after) => queue.listIds(store(), listing, after),
     countGroup: (group) => queue.countJobs(store(), { group }),
     setPriority: (ids, priority) => queue.setPriority(store(), ids, priority),
+    setFocus: (id, seconds) => queue.setFocus(store(), id, seconds),
     cancel: (ids) => queue.requestCancel(store(), ids),
     replay: (ids, priority) => queue.replay(store(), ids, priority),
     purge: (ids) => queue.purge(store(), ids),

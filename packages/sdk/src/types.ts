@@ -29,6 +29,8 @@ export interface JobHandle<Succeeded = unknown> {
   status(): Promise<Job>;
   /** Raises or lowers its priority. A job that has ended stays as it is. */
   promote(priority: Priority): Promise<Job>;
+  /** Tells a `seekable` job the seconds of its input that viewers are at, so that it makes what follows them first. */
+  focus(seconds: number[]): Promise<void>;
   /** Resolves once the job has ended, or with its state so far if its worker takes over 10 s to react. */
   cancel(): Promise<Job>;
   /** The job as it is now, then at each change, until it has ended. */

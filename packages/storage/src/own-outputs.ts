@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs";
 import { mkdir, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
+import type { Warning } from "@ffleet/job";
 import { hashFile, readContents } from "./contents.ts";
 import { moveIfFree } from "./move.ts";
 import {
@@ -58,6 +59,11 @@ export async function findOwnOutput(output: string): Promise<OwnOutput | undefin
 /** As `OwnOutput.addedAt` for an output of this size, which is not read. */
 export async function latestAddedAt(output: string, bytes: number): Promise<number | undefined> {
   return (await latestReceipt(output, bytes))?.order;
+}
+
+/** What the job that made an output of this size warned of. */
+export async function latestWarnings(output: string, bytes: number): Promise<Warning[]> {
+  return (await latestReceipt(output, bytes))?.result.warnings ?? [];
 }
 
 /** Returns whether there was an output to remove. */

@@ -1,7 +1,7 @@
 import { existsSync, readlinkSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { hostname } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { isAlive } from "@ffleet/host";
 import { FleetError } from "@ffleet/job";
 import { sha256 } from "./contents.ts";
@@ -53,6 +53,11 @@ async function stagingArea(output: string): Promise<string> {
 
 export async function stagingPath(output: string, name: string): Promise<string> {
   return join(await stagingArea(output), name);
+}
+
+/** As `stagingPath`, for a path or a location in a root. It looks at nothing. */
+export function stagingLocation(output: string, name: string): string {
+  return `${output.slice(0, -basename(output).length)}${hiddenFolder}/staging/${name}`;
 }
 
 export async function listStaging(output: string): Promise<string[]> {

@@ -19,6 +19,7 @@ export type { Encoded, EncodeOptions } from "./encode/pass.ts";
 export { type Conversion, examine, makePlan, planOutput, prepare } from "./prepare.ts";
 export { probe } from "./probe/probe.ts";
 export { trueLength } from "./probe/true-length.ts";
+export * from "./segments/index.ts";
 export { CannotSplit } from "./tasks/cannot-split.ts";
 export { cutDecode } from "./tasks/cut.ts";
 export { encodeTask, taskCost } from "./tasks/encode-task.ts";

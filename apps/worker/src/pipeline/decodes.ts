@@ -10,7 +10,7 @@ import { verifyAndPublish } from "./single.ts";
 /** A join copies streams, which takes about this share of the time that encoding them did. */
 const joinShare = 0.02;
 
-const joinMemory = { base: 200 * 2 ** 20, perThread: 0 };
+export const joinMemory = { base: 200 * 2 ** 20, perThread: 0 };
 
 const wantedOf = (plan: JobPlan, decode: Decode) => plan.inside(decode).map((output) => output.plan);
 

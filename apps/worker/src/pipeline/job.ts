@@ -1,10 +1,11 @@
 import type { JobLease } from "@ffleet/queue";
-import { type Decode, shareDecodes } from "@ffleet/transcode";
+import { type Decode, isSeekable, shareDecodes } from "@ffleet/transcode";
 import type { Attempt, Report } from "../attempt/attempt.ts";
 import { handOver, makeTogether } from "./decodes.ts";
 import { assertShortEnough, assertSmallEnough } from "./limits.ts";
 import { Outputs } from "./outputs.ts";
 import { JobPlan } from "./plan.ts";
+import { makeSeekable } from "./seekable.ts";
 import { makeAlone } from "./single.ts";
 
 /**
@@ -27,6 +28,9 @@ export async function runJob(attempt: Attempt<JobLease>): Promise<Report> {
   const makeEachAlone = async (decodes: Pick<Decode, "plans">[]) => {
     for (const output of plan.outside(decodes)) await makeAlone(attempt, outputs, plan, output);
   };
+  const [only] = plan.pending;
+  if (only && isSeekable(only.plan))
+    return (await makeSeekable(attempt, outputs, plan, { ...only, plan: only.plan })) ?? outputs.conclude();
   // Before the source's frames are indexed, so that a poster is there early.
   await makeEachAlone(shareDecodes(plan.plans).map((plans) => ({ plans })));
 

@@ -106,7 +106,7 @@ export class JobPlan {
     }
     const plan = new JobPlan(attempt, outputs, planned, stored);
     plan.#examinedFor = stored?.outputs ?? targets.map(({ name }) => name);
-    if (verdict && stored) await plan.giveUpParts("a chunk could not be cut exactly");
+    if (verdict && stored?.decodes.length) await plan.giveUpParts("a chunk could not be cut exactly");
     return plan;
   }
 

@@ -17,14 +17,31 @@ function checkPictureFrom(
   context.addIssue({ code: "custom", path: ["pictureFrom"], message, params: { hideInput: true } });
 }
 
+/** Segments are cut from the whole input, at keyframes that the encoder is told to make. */
+function checkSeekable(
+  options: z.output<typeof videoOptions> & { pictureFrom?: string; seekable?: boolean },
+  context: z.RefinementCtx,
+): void {
+  const { seekable, start, duration, pictureFrom, chunkSeconds, codec } = options;
+  const isWhole = [start, duration, pictureFrom].every((value) => value === undefined);
+  if (!seekable || (isWhole && chunkSeconds !== 0 && codec !== "av1")) return;
+  const message = "expected no start, duration, pictureFrom, chunkSeconds=0 or codec=av1 beside it";
+  context.addIssue({ code: "custom", path: ["seekable"], message, params: { hideInput: true } });
+}
+
 const options = videoOptions
   .extend({
     pictureFrom: location
       .optional()
       .describe("An existing hls output of this input, from which to copy the video instead of encoding it"),
+    seekable: z
+      .boolean()
+      .optional()
+      .describe("Encode in segments, first those that the job's focus asks for"),
   })
   .superRefine(checkCrf)
-  .superRefine(checkPictureFrom);
+  .superRefine(checkPictureFrom)
+  .superRefine(checkSeekable);
 
 export const web = definePreset({
   description: "MP4 that plays in every browser",

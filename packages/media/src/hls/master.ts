@@ -39,7 +39,7 @@ function peakRate(segments: Segment[]): number {
 }
 
 /** How a menu tells apart the tracks of one language. */
-const roleNames: Record<Role, string> = {
+export const roleNames: Record<Role, string> = {
   visual_impaired: "audio description",
   hearing_impaired: "for the hard of hearing",
   comment: "commentary",
@@ -110,7 +110,7 @@ const captionsLine =
  * bitrate, which an encode by quality does not have.
  */
 export function masterPlaylist(
-  plan: HlsPlan,
+  plan: Pick<HlsPlan, "video" | "audio" | "subtitles">,
   written: ReadonlyMap<string, Written>,
   { isPreview = false } = {},
 ): string {

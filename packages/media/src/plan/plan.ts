@@ -156,6 +156,8 @@ export interface WebPlan extends Plan {
   kind: "web";
   /** Where the video is copied from, if not from the source. */
   picture?: StreamPicture;
+  /** Should its picture be encoded, that is done in segments which viewers can play meanwhile. */
+  isSeekable?: boolean;
   video: VideoTrack;
   chunkSeconds: number | "auto";
 }

@@ -20,6 +20,10 @@ export class FrameIndex {
   #latestDts = -Infinity;
   #isOrderly = true;
 
+  get frames(): number {
+    return this.#times.length;
+  }
+
   add(line: string): void {
     const [first = "", second, flags] = line.split(",");
     if (first.includes("/") && first !== "N/A") this.timeBase = first;

@@ -103,7 +103,7 @@ function chunkEncoder(encoder: Encoder, chunk: Chunk, { steady }: VideoTrack): E
   );
 }
 
-function videoPart(decode: Decode, chunk: Chunk, { plan: { video }, rendition }: Picture): Part {
+export function videoPart(decode: Decode, chunk: Chunk, { plan: { video }, rendition }: Picture): Part {
   const { steady, stream, overlay = [] } = video;
   const { filters, isTimed } = trunk(decode, chunk);
   const own = [

@@ -83,6 +83,7 @@ export function planWeb(
     audio,
     subtitles,
     chunkSeconds: options.chunkSeconds,
+    isSeekable: options.seekable,
     output: { name: "output.mp4", contentType: "video/mp4", muxing },
   };
 }

@@ -10,6 +10,7 @@ import {
 } from "@ffleet/job";
 import type { Needs } from "@ffleet/routing";
 import type { Entry } from "../engine/bullmq.ts";
+import { type Focus, readFocus } from "../fleet/focus.ts";
 import { type Activity, type JobRecord, resultsOf } from "../jobs/record.ts";
 import type { Store } from "../store.ts";
 import { defineHolderScript, type Fence, type HolderScript } from "./holder-script.ts";
@@ -181,6 +182,11 @@ export abstract class Lease {
   /** Keeps the plan for the job's other leases, until the job ends. */
   async storePlan(plan: unknown): Promise<void> {
     await this.write(storePlan, { plan: JSON.stringify(plan) });
+  }
+
+  /** Where the job's viewers are. */
+  readFocus(): Promise<Focus | undefined> {
+    return this.persistently(() => readFocus(this.#store, this.id));
   }
 
   async readPlan(): Promise<unknown> {

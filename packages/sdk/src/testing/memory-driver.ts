@@ -78,6 +78,8 @@ export function memoryDriver({ jobs, presets, probes, usage }: Memory): Driver {
 
     countGroup: async (group) => count({ group }),
     setPriority: async (ids, priority) => ids.forEach((id) => jobs.setPriority(id, priority)),
+    // Only a worker acts on it.
+    setFocus: async () => {},
     cancel: async (ids) => ids.forEach((id) => jobs.cancel(id)),
     replay: async (ids, priority) => dead(ids).flatMap((job) => (jobs.reopen(job, priority) ? job.id : [])),
 

@@ -15,13 +15,14 @@ import {
 import { withFile } from "../probe/read-file.ts";
 import type { Encoded } from "./pass.ts";
 
-/** The plan with the cues of the source's own subtitle streams, for which the whole source is read. */
-export async function withCues<P extends Plan>(tools: Tools, plan: P): Promise<P> {
+/** The plan with the cues of the source's own subtitle streams, for which the whole source is read unless `interval` is set. */
+export async function withCues<P extends Plan>(tools: Tools, plan: P, interval?: string): Promise<P> {
   const streams = plan.subtitles.filter(isEmbedded);
   if (streams.length === 0) return plan;
   const { path, facts } = plan.source;
   const reader = new CueReader(streams);
-  await tools.ffprobe([...cueListArguments, ...inputArguments(path, facts.container)], {
+  const part = interval ? ["-read_intervals", interval] : [];
+  await tools.ffprobe([...cueListArguments, ...part, ...inputArguments(path, facts.container)], {
     onStdout: (line) => reader.add(line),
   });
   return reader.complete(plan);

@@ -83,7 +83,9 @@ export async function sampleTracks(tools: Tools, plan: Plan): Promise<MediaFacts
     learn(video.stream, { hasIdrKeyframes: await hasIdrKeyframes(tools, source, video.stream) });
   }
   // A viewer cannot wait while a whole film is read.
-  if ("isProgressive" in plan && plan.isProgressive) return facts === source.facts ? undefined : facts;
+  const hasViewer =
+    ("isProgressive" in plan && plan.isProgressive) || ("isSeekable" in plan && plan.isSeekable);
+  if (hasViewer) return facts === source.facts ? undefined : facts;
 
   const sounds = audio.flatMap(({ stream, encoder }) => (!encoder && stream.codec === "aac" ? stream : []));
   if (!video && sounds.some(({ hasHoles }) => hasHoles === undefined)) {

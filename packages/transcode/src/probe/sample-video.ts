@@ -110,13 +110,19 @@ async function withStreamLengths(tools: Tools, source: Source): Promise<MediaFac
   return fromTail ?? withLengthsOfExtents(withPackets(facts, await tallyPackets(tools, source), true));
 }
 
-type Options = Pick<ResolvedOptions<"hls">, "start" | "duration"> & { progressive?: boolean };
+type Options = Pick<ResolvedOptions<"hls">, "start" | "duration"> & {
+  progressive?: boolean;
+  seekable?: boolean;
+};
+
+const hasViewer = ({ progressive, seekable }: Options) => progressive === true || seekable === true;
 
 /** The part of a source that a job's packets are listed for. Undefined: all of it. */
-function intervalOf({ start = 0, duration, progressive }: Options, facts: MediaFacts): string | undefined {
+function intervalOf(options: Options, facts: MediaFacts): string | undefined {
+  const { start = 0, duration } = options;
   const { from, to } = windowOf(facts, {
     start,
-    duration: progressive ? Math.min(duration ?? Infinity, liveSeconds - 5) : duration,
+    duration: hasViewer(options) ? Math.min(duration ?? Infinity, liveSeconds - 5) : duration,
   });
   const isWhole = start === 0 && to - from >= (facts.seconds ?? Infinity);
   return isWhole ? undefined : intervalAround({ from: start > 0 ? from : -Infinity, to });
@@ -137,8 +143,8 @@ export async function sampleVideo(tools: Tools, source: Source, options: Options
   };
   // A waiting viewer is spared the scans, except that of a picture small enough to be from tape or television.
   const scans = [
-    ...(isSurveyed || options.progressive ? [] : [keyframes]),
-    ...(options.progressive && known.height > 576 ? [] : [fields]),
+    ...(isSurveyed || hasViewer(options) ? [] : [keyframes]),
+    ...(hasViewer(options) && known.height > 576 ? [] : [fields]),
   ];
   return learn(tools, { ...source, facts }, [firstFrames, alpha, ...scans]);
 }

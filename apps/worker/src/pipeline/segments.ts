@@ -1,0 +1,126 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { assertUnchanged } from "@ffleet/storage";
+import {
+  encodeSegments,
+  encodeTask,
+  initName,
+  partsOfTask,
+  type SegmentRange,
+  segmentAt,
+  segmentCount,
+  segmentName,
+  segmentSeconds,
+  soundTask,
+  taskCost,
+  type WebPlan,
+  wholeDecode,
+} from "@ffleet/transcode";
+import type { Attempt } from "../attempt/attempt.ts";
+
+/** A viewer is waiting on an urgent job. For any other, a second is soon enough. */
+const lookMs = { urgent: 40, other: 1000 };
+
+/** Where a job's viewers are. */
+export interface Audience {
+  /** The segment that each is at. */
+  viewers: number[];
+  /** Someone is watching now. */
+  isPresent: boolean;
+}
+
+export interface RangeChoice {
+  /** Called once the cores are granted, which may be long after they were asked for. */
+  choose(): Promise<SegmentRange | undefined>;
+  /** Asked again and again while the range is made. */
+  shouldLeave(range: SegmentRange): Promise<boolean>;
+  onSegment?(): void;
+}
+
+/** The parts of a seekable MP4, as one lease makes them. Each is a checkpoint from the moment that it is whole. */
+export class Segments {
+  readonly plan: WebPlan;
+  readonly init: string;
+  /** For each segment, whether it is there. */
+  made: boolean[] = [];
+  readonly #attempt: Attempt;
+
+  constructor(attempt: Attempt, plan: WebPlan) {
+    this.#attempt = attempt;
+    this.plan = plan;
+    this.init = initName(attempt.context.host.installation, plan);
+  }
+
+  /** Looks at what is there, which other leases may have added to. */
+  async refresh(): Promise<void> {
+    const kept = new Set(await this.#attempt.keeper().workspace.checkpoints.list());
+    const isThere = (_: unknown, n: number) => kept.has(segmentName(this.init, n));
+    this.made = Array.from({ length: segmentCount(this.plan) }, isThere);
+  }
+
+  /** Undefined if nobody has watched in the last day. */
+  async audience(): Promise<Audience | undefined> {
+    const focus = await this.#attempt.lease.readFocus();
+    return focus && { ...focus, viewers: focus.seconds.map((time) => segmentAt(this.plan, time + 0.01)) };
+  }
+
+  async makeSound(span?: [number, number]): Promise<void> {
+    const attempt = this.#attempt;
+    const decode = wholeDecode(this.plan);
+    const kept = await attempt.keeper().workspace.checkpoints.list();
+    const parts = partsOfTask(attempt.context.host.installation, decode, soundTask).filter(
+      ({ name }) => !kept.includes(name),
+    );
+    if (parts.length === 0) return;
+    const step = { ...taskCost(decode, soundTask), span, what: "the sound" };
+    await attempt.encode(step, attempt.keeper().workspace, (options) =>
+      encodeTask(attempt.slot.tools, decode, soundTask, parts, options),
+    );
+    for (const { name } of parts) await this.#keep(name);
+  }
+
+  /** Makes one range of at most `length` segments. Returns whether it was left before its end. */
+  makeRange(length: number, choice: RangeChoice): Promise<boolean> {
+    const attempt = this.#attempt;
+    const { plan } = this;
+    const step = {
+      cost: { ...plan.cost, isBrief: true },
+      mediaSeconds: length * segmentSeconds,
+      what: "segments of video",
+    };
+    const keep = async (name: string, segment?: number) => {
+      await this.#keep(name);
+      if (segment !== undefined) this.made[segment] = true;
+      choice.onSegment?.();
+    };
+    return attempt.encode(step, attempt.keeper().workspace, async (options) => {
+      await this.refresh();
+      const range = await choice.choose();
+      if (!range) return false;
+      const run = new AbortController();
+      const watching = this.#watch(run, () => choice.shouldLeave(range));
+      try {
+        await encodeSegments(attempt.slot.tools, plan, range, { ...options, signal: run.signal, keep });
+        return run.signal.aborted;
+      } finally {
+        run.abort();
+        await watching;
+      }
+    });
+  }
+
+  async #watch(run: AbortController, shouldLeave: () => Promise<boolean>): Promise<void> {
+    for (let lookedAt = performance.now(); !run.signal.aborted; await sleep(lookMs.urgent)) {
+      if (!this.#attempt.slot.isUrgent && performance.now() - lookedAt < lookMs.other) continue;
+      lookedAt = performance.now();
+      // An outage of Redis is the lease's to deal with.
+      if (await shouldLeave().catch(() => false)) run.abort();
+    }
+  }
+
+  async #keep(name: string): Promise<void> {
+    const { workspace } = this.#attempt.keeper();
+    await Promise.all(this.#attempt.sources.map(assertUnchanged));
+    await workspace.checkpoints.keep(join(await workspace.open(), name), name);
+  }
+}

@@ -1,0 +1,116 @@
+import { runUpFor, time } from "../command/input.ts";
+import type { Plan, WebPlan } from "../plan/plan.ts";
+import { delayOf } from "../plan/streams.ts";
+import { taskCommand } from "../tasks/command.ts";
+import { clockOf, type Decode, originOf } from "../tasks/decode.ts";
+import { type Part, videoPart } from "../tasks/parts.ts";
+import { type Chunk, tickOf } from "../tasks/task.ts";
+import { withParameters } from "../video/encoders.ts";
+import { fragmentedMp4 } from "./fragments.ts";
+
+// A seekable MP4's picture is made in segments, which can be made in any order and played at once. They are cut by the
+// clock and not by an index of the frames, as a viewer cannot wait for a whole film to be read.
+
+export const segmentSeconds = 2;
+
+/** Segments that one run of ffmpeg makes: from the first up to, but without, `to`. */
+export interface SegmentRange {
+  from: number;
+  to: number;
+}
+
+/** Whether it was asked to be. Such a plan knows only the first minute of its source. */
+export function isSeekable(plan: Plan): plan is WebPlan {
+  return "isSeekable" in plan && plan.isSeekable === true;
+}
+
+/** A copied picture needs none, and one of unknown length cannot be listed. */
+export function hasSegments({ video, mediaSeconds }: WebPlan): boolean {
+  return video.renditions[0].encoder !== undefined && mediaSeconds !== undefined;
+}
+
+/** When the picture ends, which may be before the sound does. */
+export function pictureSeconds({ video: { stream }, source, mediaSeconds = 0 }: WebPlan): number {
+  return Math.min(mediaSeconds, delayOf(stream, source.facts) + (stream.seconds ?? Infinity));
+}
+
+/** The last segment runs to the end of the source, so it is never a sliver. */
+export function segmentCount(plan: WebPlan): number {
+  return Math.max(1, Math.floor(pictureSeconds(plan) / segmentSeconds));
+}
+
+/** When a segment begins, in ticks of the source's video. */
+function ticksAt(plan: WebPlan, segment: number): number {
+  const tick = tickOf(plan.video.stream.timeBase);
+  return Math.round(originOf([plan]) / tick) + Math.round((segment * segmentSeconds) / tick);
+}
+
+/** On the output's clock. It is a hair early, so that a frame at that very tick is inside however it is rounded. */
+export function segmentStart(plan: WebPlan, segment: number): number {
+  return clockOf([plan])(ticksAt(plan, segment) - 0.25);
+}
+
+/** The segment that has the frame of this time. */
+export function segmentAt(plan: WebPlan, seconds: number): number {
+  const near = Math.round(seconds / segmentSeconds);
+  const found = seconds >= segmentStart(plan, near) ? near : near - 1;
+  return Math.min(Math.max(found, 0), segmentCount(plan) - 1);
+}
+
+/** Where to enter a source, on its own clock, to have every frame from `start` on the output's. */
+export function entryAt(plan: WebPlan, start: number): number | undefined {
+  const { source, video } = plan;
+  // Other formats seek by decoding times, and a deinterlacer looks at the frame before.
+  const slack = source.facts.container === "matroska" && !video.deinterlacing?.length ? 0 : 0.5;
+  const entry = start - runUpFor(source, start) - slack;
+  return entry > 0 ? originOf([plan]) + entry : undefined;
+}
+
+/** A range as the chunk of a decode. How many frames it has is not known. */
+export function decodeOf(plan: WebPlan, { from, to }: SegmentRange): Decode & { chunks: [Chunk] } {
+  const clock = clockOf([plan]);
+  const isLast = to >= segmentCount(plan);
+  const first = ticksAt(plan, from);
+  const chunk: Chunk = {
+    position: from,
+    isLast,
+    seconds: (isLast ? pictureSeconds(plan) : to * segmentSeconds) - from * segmentSeconds,
+    start: clock(first),
+    from: first,
+    shown: first,
+    ...(!isLast && { to: ticksAt(plan, to), end: clock(ticksAt(plan, to)) }),
+    seek: entryAt(plan, clock(first)),
+    framesBefore: 0,
+    frames: 0,
+    digest: 0,
+  };
+  return { plans: [plan], chunks: [chunk], isSteady: false };
+}
+
+/** The chunk's picture as any task would encode it, but with a keyframe and a fragment for each segment. */
+export function segmentsPart(plan: WebPlan, range: SegmentRange): Part {
+  const decode = decodeOf(plan, range);
+  const { stream, renditions } = plan.video;
+  const [{ encoder }] = renditions;
+  if (!encoder) throw new TypeError("a copied picture has no segments to encode");
+  const options = { ...encoder.options, g: 1000, "forced-idr": 1 };
+  const starts = Array.from({ length: range.to - range.from }, (_, n) => segmentStart(plan, range.from + n));
+  return {
+    ...videoPart(decode, decode.chunks[0], { plan, rendition: renditions[0] }),
+    frames: undefined,
+    encoder: withParameters({ ...encoder, options }, ({ fixedKeyframes, stitchable, continuing }) =>
+      [fixedKeyframes, stitchable, range.from > 0 && continuing].filter(Boolean).join(":"),
+    ),
+    writing: [
+      ["-fps_mode:v", "passthrough", "-enc_time_base:v", stream.timeBase.replace("/", ":")],
+      starts.length > 1 ? ["-force_key_frames", starts.slice(1).map(time).join()] : [],
+      ["-video_track_timescale", stream.timeBase.replace(/.*\//, ""), ...fragmentedMp4],
+    ].flat(),
+  };
+}
+
+export function segmentsCommand(plan: WebPlan, range: SegmentRange, name: string, threads: number): string[] {
+  const decode = decodeOf(plan, range);
+  const part = { ...segmentsPart(plan, range), name };
+  return taskCommand(decode, { chunk: decode.chunks[0], hasSound: false }, [part], threads);
+}

@@ -1,0 +1,21 @@
+export { roleNames } from "../hls/master.ts";
+export { clockOf } from "../tasks/decode.ts";
+export { tickOf } from "../tasks/task.ts";
+export { isNeededElsewhere, missingFrom, nextRange } from "./choose.ts";
+export { copyCommand, isSoundCopied, soundCommand, soundSeconds, type TimeSpan } from "./cut.ts";
+export { type Fragment, FragmentReader } from "./fragments.ts";
+export {
+  decodeOf,
+  hasSegments,
+  isSeekable,
+  pictureSeconds,
+  type SegmentRange,
+  segmentAt,
+  segmentCount,
+  segmentSeconds,
+  segmentStart,
+  segmentsCommand,
+  segmentsPart,
+} from "./grid.ts";
+export { indexedKeyframes } from "./keyframes.ts";
+export { evenSpans, keyframeSpans, onSegmentClock, wholePlaylist } from "./playlists.ts";

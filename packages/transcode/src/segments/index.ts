@@ -1,0 +1,36 @@
+export {
+  codecString,
+  decodeText,
+  evenSpans,
+  hasSegments,
+  isEmbedded,
+  isNeededElsewhere,
+  isSeekable,
+  isSoundCopied,
+  keyframeSpans,
+  type Labelled,
+  masterName,
+  masterPlaylist,
+  missingFrom,
+  nextRange,
+  onSegmentClock,
+  pictureSeconds,
+  readCues,
+  renditionNames,
+  roleNames,
+  type SegmentRange,
+  type Stream,
+  segmentAt,
+  segmentCount,
+  segmentSeconds,
+  soundSeconds,
+  type TimeSpan,
+  type WebPlan,
+  webVtt,
+  wholePlaylist,
+} from "@ffleet/media";
+export { encodeSegments } from "./encode-segments.ts";
+export { joinSeekable, soundTask, wholeDecode } from "./join-segments.ts";
+export { initName, segmentName } from "./names.ts";
+export { cutCues, cutPicture, cutPoster, cutSound, findKeyframes, type Piece } from "./pieces.ts";
+export { planJoin } from "./plan-join.ts";

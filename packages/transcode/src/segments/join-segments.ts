@@ -1,0 +1,95 @@
+import { createWriteStream } from "node:fs";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import type { Tools } from "@ffleet/ffmpeg";
+import {
+  chunkList,
+  clockOf,
+  type Damage,
+  decodeOf,
+  FragmentReader,
+  type FrameIndex,
+  isCuttable,
+  joinWebCommand,
+  readSeal,
+  segmentCount,
+  type Task,
+  tickOf,
+  totalDamage,
+  type WebPlan,
+} from "@ffleet/media";
+import { type Encoded, encodeInOnePass } from "../encode/pass.ts";
+import { withMp4Subtitles } from "../encode/subtitles.ts";
+import { indexFrames } from "../probe/ffprobe.ts";
+import { withFile } from "../probe/read-file.ts";
+import { CannotSplit } from "../tasks/cannot-split.ts";
+import type { JoinOptions } from "../tasks/join.ts";
+import { namedParts } from "../tasks/part-file.ts";
+import { initName, segmentName } from "./names.ts";
+
+/** The sound of a seekable MP4 is encoded in one piece, as that of any MP4 in chunks is. */
+export const soundTask: Task = { hasSound: true };
+
+export const wholeDecode = (plan: WebPlan) => decodeOf(plan, { from: 0, to: segmentCount(plan) });
+
+async function sealOf(path: string) {
+  const seal = await withFile(path, readSeal);
+  if (!seal) throw new CannotSplit("a part is not complete");
+  return seal;
+}
+
+/** Writes the segments end to end, which is one fragmented MP4. Returns when its first frame is shown. */
+async function gather(plan: WebPlan, init: string, path: string) {
+  const header = await readFile(init).catch(() => undefined);
+  const damages: Damage[] = [];
+  let start: number | undefined;
+  async function* blocks(header: Buffer) {
+    yield header;
+    for (let n = 0; n < segmentCount(plan); n++) {
+      const seal = await sealOf(segmentName(init, n));
+      const bytes = (await readFile(segmentName(init, n))).subarray(0, seal.bytes);
+      damages.push(seal.damage);
+      start ??= (await new FragmentReader(header).add(bytes))[0]?.start;
+      yield bytes;
+    }
+  }
+  if (header) await pipeline(blocks(header), createWriteStream(path));
+  if (start === undefined) throw new CannotSplit("no segment has a frame");
+  return { start, damages };
+}
+
+/** Each frame at its time, where the source states that. Elsewhere their number must do, less two that a decoder may hold back. */
+function hasEveryFrame(plan: WebPlan, source: FrameIndex, joined: FrameIndex): boolean {
+  const [wanted, found] = [isCuttable(plan) ? source.times() : undefined, joined.times()];
+  if (!found) return false;
+  if (!wanted) return Math.abs(source.frames - found.length) <= 2;
+  const scale = tickOf(joined.timeBase) / tickOf(source.timeBase);
+  const [[first = 0], [origin = 0]] = [wanted, found];
+  const isAtItsTime = (time: number, n: number) => Math.round((time - origin) * scale) + first === wanted[n];
+  return found.length === wanted.length && found.every(isAtItsTime);
+}
+
+/** Makes a seekable plan's MP4 of its segments and its sound. Throws CannotSplit unless that has every frame. */
+export async function joinSeekable(tools: Tools, plan: WebPlan, options: JoinOptions): Promise<Encoded> {
+  const { folder, partsFolder } = options;
+  const { stream } = plan.video;
+  const init = join(partsFolder, initName(tools.installation, plan));
+  const { start, damages } = await gather(plan, init, join(folder, "picture.mp4"));
+  const decode = wholeDecode(plan);
+  decode.chunks[0].from = Math.round((start - clockOf([plan])(0)) / tickOf(stream.timeBase));
+  await writeFile(join(folder, "picture.txt"), chunkList(decode, plan, ["picture.mp4"]));
+  const audio = namedParts(tools.installation, decode, soundTask, plan).map(({ name }) =>
+    join(partsFolder, name),
+  );
+  // All parts of a task have its one account of the damage.
+  if (audio[0]) damages.push((await sealOf(audio[0])).damage);
+
+  const joined = await withMp4Subtitles(tools, plan, folder, (plan) =>
+    encodeInOnePass(tools, plan, joinWebCommand(decode, plan, { lists: ["picture.txt"], audio }), options),
+  );
+  const frames = await indexFrames(tools, joined.path, 0);
+  if (!hasEveryFrame(plan, await indexFrames(tools, plan.source.path, stream.index), frames))
+    throw new CannotSplit("the joined frames are not the source's");
+  return { ...joined, frames: frames.frames, damage: totalDamage([...damages, joined.damage]) };
+}
