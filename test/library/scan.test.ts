@@ -117,7 +117,9 @@ test("scans at the same time queue each file once, and new options replace only 
   expect(await waiting()).toHaveLength(3);
 
   await library.scan(folder, { options: { maxHeight: 90 }, exclude: ["*.avi"] });
-  expect((await waiting()).map(({ options }) => options)).toEqual([{ maxHeight: 90 }, { maxHeight: 90 }]);
+  expect((await waiting()).map(({ options }) => options)).toEqual(
+    Array(2).fill({ maxHeight: 90, seekable: true }),
+  );
 });
 
 test("a file that failed is reported, and not queued again", async () => {

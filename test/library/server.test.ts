@@ -1,11 +1,8 @@
 import { readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
-import { closeChromium, useChromium } from "../support/chromium.ts";
-import { startServer, token } from "../support/server.ts";
+import { expect, test } from "vitest";
+import { startServer } from "../support/server.ts";
 import { useLibrary } from "./support.ts";
-
-afterAll(closeChromium);
 
 test("the server serves the library's files with Range, behind the token, and nothing else", async () => {
   const { rig, library, folder, out, add } = await useLibrary();
@@ -63,30 +60,4 @@ test("the server serves the library's files with Range, behind the token, and no
   for (const address of refused)
     expect([address, (await server.send(address)).status]).toEqual([address, 404]);
   expect((await server.post("/v1/library/play", { id: items[0].id })).status).toBe(404);
-});
-
-test("on the page, the picture of an unconverted episode moves after a lost request, and the server makes its MP4", async (context) => {
-  const browser = await useChromium(context);
-  const { rig, library, folder, out, add, pacedWorker } = await useLibrary();
-  await add("<b>Night & Day/Season 1/01.mkv", "long");
-  await library.scan(folder);
-  await rig.fleet.pause({ priority: "background" });
-  await rig.fleet.pause({ priority: "high" });
-  const [server] = await Promise.all([startServer(rig, { FFLEET_LIBRARY: out }), pacedWorker()]);
-  const page = await browser.newPage();
-  rig.defer(() => page.close());
-  page.setDefaultTimeout(90_000);
-  await page.goto(`${server.url}/?token=${token}`);
-  await page.getByRole("link", { name: "Library" }).click();
-  await page.getByRole("button", { name: "Night & Day" }).click();
-  await page.route("**/play", (route) => route.abort(), { times: 1 });
-  await page.getByRole("button", { name: "S01E01" }).click();
-
-  const video = page.locator("video");
-  const frames = () => video.evaluate((element) => element.getVideoPlaybackQuality().totalVideoFrames);
-  await expect.poll(() => video.evaluate(({ currentTime }) => currentTime)).toBeGreaterThan(1);
-  expect(await frames()).toBeGreaterThan(10);
-  expect(await page.getByRole("status").textContent()).toContain("a stream");
-  await rig.fleet.resume();
-  await page.getByRole("button", { name: "ready" }).waitFor();
 });

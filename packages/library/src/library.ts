@@ -1,23 +1,27 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { FleetError } from "@ffleet/job";
 import type { Page } from "@ffleet/sdk";
+import { hasOutput } from "./catalog/conversion.ts";
+import { hasSegments } from "./catalog/entry.ts";
 import { type Context, openContext } from "./context.ts";
-import { list, listSeries, toItem } from "./listing.ts";
-import { titleKey } from "./names/title.ts";
+import { tendStreams } from "./disk-streams.ts";
+import { findItem, list, listSeries, nextItem, seriesNamed } from "./listing/list.ts";
 import {
   entryToPlay,
   filesInWork,
   firstSegment,
+  listedEntryToPlay,
   readyPlayback,
   rearrange,
   seeThrough,
   startStream,
 } from "./play.ts";
-import { reconcileFiles } from "./queueing/reconcile.ts";
+import { retryMishaps } from "./queueing/mishaps.ts";
+import { jobsOf, reconcileFiles } from "./queueing/reconcile.ts";
+import { fileGroup } from "./queueing/requests.ts";
 import { scan } from "./scan/scan.ts";
 import { watch } from "./scan/watch.ts";
-import { listedEntry, playableFile, streamFile } from "./serving.ts";
-import { tendStreams } from "./streams.ts";
+import { diskStreamFile, listedEntry, playableFile } from "./serving.ts";
 import type {
   LibraryItem,
   LibraryOptions,
@@ -27,15 +31,23 @@ import type {
   ScanOptions,
   ScanReport,
   Series,
+  View,
   ViewerOptions,
+  ViewOptions,
   WatchOptions,
 } from "./types.ts";
-import { refocus } from "./viewers.ts";
+import { focusOn, refocus, viewerKey } from "./viewers.ts";
+import { readAddress } from "./viewing/address.ts";
+import type { Streams } from "./viewing/streams.ts";
 
 /** How long the rest of a series is kept from competing with the first segment for this machine. */
 const headStartMs = 2000;
 
-const tendEveryMs = 2000;
+const tendEveryMs = 1000;
+
+function headStart(playback: Promise<unknown>): Promise<unknown> {
+  return Promise.race([playback.catch(() => {}), sleep(headStartMs, undefined, { ref: false })]);
+}
 
 /** A folder of conversions, kept ahead of its viewers. Any number of processes may use one at the same time. */
 export class Library {
@@ -43,6 +55,7 @@ export class Library {
   readonly #closed = new AbortController();
   readonly #tasks = new Set<Promise<void>>();
   #opening: Promise<Context> | undefined;
+  #streams: Promise<Streams> | undefined;
   #isTending = false;
 
   constructor(options: LibraryOptions) {
@@ -66,18 +79,16 @@ export class Library {
   }
 
   /**
-   * Resolves as soon as there is something to play. The rest of the series is promoted just after. An id reaches
-   * only what `list` shows, so it may come from a browser; a path reaches any file.
+   * Resolves as soon as there is something on disk to play, which may be a stream that grows from its start. The rest
+   * of the series is promoted just after. An id reaches only what `list` shows, so it may come from a browser; a path
+   * reaches any file.
    */
   async play(file: string | { id: string }, options: PlayOptions = {}): Promise<Playback> {
     const context = await this.#open();
-    const entry = await entryToPlay(
-      context,
-      typeof file === "string" ? file : (await listedEntry(context, file.id)).source,
-    );
-    const { id, name, source } = entry;
-    const focus = { playing: id, series: name.series ?? undefined, after: { name, source } };
-    const foci = await refocus(context, options.viewer, () => focus);
+    const entry = await (typeof file === "string"
+      ? entryToPlay(context, file)
+      : listedEntryToPlay(context, file.id));
+    const foci = await refocus(context, options.viewer, () => focusOn(entry));
     const ready = await readyPlayback(context, entry);
     if (ready) {
       this.#later(rearrange(context, foci));
@@ -87,29 +98,50 @@ export class Library {
 
     const [displaced, job] = await Promise.all([filesInWork(context), startStream(context, entry)]);
     const playback = firstSegment(context, entry, job, { ...options, signal: this.#until(options.signal) });
-    const headStart = Promise.race([playback.catch(() => {}), sleep(headStartMs, undefined, { ref: false })]);
+    const begun = headStart(playback);
     // Urgent jobs never preempt each other, so the viewer's earlier stream steps down at once.
     const steppedDown = reconcileFiles(
       context,
       foci.flatMap(({ playing }) => playing ?? []),
     );
-    this.#later(steppedDown.then(() => headStart).then(() => rearrange(context, foci, displaced)));
+    this.#later(steppedDown.then(() => begun).then(() => rearrange(context, foci, displaced)));
     this.tend();
     return playback;
   }
 
-  /** Promotes a series that a viewer is looking at, by its title or its `series`, and demotes their last one. */
+  /** As `play`, for a server: the stream lists the whole video at once, and `streamFile` waits for what is not made yet. */
+  async view(id: string, options: ViewOptions = {}): Promise<View> {
+    const context = await this.#open();
+    const entry = await listedEntryToPlay(context, id);
+    const isOpen = entry.output !== undefined && !(await hasOutput(context, entry));
+    const isCopied = entry.verdict.need === "remux" && entry.verdict.seconds !== undefined;
+    if (isOpen && !isCopied && !hasSegments(entry)) {
+      const { type, stream, job } = await this.play({ id }, options);
+      return { id, type, stream, job, audio: [], subtitles: [] };
+    }
+
+    const viewer = viewerKey(options.viewer);
+    const streams = await this.#openStreams();
+    const foci = await refocus(context, options.viewer, () => ({ ...focusOn(entry), isViewing: true }));
+    if (isOpen && !isCopied) {
+      // Urgent jobs never preempt each other, so what the viewer has left steps down first.
+      await streams.needs.review((need) => need.viewer === viewer && need.file !== id);
+      await retryMishaps(context, [entry], await jobsOf(context, [fileGroup(context, id)]));
+    }
+    const view = streams.view(entry, viewer, options.start ?? 0, this.#until(options.signal));
+    this.#later(headStart(view).then(() => rearrange(context, foci)));
+    this.tend();
+    return view;
+  }
+
+  /** Promotes a series that a viewer is looking at, by its title or its `series`, in place of the last that they opened. */
   async open(title: string, { viewer }: ViewerOptions = {}): Promise<Series> {
     const context = await this.#open();
-    const found = (await listSeries(context)).find(
-      ({ series }) => series === title || series === titleKey(title),
-    );
+    const [found] = seriesNamed(await listSeries(context), title);
     if (!found) throw new FleetError("INPUT_NOT_FOUND", `the library has no series ${JSON.stringify(title)}`);
-    const { series } = found;
     const foci = await refocus(context, viewer, (earlier) => ({
-      playing: earlier?.playing,
-      series,
-      after: earlier?.series === series ? earlier.after : undefined,
+      ...(earlier?.after && earlier),
+      opened: found.series,
     }));
     await rearrange(context, foci);
     return found;
@@ -125,13 +157,22 @@ export class Library {
     return list(await this.#open(), options);
   }
 
-  async series(): Promise<Series[]> {
-    return listSeries(await this.#open());
+  async series({ search }: Pick<ListOptions, "search"> = {}): Promise<Series[]> {
+    return listSeries(await this.#open(), search);
   }
 
   async item(id: string): Promise<LibraryItem> {
-    const context = await this.#open();
-    return toItem(context, await listedEntry(context, id));
+    return findItem(await this.#open(), id);
+  }
+
+  /** The episode that follows this one, if there is one. */
+  async next(id: string): Promise<LibraryItem | undefined> {
+    return nextItem(await this.#open(), id);
+  }
+
+  /** The path of a small JPEG of an item, to serve. It is made when it is first asked for. */
+  async poster(id: string): Promise<string> {
+    return (await this.#openStreams()).poster(await listedEntry(await this.#open(), id));
   }
 
   /** The path of an item's playable original or MP4, to serve. Rejects with INPUT_NOT_FOUND for anything else. */
@@ -139,24 +180,22 @@ export class Library {
     return playableFile(await this.#open(), id);
   }
 
-  /** The path of a playlist or segment in a playback's `stream`, to serve. Rejects as `file` does. */
-  async streamFile(stream: string, name: string): Promise<string> {
-    return streamFile(await this.#open(), stream, name);
+  /** The path of a playlist or segment in a `stream`, to serve. Rejects as `file` does, or with why it cannot be made. */
+  async streamFile(stream: string, name: string, { signal }: { signal?: AbortSignal } = {}): Promise<string> {
+    const address = readAddress(stream);
+    if (!address) return diskStreamFile(await this.#open(), stream, name);
+    this.tend();
+    return (await this.#openStreams()).file(address, name, this.#until(signal));
   }
 
-  /** From now until `close`, turns finished streams into MP4s, whoever began them. `play` and `watch` call it. */
+  /** From now until `close`, clears up after viewers, whichever process served them. `play`, `view` and `watch` call it. */
   tend(): void {
     if (this.#isTending) return;
     this.#isTending = true;
     const { signal } = this.#closed;
     const loop = async () => {
       for (let last: string | undefined; !signal.aborted; ) {
-        const error = await this.#open()
-          .then(tendStreams)
-          .then(
-            () => undefined,
-            (error: Error) => error,
-          );
+        const error = await this.#tendOnce().catch((error: Error) => error);
         if (error && error.message !== last) this.#onError(error);
         last = error?.message;
         await sleep(tendEveryMs, undefined, { signal, ref: false }).catch(() => {});
@@ -174,6 +213,21 @@ export class Library {
   #open(): Promise<Context> {
     this.#opening ??= openContext(this.#options);
     return this.#opening;
+  }
+
+  /** Its code is loaded only for a viewer, so that a scan starts quickly. */
+  #openStreams(): Promise<Streams> {
+    this.#streams ??= Promise.all([import("./viewing/streams.ts"), this.#open()]).then(
+      ([{ Streams }, context]) => new Streams(context, this.#onError),
+    );
+    return this.#streams;
+  }
+
+  async #tendOnce(): Promise<undefined> {
+    const context = await this.#open();
+    await tendStreams(context);
+    if (this.#streams || (await context.catalog.needs.all()).length > 0)
+      await (await this.#openStreams()).tend();
   }
 
   #until(signal: AbortSignal | undefined): AbortSignal {

@@ -8,6 +8,7 @@ import { hasOutput } from "./catalog/conversion.ts";
 import { type Entry, idOf, isOf, isUntouched } from "./catalog/entry.ts";
 import { Examiner } from "./catalog/examiner.ts";
 import type { Context } from "./context.ts";
+import { sharedKey } from "./listing/namesakes.ts";
 import { jobsOf, progressOf, reconcile, reconcileFiles } from "./queueing/reconcile.ts";
 import {
   fileGroup,
@@ -19,7 +20,7 @@ import {
 } from "./queueing/requests.ts";
 import { rootsOf } from "./queueing/roots.ts";
 import type { Focus } from "./queueing/tiers.ts";
-import { streamName } from "./serving.ts";
+import { awayMessage, isPlainFile, listedEntry, streamName } from "./serving.ts";
 import type { Playback, PlayOptions } from "./types.ts";
 
 /** A viewer waits for no more than this to be read, to learn whether a touched file still has its MP4. */
@@ -52,6 +53,14 @@ export async function entryToPlay(context: Context, path: string): Promise<Entry
   }
   if (entry.verdict.need === "impossible") throw new FleetError(entry.verdict.code, entry.verdict.reason);
   return entry;
+}
+
+/** The entry of a listed video. One whose original is away plays from its MP4. */
+export async function listedEntryToPlay(context: Context, id: string): Promise<Entry> {
+  const entry = await listedEntry(context, id);
+  const isAway = !(await isPlainFile(entry.source));
+  if (isAway && !(await hasOutput(context, entry))) throw new FleetError("INPUT_NOT_FOUND", awayMessage);
+  return isAway ? entry : entryToPlay(context, entry.source);
 }
 
 function streamPlayback(context: Context, { id }: Entry, folder: string): Playback {
@@ -101,7 +110,9 @@ export async function rearrange(context: Context, foci: Focus[], otherFiles: str
   const files = [...foci.flatMap(({ playing }) => playing ?? []), ...otherFiles];
   const groups = [
     ...files.map((id) => fileGroup(context, id)),
-    ...foci.flatMap(({ series }) => (series === undefined ? [] : seriesGroup(context, series))),
+    ...foci
+      .flatMap(({ series, opened }) => [series ?? [], opened === undefined ? [] : sharedKey(opened)].flat())
+      .map((series) => seriesGroup(context, series)),
   ];
   await reconcile(context, await jobsOf(context, groups), files);
 }

@@ -2,7 +2,7 @@ import { realpath, stat } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { FleetError } from "@ffleet/job";
 import { isInside } from "@ffleet/storage";
-import { foldersAround } from "./catalog/catalog.ts";
+import { type Folder, foldersAround } from "./catalog/catalog.ts";
 import { hasOutput } from "./catalog/conversion.ts";
 import type { Entry } from "./catalog/entry.ts";
 import type { Context } from "./context.ts";
@@ -12,29 +12,39 @@ import { streamsFolder } from "./queueing/requests.ts";
 
 const streamFileName = /^\w[\w-]*\.(?:m3u8|m4s|mp4|vtt)$/;
 
-function notFound(): FleetError {
+export const awayMessage = "the file is not where it was: its disk may be away";
+
+export function notFound(): FleetError {
   return new FleetError("INPUT_NOT_FOUND", "the library has no such file");
 }
 
 /** The library records real paths, so a link in one was put there later, and may lead anywhere. */
-async function plainFile(path: string): Promise<string> {
-  const isReal = (await realpath(path).catch(() => undefined)) === path;
-  if (isReal && (await stat(path)).isFile()) return path;
+export async function isPlainFile(path: string): Promise<boolean> {
+  return (await realpath(path).catch(() => undefined)) === path && (await stat(path)).isFile();
+}
+
+export async function plainFile(path: string): Promise<string> {
+  if (await isPlainFile(path)) return path;
   throw notFound();
 }
 
-/** An entry that is listed: one that lies in a scanned folder. */
-export async function listedEntry({ catalog }: Context, id: string): Promise<Entry> {
+/** Whether it lies in a scanned folder, and the last scan found it there or its MP4 can stand in for it. */
+export async function isListed(context: Context, entry: Entry, folders: Folder[]): Promise<boolean> {
+  if (foldersAround(entry.source, folders).length === 0) return false;
+  return !entry.isLeftOut || (entry.isAway === true && hasOutput(context, entry));
+}
+
+export async function listedEntry(context: Context, id: string): Promise<Entry> {
+  const { catalog } = context;
   const entry = /^[\da-f]{20}$/.test(id) ? await catalog.entries.read(id) : undefined;
-  if (!entry || entry.isLeftOut || entry.verdict.need === "impossible") throw notFound();
-  if (foldersAround(entry.source, await catalog.folders.all()).length === 0) throw notFound();
-  await plainFile(entry.source);
+  if (!entry || !(await isListed(context, entry, await catalog.folders.all()))) throw notFound();
   return entry;
 }
 
 export async function playableFile(context: Context, id: string): Promise<string> {
   const entry = await listedEntry(context, id);
-  const { source, output } = entry;
+  const { source, output, verdict } = entry;
+  if (verdict.need === "impossible") throw notFound();
   const path = output === undefined ? source : join(context.out, output);
   if (output !== undefined && !(isInside(path, context.out) && (await hasOutput(context, entry))))
     throw notFound();
@@ -46,7 +56,8 @@ export function streamName({ out }: Context, folder: string): string {
   return Buffer.from(relative(join(out, streamsFolder), folder)).toString("base64url");
 }
 
-export function streamFile({ out }: Context, stream: string, name: string): Promise<string> {
+/** A file of a stream that is written to disk from its start. */
+export function diskStreamFile({ out }: Context, stream: string, name: string): Promise<string> {
   const streams = join(out, streamsFolder);
   const path = join(streams, Buffer.from(stream, "base64url").toString(), name);
   return streamFileName.test(name) && isInside(path, streams) ? plainFile(path) : Promise.reject(notFound());

@@ -1,3 +1,4 @@
+import type { JobError, Warning } from "@ffleet/job";
 import type { Fleet, Job, PresetOptions } from "@ffleet/sdk";
 import type { ParsedName } from "./names/parse.ts";
 
@@ -12,7 +13,7 @@ export interface LibraryOptions {
 /** The `web` preset's options, less those that would leave out part of a video or add to it. */
 export type ConversionOptions = Omit<
   PresetOptions<"web">,
-  "start" | "duration" | "pictureFrom" | "subtitles" | "watermark"
+  "start" | "duration" | "pictureFrom" | "subtitles" | "watermark" | "seekable"
 >;
 
 export interface ScanOptions {
@@ -92,10 +93,46 @@ export interface Playback {
   job?: string;
 }
 
+export interface ViewOptions extends ViewerOptions {
+  /** The second at which the viewer will begin; 0 unless set. */
+  start?: number;
+  /** Stops the waiting, not the conversion. */
+  signal?: AbortSignal;
+}
+
+/** A track that a viewer can choose. */
+export interface Track {
+  label: string;
+  /** Such as `fr` or `pt-BR`. */
+  language?: string;
+}
+
+/** A video as a server offers it, to be sought anywhere at once. */
+export interface View {
+  id: string;
+  /** `hls`: there is no file that a browser plays yet, only the stream. */
+  type: Playback["type"];
+  /** Names the stream to `streamFile`, and is safe in a URL. Absent only for a file that does not state its length. */
+  stream?: string;
+  /** Browsers play only a file's first track, so the others need the stream. */
+  audio: Track[];
+  /** Each `name` is that of a whole WebVTT file of the stream, to show beside a file. */
+  subtitles: (Track & { name: string })[];
+  /** The job that is still converting it. */
+  job?: string;
+}
+
 export interface LibraryItem extends ParsedName {
   id: string;
   durationSeconds?: number;
-  status: "playable" | "converted" | "remux" | "transcode";
+  /** What sets it apart from others of its title: a part, a cut, an extra's name or a folder. */
+  detail?: string;
+  /** `broken` ones are listed only where they are asked for. */
+  status: "playable" | "converted" | "remux" | "transcode" | "broken";
+  /** Why it does not play, or not to its end. */
+  problem?: Pick<JobError, "code" | "message">;
+  /** What its MP4 lacks of the original. */
+  warnings?: Warning[];
   /** The job that works on it, or that last failed to. */
   job?: Pick<Job, "id" | "state" | "priority" | "progress" | "waitingReason" | "error">;
 }
@@ -104,8 +141,10 @@ export interface ListOptions {
   kind?: ParsedName["kind"];
   /** By its title or its `series`. */
   series?: string;
-  /** Part of a title. */
+  /** Words of its title, year, episode or detail, in any order and however they are accented or punctuated. */
   search?: string;
+  /** Also the files that a scan could not read. */
+  broken?: boolean;
   cursor?: string;
   /** 100 unless set. */
   limit?: number;
@@ -115,4 +154,6 @@ export interface Series {
   series: string;
   title: string;
   episodes: number;
+  /** The id of its first episode. */
+  first: string;
 }

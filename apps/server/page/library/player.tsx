@@ -1,80 +1,89 @@
-import type { LibraryItem, Playback } from "@ffleet/library";
-import Hls from "hls.js";
+import type { LibraryItem } from "@ffleet/library";
+import type { Page } from "@ffleet/sdk";
+import "media-chrome";
+import "media-chrome/menu";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { ask, Outage } from "../requests.ts";
-import { labelOf } from "./videos.tsx";
-import { viewer } from "./viewer.ts";
+import { ask } from "../requests.ts";
+import { type Address, hrefOf } from "./address.ts";
+import { type PlaybackState, play } from "./playback.ts";
+import { useAnswer } from "./use-answer.ts";
+import { causeOf, sentence, titleOf } from "./words.ts";
 
-const kinds = { original: "the original", mp4: "the converted MP4", hls: "a stream, made as you watch" };
+/** The player library's controls, as library.html lays them out. */
+function createControls(): HTMLElement {
+  const template = document.querySelector<HTMLTemplateElement>("#controls");
+  return document.importNode(template?.content.firstElementChild as HTMLElement, true);
+}
 
-/** A stream's address dies with its attempt, as when a worker restarts, and asking again gives the next one. */
-const triesWithoutProgress = 3;
+async function load(id: string) {
+  const [item, following] = await Promise.all([
+    ask<LibraryItem>(`/v1/library/${id}`),
+    ask<Page<LibraryItem>>(`/v1/library/${id}/next`),
+  ]);
+  return { item, next: following.items[0] };
+}
 
-const outageRetryMs = 2000;
-
-export function Player({ item, waitingReason }: { item: LibraryItem; waitingReason?: string }) {
-  const video = useRef<HTMLVideoElement>(null);
-  const [status, setStatus] = useState<string>();
+export function Player({ id, address }: { id: string; address: Address }) {
+  const screen = useRef<HTMLDivElement>(null);
+  const [state, setState] = useState<PlaybackState>({ is: "waiting" });
+  const [round, setRound] = useState(0);
+  const { item, next } = useAnswer(id, () => load(encodeURIComponent(id))).answer ?? {};
 
   useEffect(() => {
-    let hls: Hls | undefined;
-    let isLeft = false;
+    const left = new AbortController();
+    const controls = createControls();
+    screen.current?.replaceChildren(controls);
+    controls.tabIndex = 0;
+    controls.focus({ preventScroll: true });
+    scrollTo({ top: 0 });
+    void play(id, controls, setState, left.signal);
+    return () => left.abort();
+  }, [id, round]);
 
-    async function start(tries: number, from: number): Promise<void> {
-      const { type, url } = await ask<Playback & { url: string }>("/v1/library/play", {
-        id: item.id,
-        viewer,
-      });
-      const element = video.current;
-      if (isLeft || !element) return;
-      setStatus(kinds[type]);
-      const carryOn = (cause: string) => {
-        const reached = Math.max(from, element.currentTime);
-        hls?.destroy();
-        if (reached > from) tryToStart(1, reached);
-        else if (tries < triesWithoutProgress) tryToStart(tries + 1, from);
-        else setStatus(`it cannot be played: ${cause}`);
-      };
-      if (type !== "hls" || !Hls.isSupported()) {
-        element.onerror = () => carryOn(element.error?.message ?? "");
-        element.src = `${url}#t=${from}`;
-        return;
-      }
-      element.onerror = null;
-      // The page's policy allows no worker made from text.
-      hls = new Hls({ enableWorker: false, startPosition: from });
-      hls.on(Hls.Events.ERROR, (_, { fatal, details }) => fatal && carryOn(details));
-      hls.loadSource(url);
-      hls.attachMedia(element);
-    }
-
-    function tryToStart(tries: number, from: number): void {
-      if (isLeft) return;
-      setStatus(undefined);
-      start(tries, from).catch((error: Error) => {
-        setStatus(error.message);
-        if (error instanceof Outage) setTimeout(tryToStart, outageRetryMs, tries, from);
-      });
-    }
-
-    tryToStart(1, 0);
+  const title = item && titleOf(item);
+  useEffect(() => {
+    const before = document.title;
+    if (title) document.title = `${title} · ${before}`;
     return () => {
-      isLeft = true;
-      hls?.destroy();
+      document.title = before;
     };
-  }, [item]);
+  }, [title]);
 
+  const delay = state.is === "waiting" && item?.job?.priority === "urgent" && item.job.waitingReason;
   return (
-    <section>
-      <div class="heading">
+    <section class="player" aria-label="Player">
+      <div class="screen" ref={screen} />
+      <div class="player-title">
         <h2>
-          {item.title} {labelOf(item)}
+          {title} <span class="detail">{item?.detail}</span>
         </h2>
-        <span class="aside" role="status">
-          {status ?? waitingReason ?? "starting"}
-        </span>
+        {next && (
+          <a
+            class={state.is === "ended" ? "action offered" : "action"}
+            href={hrefOf({ ...address, watch: next.id })}
+          >
+            Next episode
+          </a>
+        )}
+        <a class="action" href={hrefOf({ ...address, watch: undefined })}>
+          Close
+        </a>
       </div>
-      <video ref={video} controls autoplay playsInline />
+      {state.is === "broken" && (
+        <p role="alert">
+          {item?.problem ? causeOf(item.problem) : state.cause}{" "}
+          <button onClick={() => setRound(round + 1)}>Try again</button>
+        </p>
+      )}
+      <p role="status" class="detail">
+        {delay && `It cannot be prepared just now: ${delay}.`}
+        {state.is === "ended" && next && `Up next: ${titleOf(next)}`}
+      </p>
+      {item?.warnings?.map(({ message }) => (
+        <p key={message} class="detail">
+          Note: {sentence(message)}
+        </p>
+      ))}
     </section>
   );
 }

@@ -46,7 +46,8 @@ export async function addGuard(app: App, { token }: Context): Promise<void> {
         "default-src": "'self'",
         "style-src": ["'self'", "'unsafe-inline'"],
         "img-src": ["'self'", "data:"],
-        "media-src": ["'self'", "blob:"],
+        // hls.js begins each subtitle track as an empty data: file.
+        "media-src": ["'self'", "blob:", "data:"],
         "base-uri": "'self'",
         "form-action": "'self'",
         "frame-ancestors": "'none'",

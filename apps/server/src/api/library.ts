@@ -24,27 +24,57 @@ const item: z.ZodType<LibraryItem> = z
     date: z.string().nullable(),
     series: z.string().nullable(),
     durationSeconds: z.number().optional(),
-    status: z.enum(["playable", "converted", "remux", "transcode"]),
+    detail: z.string().optional(),
+    status: z.enum(["playable", "converted", "remux", "transcode", "broken"]),
+    problem: jobFields.shape.error,
+    warnings: z.array(z.object({ code: z.string(), message: z.string() })).optional(),
     job: jobFields
       .pick({ id: true, state: true, priority: true, progress: true, waitingReason: true, error: true })
       .optional(),
   })
   .meta({ id: "LibraryItem" });
 
-const series = z.object({ series: z.string(), title: z.string(), episodes: z.int() }).meta({ id: "Series" });
+const series = z
+  .object({ series: z.string(), title: z.string(), episodes: z.int(), first: z.string() })
+  .meta({ id: "Series" });
+
+const track = z.object({ label: z.string(), language: z.string().optional() });
 
 const playback = z.object({
   id: z.string(),
   type: z.enum(["original", "mp4", "hls"]),
   url: z.string(),
   job: z.string().optional(),
+  streamUrl: z.string().optional().describe("A master playlist with every track, also where `url` is a file"),
+  audio: z.array(track),
+  subtitles: z.array(track.extend({ url: z.string() })),
 });
+
+export type PlayAnswer = z.output<typeof playback>;
 
 const viewer = z.string().max(200).optional();
 
 const streamTypes: Record<string, string> = { ".m3u8": "application/vnd.apple.mpegurl", ".vtt": "text/vtt" };
 
-const binary = { ...answers(z.unknown()), 200: { content: { "video/mp4": { schema: z.unknown() } } } };
+const binary = (type: string) => ({
+  ...answers(z.unknown()),
+  200: { content: { [type]: { schema: z.unknown() } } },
+});
+
+/** Waits for as long as the client does. Undefined if it has gone, or the server is stopping. */
+function whileAsked<T>(
+  reply: FastifyReply,
+  wait: (signal: AbortSignal) => Promise<T>,
+): Promise<T | undefined> {
+  const left = new AbortController();
+  reply.raw.on("close", () => left.abort());
+  return wait(left.signal).catch((error: unknown) => {
+    if (error instanceof Error && error.name === "AbortError") return undefined;
+    throw error;
+  });
+}
+
+const sendStopping = (reply: FastifyReply) => sendProblem(reply, 503, "CANCELLED", "the server is stopping");
 
 /** The type goes by what the library knows the file to be, whatever it is called. */
 async function sendFile(reply: FastifyReply, path: string, type = "video/mp4") {
@@ -77,7 +107,13 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: Context): v
     );
   }
 
-  const filter = { kind: kind.optional(), series: z.string().optional(), search: z.string().optional() };
+  const search = z.string().optional();
+  const filter = {
+    kind: kind.optional(),
+    series: z.string().optional(),
+    search,
+    broken: z.stringbool().optional(),
+  };
   app.get(
     "/v1/library",
     {
@@ -96,18 +132,18 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: Context): v
       schema: {
         operationId: "listSeries",
         summary: "The library's series.",
+        querystring: z.object({ search }),
         response: answers(listOf(series)),
       },
     },
-    async () => whole(await library().series()),
+    async ({ query }) => whole(await library().series(query)),
   );
   app.post(
     "/v1/library/open",
     {
       schema: {
         operationId: "openSeries",
-        summary:
-          "Raise the priority of the series that a viewer has opened, and lower that of their previous one.",
+        summary: "Raise the priority of the series that a viewer has opened, in place of the last one that they opened.",
         body: z.strictObject({ series: z.string(), viewer }),
         response: answers(series),
       },
@@ -119,22 +155,21 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: Context): v
     {
       schema: {
         operationId: "play",
-        summary: "Get a URL to play as soon as one exists: the original, the MP4, or a new HLS stream.",
-        body: z.strictObject({ id: z.string(), viewer }),
+        summary:
+          "Get a URL to play as soon as one exists: the original, the MP4, or a stream of the whole video.",
+        body: z.strictObject({ id: z.string(), viewer, start: z.number().min(0).optional() }),
         response: answers(playback),
       },
     },
     async ({ body }, reply) => {
-      const left = new AbortController();
-      reply.raw.on("close", () => left.abort());
-      const asked = library().play({ id: body.id }, { viewer: body.viewer, signal: left.signal });
-      const ready = await asked.catch((error: unknown) => {
-        if (!(error instanceof Error && error.name === "AbortError")) throw error;
-      });
-      if (!ready) return sendProblem(reply, 503, "CANCELLED", "the server is stopping");
-      const { id, type, stream, job } = ready;
-      const url = stream ? `/v1/library/streams/${stream}/index.m3u8` : `/v1/library/${id}/file`;
-      return { id, type, url, job };
+      const view = await whileAsked(reply, (signal) => library().view(body.id, { ...body, signal }));
+      if (!view) return sendStopping(reply);
+      const { id, type, stream, job, audio } = view;
+      const inStream = (name: string) => `/v1/library/streams/${stream}/${name}`;
+      const streamUrl = stream && inStream("index.m3u8");
+      const url = (type === "hls" && streamUrl) || `/v1/library/${id}/file`;
+      const subtitles = view.subtitles.map(({ name, ...track }) => ({ ...track, url: inStream(name) }));
+      return { id, type, url, job, streamUrl, audio, subtitles };
     },
   );
   app.get(
@@ -144,6 +179,33 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: Context): v
     },
     ({ params }) => library().item(params.id),
   );
+  app.get(
+    "/v1/library/:id/next",
+    {
+      schema: {
+        operationId: "getNextEpisode",
+        summary: "The episode that follows a video, as a list of one or none.",
+        params: byId,
+        response: answers(listOf(item)),
+      },
+    },
+    async ({ params }) => whole([await library().next(params.id)].filter((next) => next !== undefined)),
+  );
+  app.get(
+    "/v1/library/:id/poster",
+    {
+      schema: {
+        operationId: "getPoster",
+        summary: "A small JPEG of a video.",
+        params: byId,
+        response: binary("image/jpeg"),
+      },
+    },
+    async ({ params }, reply) => {
+      const path = await library().poster(params.id);
+      return sendFile(reply.header("cache-control", "private, max-age=3600"), path, "image/jpeg");
+    },
+  );
 
   app.get(
     "/v1/library/:id/file",
@@ -152,7 +214,7 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: Context): v
         operationId: "getLibraryFile",
         summary: "A video's playable original or its MP4, with Range.",
         params: byId,
-        response: binary,
+        response: binary("video/mp4"),
       },
     },
     async ({ params }, reply) => sendFile(reply, await library().file(params.id)),
@@ -162,12 +224,15 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: Context): v
     {
       schema: {
         operationId: "getStreamFile",
-        summary: "A playlist or a segment of a stream that play has answered with.",
+        summary:
+          "A playlist or a segment of a stream that play has answered with. One that is not made yet is waited for.",
         params: z.object({ stream: z.string(), name: z.string() }),
-        response: binary,
+        response: binary("video/mp4"),
       },
     },
-    async ({ params: { stream, name } }, reply) =>
-      sendFile(reply, await library().streamFile(stream, name), streamTypes[extname(name)]),
+    async ({ params: { stream, name } }, reply) => {
+      const path = await whileAsked(reply, (signal) => library().streamFile(stream, name, { signal }));
+      return path ? sendFile(reply, path, streamTypes[extname(name)]) : sendStopping(reply);
+    },
   );
 }

@@ -62,6 +62,7 @@ async function claimOutput({ catalog: { names }, out }: Context, entry: Entry, c
 export async function forget({ catalog }: Context, entry: Entry): Promise<void> {
   const name = nameOf(entry);
   if (name !== undefined) await catalog.names.release(name, entry.id);
+  await catalog.segments.remove(entry.id);
   await catalog.entries.remove(entry.id);
 }
 

@@ -1,4 +1,5 @@
 import type { ErrorCode } from "@ffleet/job";
+import type { PresetOptions } from "@ffleet/sdk";
 import { sha256 } from "@ffleet/storage";
 import type { ParsedName } from "../names/parse.ts";
 import type { ConversionOptions } from "../types.ts";
@@ -38,6 +39,8 @@ export interface Entry extends Sighting {
   spare?: string;
   /** The last scan did not find it, or left it out. */
   isLeftOut?: boolean;
+  /** It is left out because the last scan did not find it. */
+  isAway?: boolean;
   /** Someone asked to play it, which overrules a scan's reasons to leave it out. */
   isWanted?: boolean;
 }
@@ -61,6 +64,19 @@ export function nameOf({ output, spare }: Entry): string | undefined {
 
 export function needsOutput({ verdict }: Entry): boolean {
   return verdict.need === "remux" || verdict.need === "transcode";
+}
+
+/** Whether its picture is to be encoded in segments, which can be watched in any order meanwhile. */
+export function hasSegments({ verdict, options }: Entry): boolean {
+  return verdict.need === "transcode" && verdict.seconds !== undefined && options.codec !== "av1";
+}
+
+/** The options of the job that makes its MP4 from the source. */
+export function convertOptions(entry: Entry): PresetOptions<"web"> {
+  const { chunkSeconds, ...others } = entry.options;
+  return hasSegments(entry)
+    ? { ...others, ...(chunkSeconds && { chunkSeconds }), seekable: true }
+    : entry.options;
 }
 
 /** Whether the file has the size and the modification time that it had. */

@@ -54,7 +54,8 @@ export async function judge(
   try {
     const plain = await prepare(new Runner(prober), {
       input: source,
-      recipe: resolveRecipe({ preset: "web" }),
+      // This plans from the first minute, so that a scan does not read the whole library.
+      recipe: resolveRecipe({ preset: "web", options: { seekable: true } }),
     });
     const seconds = plain.mediaSeconds;
     if (isPlayable(plain)) return { need: "nothing", seconds };

@@ -2,12 +2,17 @@ import { hasCode, rank } from "@ffleet/job";
 import type { JobRequest, Priority } from "@ffleet/sdk";
 import type { Roots } from "@ffleet/storage";
 import type { Context } from "../context.ts";
+import { moveJob } from "./given-tiers.ts";
 import type { Due } from "./next-steps.ts";
 import { viewingOrder } from "./order.ts";
 import { requestFor } from "./requests.ts";
 import { rootsOf } from "./roots.ts";
 
-export type Placed = Due & { priority: Priority };
+export type Placed = Due & {
+  priority: Priority;
+  /** The priority that a user gave its job, to which it goes back when no viewer needs it higher. */
+  chosen?: Priority;
+};
 
 /** A queue is first in, first out, and a job goes to its back by a step into another and back. */
 const detours: Partial<Record<Priority, Priority>> = { high: "normal", low: "background", background: "low" };
@@ -41,15 +46,16 @@ export async function lineUp(context: Context, placed: Placed[]): Promise<string
   const inOrder = placed.toSorted(
     (a, b) => rank(a.priority) - rank(b.priority) || viewingOrder(a.entry, b.entry),
   );
-  for (const { entry, step, job, after, priority } of inOrder) {
+  for (const one of inOrder) {
+    const { entry, step, job, after, priority, chosen } = one;
     const line = [priority, entry.name.series].join();
     if (!job) {
       roots ??= await rootsOf(context);
       batch.push({ ...requestFor(context, roots, entry, step, priority), after });
     } else if (job.priority !== priority) {
       await addBatch();
-      await context.fleet.job(job.id).promote(priority);
-    } else if (joined.has(line) && job.startedAt === undefined) {
+      await moveJob(context, job, one);
+    } else if (joined.has(line) && !chosen && job.startedAt === undefined) {
       await addBatch();
       await sendToBack(context, job.id, priority);
     }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { hasEnded } from "@ffleet/job";
 import type { Job } from "@ffleet/sdk";
-import type { Entry } from "../catalog/entry.ts";
+import { convertOptions, type Entry } from "../catalog/entry.ts";
 import type { Step } from "./tiers.ts";
 
 /** How far one file has come. */
@@ -22,8 +22,8 @@ export interface Due {
   after?: string;
 }
 
-/** The steps that a file should have in the fleet. Its other unfinished jobs are of no use. */
-export function nextSteps({ entry, hasOutput, hasStream, jobs }: Progress): Due[] {
+/** The steps that a file should have in the fleet. Its other unfinished jobs are of no use. `isWatched`: someone is viewing its segments. */
+export function nextSteps({ entry, hasOutput, hasStream, jobs }: Progress, isWatched = false): Due[] {
   if (entry.isLeftOut || entry.output === undefined) return [];
   const unfinished = (step: Step) => (jobs[step] && !hasEnded(jobs[step]) ? jobs[step] : undefined);
   const keep = (step: Step): Due[] => (unfinished(step) ? [{ entry, step, job: jobs[step] }] : []);
@@ -33,7 +33,7 @@ export function nextSteps({ entry, hasOutput, hasStream, jobs }: Progress): Due[
     return [...keep("stream"), ...keep("convert"), ...(jobs.finish?.startedAt ? keep("finish") : [])];
 
   // Where the source's own picture will do, it is better than a stream's.
-  if (entry.verdict.need === "transcode") {
+  if (entry.verdict.need === "transcode" && (hasStream || !isWatched)) {
     if (hasStream && jobs.finish?.state !== "failed") return [...keep("stream"), ...start("finish")];
     // Queued at once, so that the MP4 is made even if no process of the library's is left when the stream ends.
     const after = unfinished("stream")?.id;
@@ -42,6 +42,7 @@ export function nextSteps({ entry, hasOutput, hasStream, jobs }: Progress): Due[
   // A dead letter would only fail again.
   if (jobs.convert?.state === "failed") return keep("stream");
   const job = unfinished("convert");
-  const isOutdated = job?.startedAt === undefined && !isDeepStrictEqual(job?.options, entry.options);
+  const mayGo = job?.startedAt === undefined || (isWatched && !job.options.seekable);
+  const isOutdated = mayGo && !isDeepStrictEqual(job?.options, convertOptions(entry));
   return [...keep("stream"), { entry, step: "convert", job: isOutdated ? undefined : job }];
 }

@@ -4,11 +4,12 @@ import pMap from "p-map";
 import { hasOutput } from "../catalog/conversion.ts";
 import type { Entry } from "../catalog/entry.ts";
 import { type Context, statIfThere } from "../context.ts";
-import { currentViewers } from "../viewers.ts";
+import { currentAudience } from "../viewers.ts";
+import { usersChoices } from "./given-tiers.ts";
 import { lineUp } from "./line-up.ts";
 import { nextSteps, type Progress } from "./next-steps.ts";
 import { fileGroup, fileOf, keyOf, streamPath } from "./requests.ts";
-import { tierOf } from "./tiers.ts";
+import { isWatched, tierOf } from "./tiers.ts";
 
 const concurrency = 16;
 
@@ -52,14 +53,22 @@ export async function reconcile(
     { concurrency },
   );
   const progress = read.flat();
-  const due = progress.flatMap(nextSteps);
+  const audience = await currentAudience(context);
+  const due = progress.flatMap((one) => nextSteps(one, isWatched(one.entry, audience)));
 
   const kept = new Set(due.map(({ job }) => job?.id));
   const useless = jobs.filter((job) => !hasEnded(job) && !kept.has(job.id));
   await pMap(useless, ({ id }) => context.fleet.job(id).cancel(), { concurrency });
 
-  const viewers = await currentViewers(context);
-  const placed = due.map((one) => ({ ...one, priority: tierOf(one.entry, one.step, one.job, viewers) }));
+  const choiceOf = await usersChoices(context, jobs);
+  const placed = await pMap(
+    due,
+    async (one) => {
+      const chosen = one.job && (await choiceOf(one.job));
+      return { ...one, chosen, priority: tierOf({ ...one, chosen }, audience) };
+    },
+    { concurrency },
+  );
   return { progress, added: await lineUp(context, placed) };
 }
 

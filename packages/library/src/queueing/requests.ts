@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Job, JobRequest, Priority } from "@ffleet/sdk";
 import { type Roots, sha256 } from "@ffleet/storage";
-import { type Entry, versionOf } from "../catalog/entry.ts";
+import { convertOptions, type Entry, versionOf } from "../catalog/entry.ts";
 import type { Context } from "../context.ts";
 import type { Step } from "./tiers.ts";
 
@@ -42,7 +42,7 @@ function recipeFor(context: Context, roots: Roots, entry: Entry, step: Step) {
   const output = roots.locationOf(join(context.out, entry.output ?? ""));
   const { codec, crf, speed, maxHeight, copy, audioLanguage } = entry.options;
   const shared = { codec, maxHeight, audioLanguage };
-  if (step === "convert") return { preset: "web", output, options: entry.options };
+  if (step === "convert") return { preset: "web", output, options: convertOptions(entry) };
   if (step === "finish") return { preset: "web", output, options: { ...shared, pictureFrom: stream } };
   const options = { ...shared, crf, speed, copy, heights: [ownHeight], progressive: true };
   return { preset: "hls", output: stream, options };
@@ -63,6 +63,6 @@ export function requestFor(
     priority,
     key: keyOf(context, entry, step),
     groups: [context.group, fileGroup(context, entry.id), ...(series ? [seriesGroup(context, series)] : [])],
-    meta: { file: entry.id, step, title },
+    meta: { file: entry.id, step, title, tier: priority },
   };
 }

@@ -2,32 +2,22 @@ import { realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { findMedia } from "@ffleet/folders";
 import { FleetError, resolveRecipe } from "@ffleet/job";
-import type { ErrorCode, Job } from "@ffleet/sdk";
 import { isInside } from "@ffleet/storage";
 import pMap, { pMapSkip } from "p-map";
 import type { Folder } from "../catalog/catalog.ts";
 import { noteReplaced } from "../catalog/conversion.ts";
 import { type Entry, idOf } from "../catalog/entry.ts";
 import { type Context, statIfThere } from "../context.ts";
+import { sortStreams, tendStreams } from "../disk-streams.ts";
+import { retryMishaps } from "../queueing/mishaps.ts";
 import type { Progress } from "../queueing/next-steps.ts";
 import { progressOf, reconcile } from "../queueing/reconcile.ts";
-import { keyOf } from "../queueing/requests.ts";
-import { sortStreams, tendStreams } from "../streams.ts";
 import type { Finding, Removal, ScanOptions, ScanReport } from "../types.ts";
 import { prune } from "./prune.ts";
 import { type Listing, type Survey, survey } from "./survey.ts";
 import { upgradeReceipts } from "./upgrade.ts";
 
 const concurrency = 16;
-
-/** Failures that say nothing of the file, such as those of a night when the NAS was off. */
-const mishaps: ErrorCode[] = [
-  "INPUT_NOT_FOUND",
-  "INPUT_CHANGED",
-  "STORAGE_FAILED",
-  "WORKER_LOST",
-  "OUTSIDE_ROOTS",
-];
 
 /** Checks what a scan was given, before any file is looked at. */
 export async function openFolder(
@@ -36,7 +26,9 @@ export async function openFolder(
   { options = {} }: ScanOptions,
 ): Promise<Folder> {
   const refuse = (message: string) => new FleetError("INVALID_JOB", message);
-  const cut = ["start", "duration", "pictureFrom", "subtitles", "watermark"].find((name) => name in options);
+  const cut = ["start", "duration", "pictureFrom", "subtitles", "watermark", "seekable"].find(
+    (name) => name in options,
+  );
   if (cut) throw refuse(`options.${cut}: a library converts each video whole, so it cannot use this option`);
   resolveRecipe({ preset: "web", options });
   if (!(await stat(given).catch(() => undefined))?.isDirectory())
@@ -67,19 +59,9 @@ function replacement({ out }: Context, { entry: { output, replaces }, hasOutput 
   ];
 }
 
-async function retryMishaps(context: Context, entries: Entry[], jobs: Job[]): Promise<Job[]> {
-  const latest = new Map(jobs.map((job) => [job.key, job]));
-  const ids = entries.flatMap((entry) => {
-    const job = latest.get(keyOf(context, entry, "convert"));
-    return job?.state === "failed" && mishaps.some((code) => code === job.error?.code) ? job.id : [];
-  });
-  const replayed = ids.length > 0 ? await context.fleet.deadLetters.replay({ ids }) : [];
-  return [...new Map([...jobs, ...replayed].map((job) => [job.id, job])).values()];
-}
-
 /** The folder's entries that are missing or were skipped. One that another process added meanwhile is neither. */
-async function findAbsent({ catalog }: Context, folder: Folder, { entries, skipped, moved }: Survey) {
-  const found = new Set([...entries.map(({ id }) => id), ...moved]);
+async function findAbsent({ catalog }: Context, folder: Folder, { entries, broken, skipped, moved }: Survey) {
+  const found = new Set([...[...entries, ...broken].map(({ id }) => id), ...moved]);
   const passedOver = new Set(skipped.map(({ path }) => path));
   const others = (await catalog.entries.all()).filter(
     ({ id, source }) => !found.has(id) && isInside(source, folder.path),
@@ -93,17 +75,23 @@ async function findAbsent({ catalog }: Context, folder: Folder, { entries, skipp
     concurrency,
   });
   const leftOut = others.filter(({ source, isWanted }) => passedOver.has(source) && !isWanted);
-  return { missing, absent: [...missing, ...leftOut] };
+  return { missing, leftOut };
 }
 
-async function queue(context: Context, found: Entry[], absent: Entry[]) {
-  const mark = async (entry: Entry, isLeftOut: boolean) => {
-    if ((entry.isLeftOut ?? false) === isLeftOut) return entry;
+async function queue(
+  context: Context,
+  { entries: found, broken }: Survey,
+  absent: Record<"missing" | "leftOut", Entry[]>,
+) {
+  const mark = async (entry: Entry, isLeftOut: boolean, isAway = false) => {
+    if ((entry.isLeftOut ?? false) === isLeftOut && (entry.isAway ?? false) === isAway) return entry;
     const latest = await context.catalog.entries.read(entry.id);
-    if (latest) await context.catalog.save({ ...latest, isLeftOut });
-    return { ...(latest ?? entry), isLeftOut };
+    if (latest) await context.catalog.save({ ...latest, isLeftOut, isAway });
+    return { ...(latest ?? entry), isLeftOut, isAway };
   };
-  await pMap(absent, (entry) => mark(entry, true), { concurrency });
+  await pMap(absent.missing, (entry) => mark(entry, true, true), { concurrency });
+  await pMap(absent.leftOut, (entry) => mark(entry, true), { concurrency });
+  await pMap(broken, (entry) => mark(entry, false), { concurrency });
   const entries = await pMap(found, (entry) => mark(entry, false), { concurrency });
   await pMap(entries, (entry) => noteReplaced(context, entry), { concurrency });
   const jobs = await retryMishaps(context, entries, await context.fleet.jobs({ group: context.group }));
@@ -125,15 +113,15 @@ export async function scanListing(
   if (!options.dryRun) await context.catalog.folders.write(idOf(folder.path), folder);
   const surveyed = await survey(context, listing, await context.catalog.entries.all(), options);
   const { entries, skipped } = surveyed;
-  const { missing, absent } = await findAbsent(context, folder, surveyed);
+  const absent = await findAbsent(context, folder, surveyed);
   // A folder without any media is most likely a mount that is away.
-  const gone = files.length > 0 ? missing : [];
+  const gone = files.length > 0 ? absent.missing : [];
   const pruned = options.prune ? await prune(context, { gone, found: entries }, options.dryRun) : [];
   const { spent } = await sortStreams(context, entries);
 
   const { progress, added } = options.dryRun
     ? { progress: await pMap(entries, (entry) => progressOf(context, entry, []), { concurrency }), added: [] }
-    : await queue(context, entries, absent);
+    : await queue(context, surveyed, absent);
   const findings = [
     ...progress.map((one) => findingOf(context, one)),
     ...skipped.map((one): Finding => ({ ...one, status: "skipped" })),

@@ -32,6 +32,8 @@ export interface Listing {
 export interface Survey {
   entries: Entry[];
   skipped: { path: string; reason: string }[];
+  /** The entries of those skipped files that cannot be read. */
+  broken: Entry[];
   /** The ids of the entries whose files were found under other names. */
   moved: Set<string>;
   /** The MP4s that made way for theirs. */
@@ -83,9 +85,10 @@ export async function survey(
   const folders = [folder, ...(await context.catalog.folders.all())];
   const byId = new Map(known.map((entry) => [entry.id, entry]));
   const isExcluded = excluder(scan.exclude ?? []);
-  const { entries, skipped, moved, displaced }: Survey = {
+  const { entries, skipped, broken, moved, displaced }: Survey = {
     entries: [],
     skipped: [],
+    broken: [],
     moved: new Set(),
     displaced: [],
   };
@@ -101,6 +104,7 @@ export async function survey(
 
   function accept(entry: Entry): void {
     const { verdict, source: path } = entry;
+    if (verdict.need === "impossible") broken.push(entry);
     if (verdict.need === "impossible") skipped.push({ path, reason: verdict.reason });
     else if (isSample(entry) && !entry.isWanted) skipped.push({ path, reason: "it is a sample" });
     else entries.push(entry);
@@ -149,5 +153,5 @@ export async function survey(
     scan.onProgress?.(++done, unknown.length);
   };
   await pMap(unknown, tryToExamine, { concurrency: probesAtOnce, signal: scan.signal });
-  return { entries, skipped, moved, displaced };
+  return { entries, skipped, broken, moved, displaced };
 }

@@ -1,0 +1,110 @@
+import { Hls, HlsVideoElement } from "hls-video-element";
+import type { PlayAnswer } from "../../src/api/library.ts";
+import { chosenAmong, hasChosen, keepChoice } from "./viewer.ts";
+
+/** Chromium has these only on a stream's element. */
+type Media = HTMLVideoElement & { audioTracks?: EventTarget & Iterable<{ label: string; enabled: boolean }> };
+
+/** A segment may have to be made first, and a server that restarts is soon back. Only an answer of 4xx is final. */
+const retry = {
+  maxNumRetry: 1000,
+  retryDelayMs: 500,
+  maxRetryDelayMs: 2000,
+  shouldRetry: (_: unknown, __: number, ___: boolean, response?: { code?: number }) =>
+    !String(response?.code).startsWith("4"),
+};
+const patient = {
+  default: { maxTimeToFirstByteMs: 60_000, maxLoadTimeMs: 120_000, timeoutRetry: retry, errorRetry: retry },
+};
+
+/** `url` is that of the piece which could not be loaded, if that is the cause. */
+type OnBreak = (url?: string) => void;
+
+function streamElement(url: string, start: number, onBreak: OnBreak): Media {
+  const element = new HlsVideoElement();
+  // The page's policy allows no worker made from text.
+  const config = { enableWorker: false, startPosition: start, maxMaxBufferLength: 30, backBufferLength: 60 };
+  element.config = {
+    ...config,
+    fragLoadPolicy: patient,
+    playlistLoadPolicy: patient,
+    manifestLoadPolicy: patient,
+  };
+  element.src = url;
+  // The element makes its player in a microtask.
+  setTimeout(() =>
+    element.api?.on(Hls.Events.ERROR, (_, { fatal, response, frag }) => {
+      const isRefused = String(response?.code).startsWith("4") && frag?.type !== "subtitle";
+      if (!fatal && !isRefused) return;
+      element.api?.stopLoad();
+      onBreak(isRefused ? response?.url : undefined);
+    }),
+  );
+  return element as unknown as Media;
+}
+
+function fileElement({ url, subtitles }: PlayAnswer, start: number): Media {
+  const element = Object.assign(document.createElement("video"), { src: `${url}#t=${start}` });
+  for (const { url: src, label, language: srclang = "" } of subtitles)
+    element.append(
+      Object.assign(document.createElement("track"), { kind: "subtitles", src, label, srclang }),
+    );
+  return element;
+}
+
+/** Turns on the tracks that the viewer last chose, and from then on remembers what they choose. */
+function followChoices(media: Media, { audio, subtitles }: PlayAnswer, signal: AbortSignal): void {
+  const sounds = () => [...(media.audioTracks ?? [])];
+  const texts = () => Array.from(media.textTracks).filter(({ kind }) => kind === "subtitles");
+  const [sound, text] = [chosenAmong("audio", audio), chosenAmong("subtitles", subtitles)];
+  if (sound) for (const track of sounds()) track.enabled = track.label === sound.label;
+  if (hasChosen("subtitles"))
+    for (const track of texts()) track.mode = track.label === text?.label ? "showing" : "disabled";
+
+  function remember(
+    kind: "audio" | "subtitles",
+    list: EventTarget | undefined,
+    current: () => string | undefined,
+  ) {
+    const tracks = kind === "audio" ? audio : subtitles;
+    // A video that lacks the chosen language must not undo the choice.
+    let last = current();
+    const note = () => {
+      if (current() === last) return;
+      last = current();
+      keepChoice(
+        kind,
+        tracks.find(({ label }) => label === last),
+      );
+    };
+    list?.addEventListener("change", note, { signal });
+  }
+  remember("audio", media.audioTracks, () => sounds().find(({ enabled }) => enabled)?.label);
+  remember("subtitles", media.textTracks, () => texts().find(({ mode }) => mode === "showing")?.label);
+}
+
+/** An element that plays a video from `start`, until `signal` aborts. A file's other languages need its stream. */
+export function createMedia(
+  answer: PlayAnswer,
+  start: number,
+  onBreak: OnBreak,
+  signal: AbortSignal,
+): HTMLVideoElement {
+  const stream = answer.type === "hls" || answer.audio.length > 1 ? answer.streamUrl : undefined;
+  const media = stream ? streamElement(stream, start, onBreak) : fileElement(answer, start);
+  media.slot = "media";
+  for (const name of ["autoplay", "playsinline"]) media.toggleAttribute(name, true);
+  media.setAttribute("preload", "auto");
+  media.addEventListener("error", () => onBreak(), { signal });
+  media.addEventListener("loadedmetadata", () => followChoices(media, answer, signal), {
+    once: true,
+    signal,
+  });
+  signal.addEventListener("abort", () => {
+    // This ends its requests, by which the server knows that the viewer has gone.
+    media.removeAttribute("src");
+    if (!stream) media.load();
+    media.remove();
+  });
+  return media;
+}

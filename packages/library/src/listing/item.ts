@@ -1,0 +1,52 @@
+import { join } from "node:path";
+import { hasCode, hasEnded } from "@ffleet/job";
+import { latestWarnings } from "@ffleet/storage";
+import { hasOutput } from "../catalog/conversion.ts";
+import type { Entry } from "../catalog/entry.ts";
+import { type Context, statIfThere } from "../context.ts";
+import { jobsOf } from "../queueing/reconcile.ts";
+import { fileGroup } from "../queueing/requests.ts";
+import { awayMessage, isPlainFile } from "../serving.ts";
+import type { LibraryItem } from "../types.ts";
+
+/** An entry as it is listed: its `name` tells its series from any namesake. */
+export type Row = Entry & { detail?: string };
+
+async function jobOf(context: Context, { id }: Entry) {
+  const jobs = await jobsOf(context, [fileGroup(context, id)]).catch((error: unknown) => {
+    // What is converted can be listed and played while the fleet is away.
+    if (hasCode(error, "REDIS_UNREACHABLE")) return [];
+    throw error;
+  });
+  return (
+    jobs.findLast((job) => !hasEnded(job) && job.meta.step === "stream") ??
+    jobs.findLast((job) => !hasEnded(job)) ??
+    jobs.findLast(({ state }) => state === "failed")
+  );
+}
+
+export async function toItem(context: Context, row: Row): Promise<LibraryItem> {
+  const { id, source: path, name, detail, verdict, output = "" } = row;
+  const item = { id, path, ...name, detail, durationSeconds: verdict.seconds };
+  if (verdict.need === "impossible")
+    return { ...item, status: "broken", problem: { code: verdict.code, message: verdict.reason } };
+  if (await hasOutput(context, row)) {
+    const mp4 = join(context.out, output);
+    const warnings = await latestWarnings(mp4, (await statIfThere(mp4))?.size ?? 0);
+    return { ...item, status: "converted", ...(warnings.length > 0 && { warnings }) };
+  }
+  const away = (await isPlainFile(path))
+    ? undefined
+    : ({ code: "INPUT_NOT_FOUND", message: awayMessage } as const);
+  if (verdict.need === "nothing") return { ...item, status: "playable", problem: away };
+  const found = await jobOf(context, row);
+  if (!found) return { ...item, status: verdict.need, problem: away };
+  const { state, priority, progress, waitingReason, error } = found;
+  const problem = away ?? (error && { code: error.code, message: error.message });
+  return {
+    ...item,
+    status: verdict.need,
+    problem,
+    job: { id: found.id, state, priority, progress, waitingReason, error },
+  };
+}

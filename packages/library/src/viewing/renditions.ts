@@ -1,0 +1,130 @@
+import type { Tools } from "@ffleet/ffmpeg";
+import { FleetError, resolveRecipe } from "@ffleet/job";
+import {
+  evenSpans,
+  examine,
+  findKeyframes,
+  isEmbedded,
+  isSoundCopied,
+  keyframeSpans,
+  makePlan,
+  masterPlaylist,
+  pictureSeconds,
+  renditionNames,
+  type Stream,
+  segmentSeconds,
+  soundSeconds,
+  type TimeSpan,
+  type WebPlan,
+} from "@ffleet/transcode";
+import { convertOptions, type Entry, hasSegments } from "../catalog/entry.ts";
+import type { Track } from "../types.ts";
+import { labelTracks } from "./languages.ts";
+import type { SubtitleFile } from "./subtitle-files.ts";
+
+/** Cues lie all over a file, so they are read a minute at a time. */
+const cueSeconds = 60;
+
+/** A segment that is copied costs a process, so it is not as short as one that a viewer has to wait for. */
+const copySeconds = 4;
+
+/** A playlist must state a bandwidth. With one picture to choose from, players make nothing of it. */
+const nominalBytesPerSecond = { picture: 500_000, sound: 24_000 };
+
+/** What a stream is cut from. */
+export interface Media {
+  plan: WebPlan;
+  seconds: number;
+  /** The fleet encodes its picture. Otherwise that is copied from the file. */
+  isEncoded: boolean;
+  /** Of the picture's segments. */
+  spans(): Promise<TimeSpan[]>;
+}
+
+/** Probes a video's source or its MP4. Undefined for one that does not state its length. */
+export async function openMedia(tools: () => Tools, entry: Entry, path: string): Promise<Media | undefined> {
+  const isSource = path === entry.source;
+  const { audioLanguage } = entry.options;
+  const isEncoded = isSource && hasSegments(entry);
+  // As it is seekable, only its first minute is read.
+  const options = isEncoded
+    ? convertOptions(entry)
+    : { audioLanguage: entry.output && audioLanguage, seekable: true };
+  const recipe = resolveRecipe({ preset: "web", options });
+  const prober = tools();
+  const plan = makePlan(
+    { source: await examine(prober, path, [recipe]), recipe },
+    prober.installation,
+  ) as WebPlan;
+  if (plan.mediaSeconds === undefined) return undefined;
+  const seconds = pictureSeconds(plan);
+  let copied: Promise<TimeSpan[]> | undefined;
+  async function spans(): Promise<TimeSpan[]> {
+    if (isEncoded) return evenSpans(seconds, segmentSeconds);
+    copied ??= findKeyframes(tools(), plan).then(
+      (keyframes) => keyframeSpans(keyframes, seconds, copySeconds),
+      (error: unknown) => {
+        copied = undefined;
+        throw error;
+      },
+    );
+    return copied;
+  }
+  return { plan, seconds: plan.mediaSeconds, isEncoded, spans };
+}
+
+/** A stream's renditions, each under the name that its playlist and its segments have. */
+export function renditionsOf({ plan, seconds }: Media, files: SubtitleFile[]) {
+  const names = renditionNames(plan);
+  const soundLabels = labelTracks(plan.audio.map(({ stream }) => stream));
+  const sounds = plan.audio.map((track, n) => ({
+    ...(soundLabels[n] as Track),
+    name: names.audio[n] ?? "",
+    track,
+    spans: evenSpans(seconds, soundSeconds),
+  }));
+  const texts: (SubtitleFile | Stream)[] = [...files, ...plan.subtitles.filter(isEmbedded)];
+  const textLabels = labelTracks(texts);
+  const subtitles = texts.map((text, n) => ({
+    ...(textLabels[n] as Track),
+    name: "path" in text ? `subtitlefile${n}` : `subtitles${text.index}`,
+    text,
+    spans: evenSpans(seconds, "path" in text ? seconds : cueSeconds),
+  }));
+  return { picture: names.video[0] ?? "", sounds, subtitles };
+}
+
+export type Renditions = ReturnType<typeof renditionsOf>;
+
+export function masterOf(
+  { plan }: Media,
+  { picture, sounds, subtitles }: Renditions,
+  codec: string | undefined,
+): string {
+  if (!codec) throw new FleetError("UNSUPPORTED", "its picture cannot be streamed");
+  const labels = ({ label, language }: Track) => ({
+    tags: { title: label },
+    language: undefined,
+    languageTag: language,
+  });
+  const written = (codec: string, bytes: number) => ({
+    codec,
+    segments: [{ name: "", seconds: 1, bytes }],
+    hasEnded: false,
+    target: 1,
+  });
+  const tracks = {
+    video: plan.video,
+    audio: sounds.map(({ track, ...sound }) => ({
+      ...track,
+      channels: isSoundCopied(plan, track) ? track.channels : 2,
+      stream: { ...track.stream, ...labels(sound) },
+    })),
+    subtitles: subtitles.map(({ name, text, ...track }) => ({ ...text, ...labels(track), name, cues: [] })),
+  };
+  const renditions = [
+    [picture, written(codec, nominalBytesPerSecond.picture)] as const,
+    ...sounds.map(({ name }) => [name, written("mp4a.40.2", nominalBytesPerSecond.sound)] as const),
+  ];
+  return masterPlaylist(tracks, new Map(renditions));
+}

@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { FleetError, hasCode, hasEnded } from "@ffleet/job";
+import type { Job } from "@ffleet/sdk";
+import { segmentName, segmentSeconds } from "@ffleet/transcode";
+import { hasOutput } from "../catalog/conversion.ts";
+import type { Entry } from "../catalog/entry.ts";
+import { type Context, statIfThere } from "../context.ts";
+import type { Need } from "../queueing/tiers.ts";
+import { notFound } from "../serving.ts";
+import { initPath, type Needs, noteSegments, presenceMs } from "./needs.ts";
+
+const lookMs = 20;
+const noteEveryMs = 250;
+
+/** A segment without a frame is only its seal. */
+const emptyBytes = 100;
+
+/** Where a viewer is. */
+export type Place = Omit<Need, "file" | "until">;
+
+export interface Wait {
+  context: Context;
+  needs: Needs;
+  entry: Entry;
+  signal: AbortSignal;
+  onError: (error: Error) => void;
+}
+
+/** A segment's path and size once it is there. Undefined if the MP4 has come, and the segments have gone. */
+async function awaitFile({ context, needs, entry, signal, onError }: Wait, place: Place) {
+  const need = () => ({ ...place, file: entry.id, until: Date.now() + presenceMs });
+  async function find() {
+    const init = await initPath(context, entry);
+    const path = init && segmentName(init, place.segment);
+    const stats = path && (await statIfThere(path));
+    return stats ? { path, bytes: stats.size } : undefined;
+  }
+  const ready = await find();
+  if (ready) {
+    // What is there plays while the fleet is away.
+    if (!(await hasOutput(context, entry)))
+      needs
+        .note(entry, need())
+        .catch((error: Error) => hasCode(error, "REDIS_UNREACHABLE") || onError(error));
+    return ready;
+  }
+  try {
+    let job: Job | undefined;
+    for (let notedAt = -Infinity; ; await sleep(lookMs, undefined, { signal })) {
+      if (performance.now() - notedAt > noteEveryMs) {
+        if (await hasOutput(context, entry)) return await find();
+        job = await needs.note(entry, need());
+        notedAt = performance.now();
+        if (job) await noteSegments(context, entry, job);
+      }
+      const found = await find();
+      if (found) return found;
+      if (job?.error && hasEnded(job)) throw new FleetError(job.error.code, job.error.message, job.error);
+    }
+  } catch (error) {
+    await needs.loosen(need());
+    throw error;
+  }
+}
+
+/**
+ * The path of a segment, as soon as it is made. Where the picture has no frame, the next segment that has one stands
+ * in. Rejects with the job's error if that fails first.
+ */
+export async function awaitSegment(wait: Wait, place: Place): Promise<string> {
+  const { segment: asked, count } = place;
+  for (let segment = asked; segment < count; segment++) {
+    const found = await awaitFile(wait, { ...place, segment });
+    if (!found) throw notFound();
+    if (found.bytes > emptyBytes) return found.path;
+  }
+  // A last frame may be held for some seconds.
+  if (asked > 0 && count - asked <= 2) return awaitSegment(wait, { ...place, segment: asked - 1 });
+  const time = new Date(asked * segmentSeconds * 1000)
+    .toISOString()
+    .slice(11, 19)
+    .replace(/^0(0:)?/, "");
+  throw new FleetError(
+    "INPUT_TRUNCATED",
+    `the file is damaged or cut short: it has no picture from ${time} on`,
+  );
+}

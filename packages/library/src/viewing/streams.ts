@@ -1,0 +1,212 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type Installation, Runner, type Tools } from "@ffleet/ffmpeg";
+import {
+  codecString,
+  cutCues,
+  cutPicture,
+  cutPoster,
+  cutSound,
+  masterName,
+  onSegmentClock,
+  type Piece,
+  pictureSeconds,
+  segmentAt,
+  segmentSeconds,
+  type TimeSpan,
+  wholePlaylist,
+} from "@ffleet/transcode";
+import pLimit from "p-limit";
+import QuickLRU from "quick-lru";
+import { hasOutput } from "../catalog/conversion.ts";
+import { type Entry, hasSegments, versionOf } from "../catalog/entry.ts";
+import { findProber } from "../catalog/verdict.ts";
+import type { Context } from "../context.ts";
+import { listedEntry, notFound, plainFile, playableFile } from "../serving.ts";
+import type { View } from "../types.ts";
+import { type Address, newAddress, showAddress } from "./address.ts";
+import { FileCache } from "./cache.ts";
+import { initPath, Needs, presenceMs } from "./needs.ts";
+import { type Media, masterOf, openMedia, type Renditions, renditionsOf } from "./renditions.ts";
+import { awaitSegment } from "./segments.ts";
+import { findSubtitleFiles, readAsWebVtt } from "./subtitle-files.ts";
+
+const posterHeight = 180;
+const wholeFile: TimeSpan = { start: 0, end: Infinity };
+const dayMs = 24 * 3_600_000;
+
+/** One request for a file of a stream. */
+interface Asking {
+  entry: Entry;
+  address: Address;
+  media: Media;
+  signal: AbortSignal;
+}
+
+/**
+ * Serves every video as a stream that lists all of it at once. The fleet encodes the pictures that need it. All else
+ * is cut from the file here when it is asked for, which takes a moment and needs no fleet.
+ */
+export class Streams {
+  readonly needs: Needs;
+  readonly #context: Context;
+  readonly #onError: (error: Error) => void;
+  readonly #media = new QuickLRU<string, Promise<Media | undefined>>({ maxSize: 20 });
+  readonly #pieces: FileCache;
+  readonly #posters: FileCache;
+  readonly #cutting = pLimit(4);
+  readonly #drawing = pLimit(1);
+  #installation: Promise<Installation> | undefined;
+
+  constructor(context: Context, onError: (error: Error) => void) {
+    this.needs = new Needs(context);
+    this.#context = context;
+    this.#onError = onError;
+    this.#pieces = new FileCache(join(context.catalog.cache, "pieces"), 2 * 60_000);
+    this.#posters = new FileCache(join(context.catalog.cache, "posters"), 90 * dayMs);
+  }
+
+  /** Resolves once the video can be played from `start`. */
+  async view(entry: Entry, viewer: string, start: number, signal: AbortSignal): Promise<View> {
+    const context = this.#context;
+    const isConverted = await hasOutput(context, entry);
+    const type = isConverted ? "mp4" : entry.output === undefined ? "original" : "hls";
+    const address = newAddress(entry, isConverted ? "mp4" : "source", viewer);
+    const view: View = { id: entry.id, type, audio: [], subtitles: [] };
+    const segment = Math.floor(Math.min(start, entry.verdict.seconds ?? 0) / segmentSeconds);
+    const need = { viewer, session: address.session, file: entry.id, segment, count: segment + 1 };
+    // The fleet gets to work while the file is probed here.
+    const early =
+      type === "hls" &&
+      hasSegments(entry) &&
+      this.needs.note(entry, { ...need, until: Date.now() + presenceMs });
+    const [media, job] = await Promise.all([this.#open(entry, address), early]);
+    if (!media) return view;
+    if (media.isEncoded) {
+      try {
+        await this.#awaitSegment({ entry, address, media, signal }, segmentAt(media.plan, start + 0.01));
+      } catch (error) {
+        if (!(await hasOutput(context, entry))) throw error;
+        return this.view(entry, viewer, start, signal);
+      }
+    }
+    const { sounds, subtitles } = renditionsOf(media, await findSubtitleFiles(entry.source));
+    return {
+      ...view,
+      stream: showAddress(address),
+      audio: sounds.map(({ label, language }) => ({ label, language })),
+      subtitles: subtitles.map(({ label, language, name }) => ({ label, language, name: `${name}.vtt` })),
+      job: job ? job.id : undefined,
+    };
+  }
+
+  /** The path of a playlist or a segment, as soon as it is made. */
+  async file(address: Address, name: string, signal: AbortSignal): Promise<string> {
+    const entry = await listedEntry(this.#context, address.id);
+    const media = versionOf(entry) === address.version && (await this.#open(entry, address));
+    if (!media) throw notFound();
+    const asking = { entry, address, media, signal };
+    const [, rendition, part, extension] =
+      /^([a-z\d]+)(?:-(init|\d+))?\.(m3u8|mp4|m4s|vtt)$/.exec(name) ?? [];
+    const needsFiles = name === masterName || name.startsWith("subtitle");
+    const renditions = renditionsOf(media, needsFiles ? await findSubtitleFiles(entry.source) : []);
+    if (name === masterName) return this.#text(masterOf(media, renditions, await this.#codec(asking)));
+
+    const subtitles = renditions.subtitles.find((one) => one.name === rendition);
+    const sound = renditions.sounds.find((one) => one.name === rendition);
+    const spans = rendition === renditions.picture ? await media.spans() : (subtitles ?? sound)?.spans;
+    if (!rendition || !spans) throw notFound();
+    if (name === `${rendition}.m3u8`) {
+      const seconds = (subtitles ?? sound) ? media.seconds : pictureSeconds(media.plan);
+      return this.#text(wholePlaylist(rendition, spans, seconds, subtitles ? "vtt" : "m4s"));
+    }
+    const span = spans[part === "init" ? 0 : Number(part)];
+    if (subtitles && extension === "vtt" && (span || !part)) return this.#cues(asking, subtitles, span);
+    if (!span || subtitles || extension !== (part === "init" ? "mp4" : "m4s")) throw notFound();
+    const which = part === "init" ? "init" : "segment";
+    if (sound)
+      return this.#cut(asking, name, which, (tools) => cutSound(tools, media.plan, sound.track, span));
+    if (which === "init") return this.#pictureInit(asking);
+    if (media.isEncoded) return this.#awaitSegment(asking, Number(part));
+    return this.#cut(asking, name, which, (tools) => cutPicture(tools, media.plan, span));
+  }
+
+  /** The path of a small JPEG of a video. */
+  poster(entry: Entry): Promise<string> {
+    return this.#posters.get([entry.id, versionOf(entry)], async () => {
+      const path = await playableFile(this.#context, entry.id).catch(() => plainFile(entry.source));
+      return this.#drawing(async () => cutPoster(new Runner(await this.#find()), path, posterHeight));
+    });
+  }
+
+  /** Lets go of what nobody needs any more. */
+  async tend(): Promise<void> {
+    await Promise.all([this.needs.review(), this.#pieces.sweep(), this.#posters.sweep()]);
+  }
+
+  #find(): Promise<Installation> {
+    this.#installation ??= findProber(this.#context.settings);
+    return this.#installation;
+  }
+
+  async #open(entry: Entry, { from }: Address): Promise<Media | undefined> {
+    const path = await (from === "mp4" ? playableFile(this.#context, entry.id) : plainFile(entry.source));
+    const installation = await this.#find();
+    const key = [path, versionOf(entry), JSON.stringify(entry.options)].join();
+    const opening = this.#media.get(key) ?? openMedia(() => new Runner(installation), entry, path);
+    this.#media.set(key, opening);
+    opening.catch(() => this.#media.delete(key));
+    return opening;
+  }
+
+  async #awaitSegment({ entry, address, media, signal }: Asking, segment: number): Promise<string> {
+    const wait = { context: this.#context, needs: this.needs, entry, signal, onError: this.#onError };
+    const { viewer, session } = address;
+    return plainFile(
+      await awaitSegment(wait, { viewer, session, segment, count: (await media.spans()).length }),
+    );
+  }
+
+  async #pictureInit(asking: Asking): Promise<string> {
+    const { entry, media } = asking;
+    // `view` has waited for a segment, and the header is kept before any.
+    if (media.isEncoded) return plainFile((await initPath(this.#context, entry)) ?? "");
+    const [first = wholeFile] = await media.spans();
+    return this.#cut(asking, "init", "init", (tools) => cutPicture(tools, media.plan, first));
+  }
+
+  async #codec(asking: Asking): Promise<string | undefined> {
+    return codecString(await readFile(await this.#pictureInit(asking)));
+  }
+
+  #cut(
+    asking: Asking,
+    name: string,
+    which: keyof Piece,
+    cut: (tools: Tools) => Promise<Piece>,
+  ): Promise<string> {
+    return this.#make(asking, name, async (tools) => (await cut(tools))[which]);
+  }
+
+  /** Without a span, the whole track on the file's own clock. */
+  async #cues(asking: Asking, { name, text }: Renditions["subtitles"][number], span: TimeSpan | undefined) {
+    const placed = (vtt: string) => (span ? onSegmentClock(vtt) : vtt);
+    if ("path" in text) return this.#text(placed(await readAsWebVtt(text)));
+    return this.#make(asking, `${name} ${span?.start}`, async (tools) =>
+      placed(await cutCues(tools, asking.media.plan, text, span ?? wholeFile)),
+    );
+  }
+
+  #make(
+    { address }: Asking,
+    name: string,
+    make: (tools: Tools) => Promise<string | Buffer>,
+  ): Promise<string> {
+    const key = [address.id, address.version, address.from, name];
+    return this.#pieces.get(key, () => this.#cutting(async () => make(new Runner(await this.#find()))));
+  }
+
+  #text(text: string): Promise<string> {
+    return this.#pieces.get([text], async () => text);
+  }
+}

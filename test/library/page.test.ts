@@ -1,0 +1,156 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { execa } from "execa";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { closeChromium, useChromium } from "../support/chromium.ts";
+import { token } from "../support/server.ts";
+import { cue, openCinema } from "./cinema.ts";
+
+let cinema;
+let page;
+beforeAll(async () => {
+  cinema = await openCinema();
+});
+afterAll(async () => {
+  await closeChromium();
+  await cinema.rig.close();
+});
+
+const mpeg4 = "-c:v mpeg4 -g 50 -c:a ac3 -c:s srt";
+const playable = "-c:v libx264 -preset ultrafast -g 50 -c:a aac -c:s mov_text";
+
+/** The file's one tab, as wide as a phone. */
+async function visit(context, address = "") {
+  if (!page) {
+    page = await (await useChromium(context)).newPage({ viewport: { width: 390, height: 780 } });
+    page.setDefaultTimeout(60_000);
+    await page.goto(`${cinema.server.url}/?token=${token}`);
+  }
+  await page.goto(`${cinema.server.url}/library#${address}`);
+}
+
+const video = (read, argument?) => page.locator("video").evaluate(read, argument);
+const time = () => video(({ currentTime }) => currentTime);
+const seek = (seconds) => video((element, seconds) => void (element.currentTime = seconds), seconds);
+const card = (name) => page.getByRole("link", { name });
+const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+
+const shownCues = () =>
+  video(({ textTracks }) =>
+    Array.from(textTracks).flatMap((track) =>
+      track.mode === "showing" ? Array.from(track.activeCues ?? [], ({ text }) => text) : [],
+    ),
+  );
+
+/** The language that is heard, by its tone. */
+const heard = () =>
+  video((element) => {
+    if (!element.analyser) {
+      const sound = new AudioContext();
+      element.analyser = sound.createAnalyser();
+      sound.createMediaElementSource(element).connect(element.analyser).connect(sound.destination);
+    }
+    const levels = new Float32Array(element.analyser.frequencyBinCount);
+    element.analyser.getFloatFrequencyData(levels);
+    const hertz =
+      (levels.indexOf(Math.max(...levels)) * element.analyser.context.sampleRate) / 2 / levels.length;
+    return { 1: "English", 2: "French" }[Math.round(hertz / 440)];
+  });
+
+async function choose(button, name) {
+  await page.locator("media-controller").hover();
+  await page.locator(button).click();
+  await page.getByRole("menuitemradio", { name }).click();
+}
+
+test("an empty library says how to fill it", async (context) => {
+  await visit(context);
+  await page.getByText("ffleet library scan").waitFor();
+});
+
+test("an unconverted episode is sought, and keeps its place over a click, a restart and a reload", async (context) => {
+  await cinema.film("<b>Night & Day/Season 1/01 Long.mkv", 120, mpeg4);
+  await cinema.film("<b>Night & Day/Season 1/02.mp4", 12, playable);
+  await cinema.film("Pokémon (1998).mp4", 12, playable, { isBilingual: false });
+  for (const stem of ["<b>Night & Day/Season 1/01 Long", "<b>Night & Day/Season 1/02", "Pokémon (1998)"]) {
+    cinema.rig.write(`videos/${stem}.srt`, cue("Hello"));
+    cinema.rig.write(
+      `videos/${stem}.fr.srt`,
+      `${cue("Bonjour")}\n${cue("Au revoir", "00:01:30", "00:01:50")}`,
+    );
+  }
+  await cinema.scan();
+  await visit(context);
+  await card("Night & Day").press("Enter");
+  expect(await card("S01E01").innerText()).toMatch(/2 min\s+Not ready yet/);
+  await expect
+    .poll(() =>
+      card("S01E01")
+        .locator("img")
+        .evaluate(({ naturalWidth }) => naturalWidth),
+    )
+    .toBe(160);
+  await page.route("**/play", (route) => route.abort(), { times: 1 });
+  await card("S01E01").press("Enter");
+  await expect.poll(time).toBeGreaterThan(0);
+  expect(await video(({ duration }) => duration)).toBeCloseTo(120, 0);
+
+  await seek(90);
+  await expect.poll(time).toBeGreaterThan(90.2);
+  await card("S01E01").click();
+  await cinema.restartServer();
+  expect(await time()).toBeGreaterThan(90);
+  await seek(50);
+  await expect.poll(time).toBeGreaterThan(50.2);
+  await page.reload();
+  await expect.poll(time).toBeGreaterThan(50.2);
+  expect([await time(), await overflow()]).toEqual([expect.closeTo(55, -1), 0]);
+});
+
+test("languages and subtitles are chosen on a stream, and stay for an original and an MP4", async (context) => {
+  await visit(context, `watch=${(await cinema.item("s01e01")).id}`);
+  await seek(88);
+  await expect.poll(heard).toBe("English");
+  await choose("media-audio-track-menu-button", "French");
+  await choose("media-captions-menu-button", "German");
+  await expect.poll(heard).toBe("French");
+  await seek(89);
+  await expect.poll(shownCues).toEqual(["Ende"]);
+  await choose("media-captions-menu-button", "French");
+  await expect.poll(shownCues).toEqual(["Au revoir"]);
+
+  await seek(119.5);
+  await page.getByText(/Up next: .*Night & Day S01E02/).waitFor();
+  await card("Next episode").click();
+  await expect.poll(shownCues).toEqual(["Bonjour"]);
+  await expect.poll(heard).toBe("French");
+
+  await page.getByRole("searchbox").fill("pokemon ");
+  await card("Pokémon (1998)").click();
+  await expect.poll(() => video(({ src }) => src)).toContain("/file");
+  await expect.poll(shownCues).toEqual(["Bonjour"]);
+
+  await cinema.rig.fleet.resume();
+  await cinema.library.converted((await cinema.item("s01e01")).id);
+  await page.getByRole("searchbox").fill("night day");
+  await card(/S01E01.*Ready.*Watched/).click();
+  await expect.poll(() => video(({ duration }) => duration)).toBeGreaterThan(100);
+  await expect.poll(shownCues).toEqual(["Bonjour"]);
+  await expect.poll(heard).toBe("French");
+});
+
+test("a broken file is listed, and one that breaks partway stops with the cause", async (context) => {
+  await cinema.hold();
+  const notes = cinema.rig.write(`videos/${"Unreadable".repeat(8)}.mkv`, "text");
+  const path = await cinema.film("Holed.mkv", 30, mpeg4, { isBilingual: false });
+  const bytes = readFileSync(path);
+  writeFileSync(path, bytes.fill(1, Math.round(bytes.length * 0.4)));
+  await execa("touch", ["-d", "2020-01-01", path, notes]);
+  await cinema.scan();
+  await visit(context);
+  await card(/Unreadable.*Broken.*damaged, or is not a video/).waitFor();
+  await card("Holed").click();
+  await expect.poll(time).toBeGreaterThan(0);
+  await seek(11);
+  expect(await page.getByRole("alert").innerText()).toMatch(/cut short|incomplete/);
+  expect(await overflow()).toBe(0);
+});
