@@ -143,7 +143,8 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: Context): v
     {
       schema: {
         operationId: "openSeries",
-        summary: "Raise the priority of the series that a viewer has opened, in place of the last one that they opened.",
+        summary:
+          "Raise the priority of the series that a viewer has opened, in place of the last one that they opened.",
         body: z.strictObject({ series: z.string(), viewer }),
         response: answers(series),
       },
