@@ -53,9 +53,11 @@ export class Audit {
   async finish(requests, stopWorkers) {
     const rig = this.#rig;
     const check = (holds: boolean, fault: string) => holds || this.#faults.add(fault);
-    await until(async () => (await this.look()).every(hasEnded) && rig.staging().length === 0).catch(
-      () => {},
-    );
+    await until(async () => (await this.look()).every(hasEnded)).catch(() => {});
+    const jobs = await this.look(true);
+    // A dead letter keeps its checkpoints for a replay, until it is purged.
+    await rig.fleet.deadLetters.purge({ all: true });
+    await until(() => rig.staging().length === 0).catch(() => {});
     for (const { exitCode, records } of await stopWorkers()) {
       check(exitCode === 0, `a worker ended with ${exitCode}`);
       for (const { err } of records.filter(({ err }) => err)) check(false, `a worker logged: ${err.stack}`);
@@ -63,7 +65,6 @@ export class Audit {
     check(rig.encodes().length === 0, "an ffmpeg outlived its worker");
     check(rig.staging().length === 0, `staging was left: ${rig.staging().join(", ")}`);
 
-    const jobs = await this.look(true);
     for (const { name, cores, usage } of await rig.fleet.tenants()) {
       const sum = (usages) => usages.reduce((total, { outputBytes }) => total + outputBytes, 0);
       const own = jobs.filter(({ tenant }) => tenant === name).map((job) => job.usage);

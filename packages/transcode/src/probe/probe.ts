@@ -42,11 +42,20 @@ function explainSystemError(error: unknown): never {
   throw new FleetError(code, `cannot read the input: ${messageOf(error)}`, { cause: error });
 }
 
-/** Turns ffprobe's refusal of an input into its cause. One that was killed or never started says nothing of the file. */
+/** How the system says that a disk or a network mount has failed. */
+const storageFailure =
+  /(Input\/output error|Stale (NFS )?file handle|not connected|Host is down|No such device|timed out|Too many open files)$/m;
+
+/**
+ * Turns ffprobe's refusal of an input into its cause. One that was killed, never started or could not reach the file
+ * says nothing of the file, so the job must be tried again.
+ */
 export function explainRefusal(error: unknown): never {
   if (!(error instanceof FleetError) || error.code !== "FFMPEG_FAILED") throw error;
   const { stderr = "" } = error;
-  if (!/exit code 1\b/.test(error.message) || /Input\/output error/.test(stderr)) throw error;
+  if (!/exit code 1\b/.test(error.message) || storageFailure.test(stderr)) throw error;
+  if (stderr.trimEnd().endsWith("No such file or directory"))
+    throw new FleetError("INPUT_NOT_FOUND", "the input went missing while it was read", error);
   if (/moov atom not found/.test(stderr) && !/low score/.test(stderr)) {
     throw new FleetError("INPUT_TRUNCATED", "the input is cut short: it lacks its index (moov atom)", error);
   }
