@@ -237,7 +237,7 @@ test("the login goes on to the page that was asked for, takes a pasted token, an
 
   for (const next of ["//other.example/x", "https://other.example//x", "/\\other.example/x", "/.//x"]) {
     const init = { method: "POST", body: new URLSearchParams({ token }), redirect: "manual" };
-    const response = await fetch(`${server.url}/login?${new URLSearchParams({ next })}`, init);
+    const response = await fetch(`${server.url}/login?next=${encodeURIComponent(next)}`, init);
     expect(response.headers.get("location")).toBe("/x");
   }
 });
