@@ -38,6 +38,7 @@ export { parseFacts } from "./probe/parse.ts";
 export { promisedSize, type ReadAt } from "./probe/promised-size.ts";
 export { reportArguments } from "./probe/report.ts";
 export { KeyframeScan } from "./probe/shapes.ts";
+export { isShort, ShortSurvey } from "./probe/short-survey.ts";
 export { FormatScan } from "./probe/sound-formats.ts";
 export { withPackets } from "./probe/survey.ts";
 export * from "./segments/index.ts";

@@ -1,10 +1,12 @@
 import type { Extent, MediaFacts, Stream } from "./facts.ts";
 import { Pace } from "./pace.ts";
 
+export const packetEntries = "packet=stream_index,pts_time,dts_time,duration_time,size,pos,flags";
+
 /** Asks ffprobe to list every packet, which reads the whole file but decodes nothing. */
 export const packetListArguments = [
   ["-v", "error", "-threads", "1", "-of", "csv=p=0"],
-  ["-show_entries", "packet=stream_index,pts_time,dts_time,duration_time,size,pos,flags"],
+  ["-show_entries", packetEntries],
 ].flat();
 
 /** Their clocks may jump, as where two recordings were joined. ffmpeg closes such gaps. */

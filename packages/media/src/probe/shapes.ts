@@ -6,7 +6,7 @@ import { captionData, type MediaFacts, type VideoStream } from "./facts.ts";
 const mostPlaces = 24;
 
 /** Their decoders can be told to pass over all but the keyframes. */
-const skippingCodecs = [
+export const skippingCodecs = [
   "h264",
   "hevc",
   "mpeg1video",
@@ -81,7 +81,8 @@ export class KeyframeScan {
   add(line: string): void {
     this.#hasCaptions ||= line.includes("Closed Captions");
     this.#hasFields ||= line.includes("interlaced_frame=1");
-    const found = /time=([^|]+)\|width=(\d+)\|height=(\d+)\|sample_aspect_ratio=(?:(\d+):(\d+))?/.exec(line);
+    const found =
+      /timestamp_time=([^|]+).*\|width=(\d+)\|height=(\d+)\|sample_aspect_ratio=(?:(\d+):(\d+))?/.exec(line);
     if (!found) return;
     const [, time = NaN, width = 0, height = 0, above = 1, below = 1] = found.map(Number);
     const pixelShape = above / below || 1;

@@ -19,11 +19,13 @@ export class FormatScan {
   /** For ffprobe. Absent where no change is possible, or none could alter the plan. */
   readonly arguments?: string[];
   readonly #stream: AudioStream;
+  readonly #isFramed: boolean;
   readonly #counts = new Map<string, number>();
 
   constructor(stream: AudioStream, facts: MediaFacts, { isCopied }: { isCopied: boolean }) {
     this.#stream = stream;
     const isFramed = isFramedAac(stream, facts);
+    this.#isFramed = isFramed;
     const mayWiden = stream.channels < (isFramed ? 6 : (widest[stream.codec] ?? 0));
     if (stream.changesFormat !== undefined || !(mayWiden || (isFramed && isCopied))) return;
     const places = placesIn(stream, facts, 24).map((time) => `${time.toFixed(3)}%+#4`);
@@ -31,14 +33,15 @@ export class FormatScan {
     this.arguments = [
       ["-v", "error", "-threads", "1", "-select_streams", String(stream.index), "-of", "compact"],
       // A frame's rate is not among ffprobe's entries, but its duration tells. Versions differ in their name for that.
-      ["-show_entries", `frame=channels,channel_layout${isFramed ? ",pkt_duration_time,duration_time" : ""}`],
+      ["-show_entries", "frame=channels,channel_layout,pkt_duration_time,duration_time"],
       isReadThrough ? [] : ["-read_intervals", places.join()],
     ].flat();
   }
 
   add(line: string): void {
-    const format = /^frame.*?channel_layout=[^|]*/.exec(line)?.[0];
-    const key = format?.replace(/\d\.\d{4,}/g, (seconds) => Number(seconds).toFixed(3));
+    const [layout] = /channels=\d+\|channel_layout=[^|]*/.exec(line) ?? [];
+    const seconds = this.#isFramed ? Number(/duration_time=([\d.]+)/.exec(line)?.[1]).toFixed(3) : "";
+    const key = layout && `${seconds} ${layout}`;
     if (key) this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
   }
 

@@ -5,10 +5,12 @@ import {
   FieldScan,
   findAlphaCommand,
   isInterlaced,
+  isShort,
   isStill,
   KeyframeScan,
   type MediaFacts,
   mainVideo,
+  ShortSurvey,
   type Source,
   type Stream,
   statedAlpha,
@@ -133,17 +135,20 @@ export async function sampleVideo(tools: Tools, source: Source, options: Options
   const known = mainVideo(videoStreams(source.facts));
   if (!known || isStill(source.facts)) return source.facts;
   const interval = intervalOf(options, source.facts);
-  const isSurveyed = interval ? known.opening : known.extent;
-  const facts = isSurveyed
-    ? source.facts
-    : withPackets(source.facts, await tallyPackets(tools, source, { interval }), !interval);
+  let { facts } = source;
+  let isScanned = (interval ? known.opening : known.extent) !== undefined;
+  if (!isScanned && !interval && !hasViewer(options) && isShort(facts)) {
+    facts = { ...facts, ...(await scanWithProbe(tools, source, new ShortSurvey(facts))) };
+    isScanned = true;
+  }
+  if (!isScanned) facts = withPackets(facts, await tallyPackets(tools, source, { interval }), !interval);
   const keyframes: Step = (tools, source, video) => {
     const scan = new KeyframeScan(video, source.facts, interval);
     return scan.arguments ? scanWithProbe(tools, source, scan) : Promise.resolve(scan.findings);
   };
   // A waiting viewer is spared the scans, except that of a picture small enough to be from tape or television.
   const scans = [
-    ...(isSurveyed || hasViewer(options) ? [] : [keyframes]),
+    ...(isScanned || hasViewer(options) ? [] : [keyframes]),
     ...(hasViewer(options) && known.height > 576 ? [] : [fields]),
   ];
   return learn(tools, { ...source, facts }, [firstFrames, alpha, ...scans]);

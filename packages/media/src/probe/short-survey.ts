@@ -1,0 +1,76 @@
+import { audioStreams, type MediaFacts, type VideoStream, videoStreams, withStream } from "./facts.ts";
+import { PacketTally, packetEntries } from "./packets.ts";
+import { KeyframeScan, skippingCodecs } from "./shapes.ts";
+import { FormatScan } from "./sound-formats.ts";
+import { withPackets } from "./survey.ts";
+
+const longestSeconds = 90;
+
+const frameEntries = [
+  "stream_index,best_effort_timestamp_time,pkt_duration_time,duration_time",
+  "width,height,sample_aspect_ratio,interlaced_frame,channels,channel_layout",
+].join();
+
+/** Whether to read a file's packets, keyframes and sound in one ffprobe. In a short one, each start costs the most. */
+export function isShort(facts: MediaFacts): boolean {
+  const videos = videoStreams(facts);
+  const isScanned =
+    facts.container !== "mov" && videos.length === 1 && skippingCodecs.includes(videos[0]?.codec ?? "");
+  return isScanned && (facts.seconds ?? Infinity) <= longestSeconds;
+}
+
+/** Does the work of a `PacketTally`, a `KeyframeScan` and each sound's `FormatScan`, from the lines of one ffprobe. */
+export class ShortSurvey {
+  readonly arguments = [
+    [
+      "-v",
+      "error",
+      "-threads",
+      "1",
+      "-skip_frame:v",
+      "nokey",
+      "-skip_loop_filter:v",
+      "all",
+      "-of",
+      "compact",
+    ],
+    ["-show_entries", `${packetEntries}:frame=${frameEntries}:frame_side_data=side_data_type`],
+  ].flat();
+  readonly #facts: MediaFacts;
+  readonly #tally: PacketTally;
+  readonly #sounds: Map<number, FormatScan>;
+  /** The keyframes are judged last, as that needs the packets' count. */
+  readonly #pictureLines: string[] = [];
+
+  constructor(facts: MediaFacts) {
+    this.#facts = facts;
+    this.#tally = new PacketTally(facts);
+    const scans = audioStreams(facts).map(
+      (stream) => [stream.index, new FormatScan(stream, facts, { isCopied: true })] as const,
+    );
+    this.#sounds = new Map(scans.filter(([, scan]) => scan.arguments));
+  }
+
+  add(line: string): void {
+    const index = Number(/stream_index=(\d+)/.exec(line)?.[1]);
+    if (line.startsWith("packet|"))
+      this.#tally.add(Array.from(line.matchAll(/=([^|]*)/g), ([, value]) => value).join());
+    else if (line.includes("|channels=")) this.#sounds.get(index)?.add(line);
+    else if (line.includes("Closed Captions") || videoStreams(this.#facts)[0]?.index === index)
+      this.#pictureLines.push(line);
+  }
+
+  get findings(): MediaFacts {
+    let facts = withPackets(this.#facts, this.#tally, true);
+    for (const stream of audioStreams(facts))
+      facts = withStream(facts, stream, this.#sounds.get(stream.index)?.findings ?? {});
+    for (const stream of videoStreams(facts)) facts = withStream(facts, stream, this.#shapeOf(stream, facts));
+    return facts;
+  }
+
+  #shapeOf(stream: VideoStream, facts: MediaFacts): Partial<VideoStream> {
+    const scan = new KeyframeScan(stream, facts);
+    for (const line of this.#pictureLines) scan.add(line);
+    return scan.findings;
+  }
+}
