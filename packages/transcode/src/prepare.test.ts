@@ -208,7 +208,7 @@ describe("a decoder that only this host lacks", () => {
     ["audio", [dts], "dts"],
   ])("sends a %s job to another host", ([preset, streams, lack]) => {
     expect(() => plan(preset, {}, streams, { abilities: host(lack) })).toThrow(
-      expect.objectContaining({ code: "UNSUPPORTED", features: [`decoder ${lack}`] }),
+      expect.objectContaining({ code: "UNSUPPORTED", features: ["decoder ".concat(lack)] }),
     );
   });
 
@@ -250,7 +250,10 @@ test.for([
   ["two sides", ["", ""], { title: ["Mix Left", "Mix Right"] }, [[1, 2]]],
 ])("of mono streams that are %s, the channels are joined rightly", ([, layouts, tags, parts]) => {
   const streams = layouts.map((layout, n) => ({
-    ...{ ...aac, codec_name: "pcm_s24le", channels: 1, channel_layout: layout || undefined },
+    ...aac,
+    codec_name: "pcm_s24le",
+    channels: 1,
+    channel_layout: layout || undefined,
     tags: Object.fromEntries(Object.entries(tags).map(([name, values]) => [name, values[n]])),
   }));
   expect(plan("web", {}, [h264, ...streams]).audio.map(({ stream }) => stream.parts)).toEqual(parts);

@@ -12,8 +12,8 @@ export function subtitleInputs({ kind, subtitles }: Pick<Plan, "kind" | "subtitl
 export function mp4Subtitles({ subtitles }: WebPlan): string[] {
   const first = subtitles.find(({ isDefault }) => isDefault);
   const maps = subtitles.flatMap((track, n) => [
-    ...["-map", `${1 + n}:0`, `-c:s:${n}`, "mov_text"],
-    ...[`-disposition:s:${n}`, dispositionOf(track, track === first)],
+    ["-map", `${1 + n}:0`, `-c:s:${n}`, "mov_text"],
+    [`-disposition:s:${n}`, dispositionOf(track, track === first)],
   ]);
-  return [...maps, ...labelArguments(subtitles, "s")];
+  return [...maps.flat(), ...labelArguments(subtitles, "s")];
 }

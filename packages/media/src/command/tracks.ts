@@ -1,4 +1,3 @@
-import { hash } from "node:crypto";
 import { joinedLayouts } from "../audio/split-channels.ts";
 import type { AudioTrack, Encoder, Size, VideoTrack } from "../plan/plan.ts";
 import { tagArguments } from "../plan/tags.ts";
@@ -74,7 +73,8 @@ export function soundSource({ index, parts }: Pick<AudioStream, "index" | "parts
 export function mapSound(stream: AudioStream, input: number, filters: string[], n = 0): string[] {
   if (!stream.parts) return ["-map", `${input}:${stream.index}`, ...filterArguments(filters, `a:${n}`)];
   // Several outputs of one command may take the same stream, and labels must differ.
-  const label = `[sound${hash("sha1", String([input, stream.index, filters])).slice(0, 8)}]`;
+  const digest = Buffer.from(filters.join()).reduce((sum, byte) => (sum * 31 + byte) % 1e9, 0);
+  const label = `[sound${input}_${stream.index}_${digest}]`;
   return [
     "-filter_complex",
     `${soundSource(stream, input)}${filters.join(",") || "anull"}${label}`,

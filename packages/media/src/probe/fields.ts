@@ -66,9 +66,9 @@ export class FieldScan {
       // The filter speaks only at this level.
       ["-v", "debug", "-max_error_rate", "1"],
       ...seeks.map((seek) => [...threadArguments(1), "-noaccurate_seek", ...openSource(source, seek)]),
-      ...seeks.map((_, n) => [
-        ...["-map", `${n}:${index}`, "-filter:v", "format=gray,phase=U", "-fps_mode", "passthrough"],
-        ...[
+      ...seeks.flatMap((_, n) => [
+        ["-map", `${n}:${index}`, "-filter:v", "format=gray,phase=U", "-fps_mode", "passthrough"],
+        [
           "-frames:v",
           String(count < 2 ? 3 * framesAPlace : framesAPlace),
           "-threads",

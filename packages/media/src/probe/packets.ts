@@ -130,8 +130,16 @@ export class PacketTally {
 
   #trailOf(index: number, { decodeTime, position }: Packet): Trail {
     const trail = this.#trails.get(index) ?? {
-      ...{ next: decodeTime, shift: 0, position, listed: 0, size: 0, bytes: 0, overhead: 0 },
-      ...{ pace: new Pace(), recent: [], recentBytes: 0 },
+      next: decodeTime,
+      shift: 0,
+      position,
+      listed: 0,
+      size: 0,
+      bytes: 0,
+      overhead: 0,
+      pace: new Pace(),
+      recent: [],
+      recentBytes: 0,
     };
     this.#trails.set(index, trail);
     return trail;
@@ -139,8 +147,16 @@ export class PacketTally {
 
   #extentOf(index: number, time: number): Extent {
     const extent = this.#extents.get(index) ?? {
-      ...{ start: time, last: time, end: time, packets: 0, stated: 0 },
-      ...{ keyframes: 0, keyframeGap: 0, unreadable: 0, drift: 0, peakBytes: 0 },
+      start: time,
+      last: time,
+      end: time,
+      packets: 0,
+      stated: 0,
+      keyframes: 0,
+      keyframeGap: 0,
+      unreadable: 0,
+      drift: 0,
+      peakBytes: 0,
     };
     this.#extents.set(index, extent);
     return extent;

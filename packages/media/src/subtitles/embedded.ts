@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import type { Warning } from "@ffleet/job";
 import { subtitleName } from "../hls/names.ts";
 import { nameOf } from "../plan/ledger.ts";
@@ -72,7 +71,9 @@ export class CueReader {
     // An encoding is told from the whole track, as one cue is too little to go by. Each cue is a line of it.
     const lines = packets.map((packet) => textOf(stream, packet).toString("latin1").replace(/\r?\n/g, "\r"));
     const bytes = Buffer.from(lines.join("\n"), "latin1");
-    const encoding = isUtf8(bytes) ? "utf-8" : encodingIn(shortLanguage(stream.language ?? "und"), bytes);
+    // Containers ask for UTF-8, so text that is valid as such is no guess.
+    const isUtf8 = Buffer.from(bytes.toString()).equals(bytes);
+    const encoding = isUtf8 ? "utf-8" : encodingIn(shortLanguage(stream.language ?? "und"), bytes);
     const texts = decodeText(bytes, encoding).split("\n");
     return packets.map(({ start, seconds }, n) => {
       const end =

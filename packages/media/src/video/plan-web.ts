@@ -29,8 +29,8 @@ function planVideo(options: ResolvedOptions<"web">, context: Context): VideoTrac
   const plain = videoEncoder(options);
   // MP4 sums a track's length from decoding times. With B-frames at uneven times, that falls short.
   const encoder = stream.isVariableRate
-    ? withParameters(plain, ({ noBFrames, rate }) =>
-        [noBFrames, rate(stream.frameRate)].filter(Boolean).join(":"),
+    ? withParameters(plain, (known) =>
+        [known.noBFrames, known.rate(stream.frameRate)].filter(Boolean).join(":"),
       )
     : plain;
   const ceilingFor = () => options.maxBitrate;
