@@ -88,13 +88,18 @@ test("the release's jobs, keys, groups, pauses and webhooks open whole, and its 
     "paused waiting",
   ]);
   expect([after.running.attempts, after.retrying.attempts]).toEqual([1, 3]);
-  expect(
-    after.waiting.startedAt <= after.promoted.startedAt &&
-      after.chunked.finishedAt <= after.dependent.finishedAt,
-  ).toBe(true);
+  expect(after.chunked.finishedAt <= after.dependent.finishedAt).toBe(true);
   const replayed = await receiver.accepted(before.dead.id, "job.succeeded");
   expect(Object.keys(recorded.webhooks)).not.toContain(replayed.headers["webhook-id"]);
   await until(() => rig.staging().length === 0);
+});
+
+test("the release's waiting jobs are leased in the order in which they waited", async () => {
+  const { rig } = await setUp();
+  const { lease } = openQueue(rig);
+  const names = [];
+  for (let taken = await lease(); taken; taken = await lease()) names.push(taken.spec.meta.name);
+  expect(names.filter((name) => ["promoted", "waiting"].includes(name))).toEqual(["waiting", "promoted"]);
 });
 
 test("a migration that crashes after any step is finished by the next process, and by several at once", async () => {
