@@ -37,11 +37,13 @@ export async function openViewer(rig, { seconds, size, copies }) {
     video.evaluate(async (element, time) => {
       const began = performance.now();
       element.currentTime = time;
+      await new Promise((resolve) => element.addEventListener("seeking", resolve));
+      const from = element.currentTime;
       // A benchmark may have stopped its loading.
       const { api } = element.getRootNode().host;
-      if (!api.loadingEnabled) api.startLoad(time);
+      if (!api.loadingEnabled) api.startLoad(from);
       void element.play();
-      while (element.currentTime <= time || element.seeking)
+      while (element.currentTime <= from || element.seeking)
         await new Promise((resolve) => setTimeout(resolve, 10));
       return (performance.now() - began) / 1000;
     }, time);

@@ -94,7 +94,9 @@ test("an unconverted episode is sought, and keeps its place over a click, a rest
   await expect.poll(time).toBeGreaterThan(0);
   expect(await video(({ duration }) => duration)).toBeCloseTo(120, 0);
 
-  await seek(90);
+  const asked = page.waitForRequest(/90p-4\d\.m4s/);
+  await seek(89.8);
+  expect((await asked).url()).toContain("90p-45.m4s");
   await expect.poll(time).toBeGreaterThan(90.2);
   await card("S01E01").click();
   await cinema.restartServer();

@@ -20,6 +20,18 @@ const patient = {
 /** `url` is that of the piece which could not be loaded, if that is the cause. */
 type OnBreak = (url?: string) => void;
 
+/** A browser plays on only when it has this many seconds ahead. */
+const leastAhead = 0.4;
+
+/** Moves a seek from the very end of a segment that is not loaded into the next, or the viewer would wait for both. */
+function skipSegmentEnd({ api, nativeEl: video }: HlsVideoElement): void {
+  const { currentTime, buffered } = video;
+  const ranges = Array.from({ length: buffered.length }, (_, n) => n);
+  if (ranges.some((n) => buffered.start(n) <= currentTime && currentTime < buffered.end(n))) return;
+  const next = api?.latestLevelDetails?.fragments.find(({ start }) => start > currentTime);
+  if (next && next.sn !== 0 && next.start - currentTime < leastAhead) video.currentTime = next.start + 0.1;
+}
+
 function streamElement(url: string, start: number, onBreak: OnBreak): Media {
   const element = new HlsVideoElement();
   // The page's policy allows no worker made from text.
@@ -30,6 +42,8 @@ function streamElement(url: string, start: number, onBreak: OnBreak): Media {
     playlistLoadPolicy: patient,
     manifestLoadPolicy: patient,
   };
+  // Before the player's own listener, which asks for the segment.
+  element.nativeEl.addEventListener("seeking", () => skipSegmentEnd(element));
   element.src = url;
   // The element makes its player in a microtask.
   setTimeout(() =>
