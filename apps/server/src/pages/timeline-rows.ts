@@ -1,7 +1,7 @@
 import type { ErrorCode, Priority, WorkerInfo } from "@ffleet/job";
 import type { TimelineEvent } from "@ffleet/queue";
 
-/** A stretch in which a job had the same cores on a worker. None means suspended. */
+/** A period in which a job had the same cores on a worker. None means suspended. */
 export interface Span {
   id: string;
   priority: Priority;
@@ -15,12 +15,12 @@ export interface Span {
 /** Each stay of a job on the worker, as its spans, in order of arrival. */
 function toStays(events: TimelineEvent[], held: WorkerInfo["jobs"], now: number): Span[][] {
   // The list of events is bounded, so a long job's arrival may have dropped out of it.
-  const settled = held
+  const earlier = held
     .filter(({ id, runsWith }) => !runsWith && !events.some((event) => event.id === id))
     .map((job): TimelineEvent => ({ ...job, at: events[0]?.at ?? now }));
   const stays: Span[][] = [];
   const open = new Map<string, Span[]>();
-  for (const { at, id, priority, cores = 0, failure } of [...settled, ...events]) {
+  for (const { at, id, priority, cores = 0, failure } of [...earlier, ...events]) {
     if (failure) {
       const failed = stays.findLast(([first]) => first?.id === id)?.at(-1);
       if (failed) failed.failure = failure;

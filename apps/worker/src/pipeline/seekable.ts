@@ -88,7 +88,10 @@ async function makePicture(attempt: Attempt<JobLease>, plan: JobPlan, segments: 
     });
     await segments.refresh();
     if (!wasLeft && countMade() <= before && ++fruitless > 3)
-      throw new FleetError("STORAGE_FAILED", "finished segments keep disappearing");
+      throw new FleetError(
+        "STORAGE_FAILED",
+        "finished segments keep disappearing from .ffleet/staging; check that nothing else deletes files there",
+      );
   }
   onSegment();
   return undefined;

@@ -37,7 +37,9 @@ const options = videoOptions
     seekable: z
       .boolean()
       .optional()
-      .describe("Encode in segments, first those that the job's focus asks for"),
+      .describe(
+        "Encode in short segments, starting where viewers are; the library uses it for playing at once",
+      ),
   })
   .superRefine(checkCrf)
   .superRefine(checkPictureFrom)

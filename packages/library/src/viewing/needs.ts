@@ -9,10 +9,10 @@ import { jobsOf, progressOf, reconcileFiles } from "../queueing/reconcile.ts";
 import { fileGroup, keyOf } from "../queueing/requests.ts";
 import type { Need } from "../queueing/tiers.ts";
 
-// A file's job is urgent for just as long as one of its viewers lacks the stretch ahead.
+// A file's job is urgent for just as long as one of its viewers lacks the next few segments.
 
 /** In segments. A need begins when fewer are there than `least`, and ends when `enough` are. */
-const stretch = { least: 5, enough: 10 };
+const segmentsAhead = { least: 5, enough: 10 };
 
 /** A player that is running asks for a segment every two seconds. */
 export const presenceMs = 6000;
@@ -68,7 +68,7 @@ export class Needs {
     const { needs } = context.catalog;
     return this.#inTurn(async () => {
       const had = await needs.read(need.session);
-      const isLacking = await lacks(context, entry, need, had ? stretch.enough : stretch.least);
+      const isLacking = await lacks(context, entry, need, had ? segmentsAhead.enough : segmentsAhead.least);
       await (isLacking ? needs.write(need.session, need, { fsync: false }) : needs.remove(need.session));
       const others = (await needs.all()).filter(
         ({ file, session }) => file === entry.id && session !== need.session,
@@ -107,7 +107,7 @@ export class Needs {
       for (const need of await needs.all()) {
         const entry = await entries.read(need.file);
         const stays = entry && need.until > Date.now() && !isOver(need);
-        if (stays && (await lacks(context, entry, need, stretch.enough))) continue;
+        if (stays && (await lacks(context, entry, need, segmentsAhead.enough))) continue;
         // It goes only once its job has stepped down, so that a crash in between leaves the next review something to find.
         await needs.write(need.session, { ...need, until: 0 }, { fsync: false });
         await reconcileFiles(context, [need.file]);

@@ -101,7 +101,7 @@ export function masterOf(
   { picture, sounds, subtitles }: Renditions,
   codec: string | undefined,
 ): string {
-  if (!codec) throw new FleetError("UNSUPPORTED", "its picture cannot be streamed");
+  if (!codec) throw new FleetError("UNSUPPORTED", "this file's video cannot be streamed");
   const labels = ({ label, language }: Track) => ({
     tags: { title: label },
     language: undefined,

@@ -70,7 +70,7 @@ test.for([
   ["Just some notes", "expected lines such as"],
   ['{"chapters":[{"title":"News"}]}', "chapters.0: expected a startTime"],
   ['{"chapters":[{"startTime":1', "invalid end of input"],
-  [podlove.slice(0, -15), "ends before its list does"],
+  [podlove.slice(0, -15), "cut off in the middle of its list"],
   ["0:00 Again\n".repeat(1001), "the limit is 1000"],
 ])("file %# is refused", async ([text = "", why = ""]) => {
   await expect(parse(text)).rejects.toMatchObject({

@@ -66,7 +66,7 @@ async function fromXml(xml: string): Promise<LabelledChapter[]> {
   if (lists.length > 1) throw new RangeError("it holds the chapters of several episodes");
   // The parser makes what it can of a file that is cut short.
   if (lists.length > 0 && !/<\/(\w+:)?chapters\s*>/.test(xml))
-    throw new RangeError("it ends before its list does");
+    throw new RangeError("the file is cut off in the middle of its list of chapters");
   return fromEntries(lists.flat());
 }
 

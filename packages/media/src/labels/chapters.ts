@@ -43,7 +43,7 @@ function inOrder(chapters: LabelledChapter[]): PlacedChapter[] {
     });
 }
 
-/** The chapters that overlap a stretch, on a clock on which that begins at `at`. */
+/** The chapters that overlap a span of time, moved so that the span begins at `at`. */
 function within(chapters: PlacedChapter[], from: number, to: number, at = 0): PlacedChapter[] {
   const move = (time: number) => Math.min(Math.max(time, from), to) - from + at;
   return chapters
@@ -69,8 +69,8 @@ export function planChapters(
     const count = chapters.filter((chapter) => chapter[field]).length;
     if (count > 0) ledger.warn("CHAPTER_DETAILS_DROPPED", `dropped the ${what} of ${counted(count)}: ${why}`);
   };
-  if (how === "track") drop("url", "link", "only mp3, opus and flac get them");
-  if (how !== "id3") drop("picture", "picture", "only mp3 gets them");
+  if (how === "track") drop("url", "link", "only mp3, opus and flac can hold them");
+  if (how !== "id3") drop("picture", "picture", "only mp3 can hold them");
   drop("namesPicture", "picture", "only those in a list of chapters are embedded, not those in a file");
   return chapters.map(({ picture, ...chapter }) => (how === "id3" ? { ...chapter, picture } : chapter));
 }
@@ -87,7 +87,7 @@ export function placeChapters(
   const episodeEnd = introSeconds + seconds - trimmedStartSeconds - trimmedEndSeconds;
   if (last && last.end > episodeEnd - 0.1) last.end += outroSeconds;
   const lost = planned.length - chapters.length;
-  const message = `dropped ${counted(lost)} with no sound: after the end, trimmed away, or at the time of the next`;
+  const message = `dropped ${counted(lost)} that would be empty: after the end, in a part that was cut, or at the same time as the next chapter`;
   return { chapters, warnings: lost > 0 ? [{ code: "CHAPTERS_DROPPED", message }] : [] };
 }
 

@@ -65,7 +65,7 @@ export const trebleFilters = Array<string>(4).fill("lowpass=f=7500");
 export const trebleCut: Warning = {
   code: "TREBLE_CUT",
   message:
-    "the bitrate is too low to hold this much treble at the loudness, so what is over about 7 kHz was cut",
+    "frequencies above about 7 kHz were cut, because this much treble would not reach the target loudness at this bitrate; set a higher bitrate to keep them",
 };
 
 /** Whether a small correction is likely to mend a miss. */
@@ -126,11 +126,11 @@ export function describeLevel(envelope: Envelope, level: Level, name: string, is
     const message = `${name} is silent or too short to measure, so no gain was applied`;
     warnings.push({ code: "LOUDNESS_UNMEASURABLE", message });
   } else if (limiting > mostLimiting) {
-    const message = `${name} is too peaky for a slow gain to reach the loudness, so the limiter takes up to ${limiting} dB`;
+    const message = `${name} has peaks far above its average level, so the limiter lowered them by up to ${limiting} dB to reach the target loudness`;
     warnings.push({ code: "HEAVILY_LIMITED", message });
   } else if ((level.speed ?? 0) > (isLevelled ? unheardSpeed : 0)) {
     const span = `${tenths(level.gain + least)} and ${tenths(level.gain + most)} dB`;
-    const message = `a steady gain would cost the peaks of ${name} more than ${mostLimiting} dB, so it moves between ${span}, at up to ${level.speed} dB a second`;
+    const message = `the gain on ${name} varies slowly between ${span}, because a constant gain would need more than ${mostLimiting} dB of peak limiting, at up to ${level.speed} dB a second`;
     warnings.push({ code: "GAIN_RIDDEN", message });
   }
   return { gain: tenths(level.gain + median(curve)), limiting, warnings };

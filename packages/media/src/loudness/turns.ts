@@ -1,7 +1,7 @@
 import { type Envelope, loudnessOf, toDecibels, toPower } from "./envelope.ts";
 import { silence } from "./meter.ts";
 
-/** A stretch of speech at one level. It begins and ends with speech, and is counted in blocks. */
+/** A span of speech at one level. It begins and ends with speech, and is counted in blocks. */
 export interface Turn {
   from: number;
   to: number;

@@ -62,7 +62,7 @@ export class PacketTally {
   readonly #mayJump: boolean;
   readonly #window: { from: number; to: number };
   #listed = 0;
-  /** The furthest packet so far, and the end of the latest stretch of the file in which no stream had any. */
+  /** The furthest packet so far, and the end of the latest part of the file in which no stream had any. */
   #furthest = { position: 0, listed: 0 };
   #skippedTo = 0;
 

@@ -37,7 +37,7 @@ const plainCeiling = -1;
 
 class LevelMissed extends FleetError {
   constructor(how: string) {
-    super("VERIFY_FAILED", `the output misses its level: ${how}`);
+    super("VERIFY_FAILED", `the output misses its loudness target: ${how}`);
   }
 }
 
