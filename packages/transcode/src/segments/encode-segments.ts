@@ -102,11 +102,13 @@ export async function encodeSegments(
   const run = tools.ffmpeg(command, { cwd: folder, signal, onStderr });
   const ended = Promise.allSettled([run]);
   try {
-    for (let isOver = false; !isOver; ) {
+    for (let isOver = false, position = 0; !isOver; ) {
       isOver = Boolean(await Promise.race([sleep(pollMs), ended]));
-      // Each read goes on from the last.
-      const bytes = await file.readFile();
-      if (bytes.length > 0) await writer.add(bytes);
+      const length = (await file.stat()).size - position;
+      if (length <= 0) continue;
+      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position);
+      position += bytesRead;
+      await writer.add(buffer.subarray(0, bytesRead));
     }
     await run;
     await writer.closeUpTo(range.to);
