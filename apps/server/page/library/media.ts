@@ -84,7 +84,8 @@ function followChoices(media: Media, { audio, subtitles }: PlayAnswer, signal: A
     // A video that lacks the chosen language must not undo the choice.
     let last = current();
     const note = () => {
-      if (current() === last) return;
+      // The controls turn subtitles off as they leave the page, which is no choice of the viewer's.
+      if (!media.isConnected || current() === last) return;
       last = current();
       keepChoice(
         kind,
