@@ -28,7 +28,7 @@ async function typeCheck(pages: Page[]) {
   });
   const compilerOptions = { module: "nodenext", strict: true, noEmit: true, types: ["node"] };
   writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions, files }));
-  await execa("tsc", ["-p", folder], { preferLocal: true });
+  await execa("tsc", ["-p", folder], { preferLocal: true, stdout: "inherit" });
   console.log(`the TypeScript of ${files.length} pages type-checks`);
 }
 
