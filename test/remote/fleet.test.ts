@@ -137,9 +137,10 @@ test("a chunk reads its own stretch of the source, not all of it", async (contex
 
 test("a progressive stream can be played from the bucket before it is published, and after", async (context) => {
   const { bucket, rig, worker, upload, frames } = await bucketFleet(context);
-  const input = await upload("film.mp4", await rig.video("film.mp4", 20, "640x360"));
+  // Upright, as a picture that may be from television is sampled for interlacing throughout.
+  const input = await upload("film.mp4", await rig.video("film.mp4", 140, "144x192"));
   const size = (await bucket.head("film.mp4")).ContentLength;
-  // The source stalls past its middle, so the stream cannot be finished.
+  // The source stalls past its middle, so the stream cannot be finished. Its plan needs only the first minute.
   const stall = holdAt(
     bucket,
     (call) => call.key === "film.mp4" && call.from > size / 2 && call.from < size * 0.95,
@@ -156,8 +157,8 @@ test("a progressive stream can be played from the bucket before it is published,
 
   stall.release();
   await job.wait();
-  expect(await frames("live/", "index.m3u8")).toBe(500);
-  expect(await frames(folder, "index.m3u8")).toBe(500);
+  expect(await frames("live/", "index.m3u8")).toBe(3500);
+  expect(await frames(folder, "index.m3u8")).toBe(3500);
 });
 
 test("a store that fails mid-upload leads to a retry and no partial object", async (context) => {
