@@ -53,7 +53,14 @@ test("a job goes from add to a verified file", async () => {
       sha256: createHash("sha256").update(bytes).digest("hex"),
       contentType: "audio/mp4",
       durationSeconds: expect.closeTo(4, 0),
-      loudness: { before: expect.any(Number), after: expect.closeTo(-16, 0) },
+      loudness: {
+        before: expect.any(Number),
+        after: expect.closeTo(-16, 0),
+        gain: expect.any(Number),
+        limiting: 0,
+        range: 0,
+        truePeak: expect.any(Number),
+      },
       warnings: [],
     },
   });

@@ -21,7 +21,7 @@ export function welcome(settings: Settings, url: string, madeToken: string | und
     shellLine(["ffleet", "worker", ...flags, ...roots.flatMap((root) => ["--root", root])]);
   const lines = [
     `ffleet is up, for files in ${roots.join(", ")}.`,
-    `  Fleet page:    ${url}/${madeToken ? `?token=${encodeURIComponent(madeToken)}` : ""}`,
+    `  Console:       ${url}/${madeToken ? `?token=${encodeURIComponent(madeToken)}` : ""}`,
     `  Add jobs:      ${shellLine(["ffleet", "add", ...local])} <file|folder> --preset web --out <folder> --wait`,
   ];
   if (settings.FFLEET_REDIS_URL !== undefined && !share) {
