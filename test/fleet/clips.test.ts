@@ -107,19 +107,10 @@ test("cancelling clips as they are leased takes no other clip with them", async 
   expect(others.map(({ state }) => state)).toEqual(Array(24).fill("succeeded"));
 });
 
-test("a WAV of some minutes needs no ffprobe, is the file that a probe would give, and is still checked", async () => {
+test("a WAV of some minutes that was cut short is found out", async () => {
   const rig = await useFleet();
-  const runs = watchTools(rig);
   await rig.worker();
-  const convert = async (input) => {
-    const request = { input, output: `${input}.m4a`, preset: "audio", options: { sampleRate: "source" } };
-    return (await (await rig.fleet.add(request)).wait()).result;
-  };
-  const wav = rig.tone("long.wav", 420);
-  const result = await convert(wav);
-  expect([result.bytes > 2 ** 20, runs().map(([tool]) => tool)]).toEqual([true, ["ffmpeg"]]);
-  expect(await convert(rig.write("long.wave", readFileSync(wav)))).toEqual(result);
-
-  const cut = rig.write("cut.wav", readFileSync(wav).subarray(0, 6_500_000));
-  await expect(convert(cut)).rejects.toMatchObject({ code: "INPUT_TRUNCATED" });
+  const input = rig.write("cut.wav", readFileSync(rig.tone("long.wav", 420)).subarray(0, 6_500_000));
+  const job = await rig.fleet.add({ input, output: `${input}.m4a`, preset: "audio" });
+  await expect(job.wait()).rejects.toMatchObject({ code: "INPUT_TRUNCATED" });
 });

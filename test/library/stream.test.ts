@@ -49,7 +49,8 @@ test("a film is listed whole, sought anywhere, kept across restarts, and its MP4
   const inodes = () => cinema.segmentFiles().map((path) => `${path} ${statSync(path).ino}`);
   const before = inodes();
 
-  await Promise.all([cinema.restartServer(), cinema.worker.stop()]);
+  cinema.worker.signal("SIGTERM");
+  await Promise.all([cinema.restartServer(), cinema.worker.ended()]);
   await stream.bytes("90p-45.m4s");
   cinema.worker = await cinema.startWorker();
   expect((await timesOf(await stream.save("90p", [30])))[0] - ahead).toBeCloseTo(60, 1);
@@ -128,7 +129,7 @@ test("a stream offers each language, the film's own subtitles and those beside i
   const master = await stream.text("index.m3u8");
   expect(master.match(/(?<=NAME=")[^"]+/g)).toEqual(["English", "French", "French", "Subtitles", "German"]);
   expect(await stream.text("subtitlefile0-0.vtt")).toContain("Où est le café");
-  expect(await stream.text("subtitles3-1.vtt")).toMatch(/01:28\.0\d\d --> 01:39\.0\d\d\nEnde/);
+  expect(await stream.text("subtitles3-1.vtt")).toMatch(/00:01:28\.0\d\d --> 00:01:39\.0\d\d\nEnde/);
   for (const name of ["90p-999.m4s", "audio9.m3u8", "subtitlefile7.vtt", "..%2Findex.m3u8", "90p-0.vtt"])
     expect([name, (await stream.send(name)).status]).toEqual([name, 404]);
 });

@@ -50,7 +50,7 @@ test("a web server is read by ranges or without, and only within the root", asyn
     ["web://away.wav", "OUTSIDE_ROOTS"],
     ["web://../private/a.wav", "OUTSIDE_ROOTS"],
     [`${site}/pub-private/a.wav`, "OUTSIDE_ROOTS"],
-    [`${site}/pub/a.wav?sig=SECRET`, "INVALID_JOB"],
+    [`${site}/pub/a.wav?sig=SECRET`, "INPUT_NOT_FOUND"],
   ]) {
     await expect(convert(input)).rejects.toMatchObject({
       code,
