@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { openQueue } from "../support/queue.ts";
 import { reach } from "../support/rig.ts";
 import { startServer } from "../support/server.ts";
 import { until } from "../support/until.ts";
@@ -63,4 +64,15 @@ test("a wait for a group rejects if Redis loses its jobs, and passes over one th
   await rig.redis.stop();
   await rig.redis.start();
   await Promise.all([lost, single]);
+});
+
+test("a watcher hears of a job's start before any of its progress", async () => {
+  const rig = await useFleet();
+  const { add, lease } = openQueue(rig);
+  const updates = rig.fleet.job(await add()).updates();
+  const taken = await lease();
+  expect((await updates.next()).value).toMatchObject({ state: "running", progress: 0 });
+  taken.report({ progress: 0, startedAt: 1000 });
+  expect((await updates.next()).value.startedAt).toBe("1970-01-01T00:00:01.000Z");
+  await updates.return(undefined);
 });

@@ -149,10 +149,19 @@ export class Rig {
   }
 
   /** The staging folders under the rig's folder. */
-  staging() {
-    return readdirSync(this.folder, { recursive: true, encoding: "utf8" }).filter((path) =>
-      /\.ffleet\/staging\/[^/]+$/.test(path),
-    );
+  staging(folder = ""): string[] {
+    let entries = [];
+    try {
+      entries = readdirSync(join(this.folder, folder), { withFileTypes: true });
+    } catch (error) {
+      // A worker may remove a folder meanwhile.
+      if (error.code !== "ENOENT") throw error;
+    }
+    return entries.flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (folder.endsWith(".ffleet/staging")) return [path];
+      return entry.isDirectory() ? this.staging(path) : [];
+    });
   }
 }
 

@@ -18,8 +18,16 @@ function firstOf<T>(items: Iterable<T>): T[] {
   return batch;
 }
 
-function fingerprint({ state, priority, progress, attempts, preview, waitingReason }: Job): string {
-  return [state, priority, progress, attempts, preview, waitingReason].join("\n");
+function fingerprint({
+  state,
+  priority,
+  progress,
+  attempts,
+  startedAt,
+  preview,
+  waitingReason,
+}: Job): string {
+  return [state, priority, progress, attempts, startedAt, preview, waitingReason].join("\n");
 }
 
 export interface WatchOptions {
