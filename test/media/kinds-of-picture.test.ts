@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { Runner } from "@ffleet/ffmpeg";
 import { describe, expect, test } from "vitest";
 import { beep, picture, x264 } from "./support/fixtures.ts";
 import { brightCorner, colourAt, combing, inspect, onsets } from "./support/inspect.ts";
@@ -69,6 +70,32 @@ describe("the picture", () => {
     const input = await make("unflagged.mp4", combed, x264);
     expect(await combing(input)).toBeGreaterThan(1);
     expect(await combing((await transcode(input, "web")).path)).toBeLessThan(0.8);
+  });
+
+  test("fine detail in a small picture is not taken for it", async () => {
+    const input = await make(
+      "small.mp4",
+      "-f lavfi -i testsrc2=s=256x144:r=30:d=6,noise=alls=12:allf=t",
+      x264,
+    );
+    expect((await transcode(input, "web")).action).toBe("remux");
+  });
+
+  test("the search for it reads a few places, and not the whole film", async () => {
+    const path = await make("minute.mkv", "-f lavfi -i color=s=320x240:r=25:d=60 -c:v mpeg4");
+    const tools = new Runner(installation);
+    const run = tools.ffmpeg.bind(tools);
+    let frames = 0;
+    tools.ffmpeg = (args, options) =>
+      run(args, {
+        ...options,
+        onStderr(line) {
+          frames += Number(line.includes(" tdiff="));
+          options?.onStderr?.(line);
+        },
+      });
+    await transcode(path, "thumbnail", {}, { tools });
+    expect(frames).toSatisfy((count) => count >= 8 * 16 && count < 8 * 50);
   });
 
   test("credits that roll are not taken for it", async () => {

@@ -54,6 +54,8 @@ export class FieldScan {
       !progressiveCodecs.includes(codec) &&
       rotation === 0 &&
       width > height &&
+      // In a smaller picture, fine detail that moves passes for combing.
+      height >= 240 &&
       height <= 1088 &&
       height !== 720;
     const rates = isInterlaced(stream) ? [29.97] : [25, 29.97];
@@ -62,21 +64,21 @@ export class FieldScan {
     const most = height > 576 && !isInterlaced(stream) ? 3 : 8;
     const count = Math.min(most, Math.floor((stream.seconds ?? facts.seconds ?? 0) / 2));
     const seeks = count < 2 ? [0] : placesIn(stream, facts, count).map((place) => place - facts.start - 0.5);
+    const frames = count < 2 ? 3 * framesAPlace : framesAPlace;
+    // Without this, ffmpeg goes on decoding an input whose frames it has, to the end of the file.
+    const limit = ["-t", String(Math.ceil(frames / frameRate + 0.25))];
     this.arguments = [
       // The filter speaks only at this level.
       ["-v", "debug", "-max_error_rate", "1"],
-      ...seeks.map((seek) => [...threadArguments(1), "-noaccurate_seek", ...openSource(source, seek)]),
+      ...seeks.map((seek) => [
+        ...threadArguments(1),
+        "-noaccurate_seek",
+        ...limit,
+        ...openSource(source, seek),
+      ]),
       ...seeks.flatMap((_, n) => [
         ["-map", `${n}:${index}`, "-filter:v", "format=gray,phase=U", "-fps_mode", "passthrough"],
-        [
-          "-frames:v",
-          String(count < 2 ? 3 * framesAPlace : framesAPlace),
-          "-threads",
-          "1",
-          "-f",
-          "null",
-          "-",
-        ],
+        ["-frames:v", String(frames), "-threads", "1", "-f", "null", "-"],
       ]),
     ].flat();
   }
@@ -101,7 +103,9 @@ export class FieldScan {
     ).filter((fits) => fits.length >= 6);
     const films = moving.filter(isTelecine);
     const combed = moving.filter((fits) => films.includes(fits) || mostly(fits, isCombed));
-    if (combed.length === 0 || combed.length < moving.length / 3) return { fieldOrder: "none" };
+    // Grain can pass for combing in one place, so that alone does not overrule the flags.
+    const fewest = this.#places.size > 2 && !isInterlaced(this.#stream) ? 2 : 1;
+    if (combed.length < Math.max(fewest, moving.length / 3)) return { fieldOrder: "none" };
 
     const fits = combed.flat();
     const fieldOrder =
