@@ -7,7 +7,7 @@ import type { Rig } from "./rig.ts";
 export function ffmpegWithout(rig: Rig, name: string) {
   const [file, real] = [join(rig.folder, `ffmpeg-without-${name}`), which.sync("ffmpeg")];
   const script = `#!/bin/sh
-case "$2" in -encoders|-decoders|-filters) "${real}" "$@" | grep -v ' ${name} '; exit;; esac
+case "$2" in -codecs|-filters) "${real}" "$@" | sed -E '/^ [^ ]+ +${name} /d; s/ ${name}([ )])/\\1/'; exit;; esac
 exec "${real}" "$@"
 `;
   writeFileSync(file, script, { mode: 0o755 });

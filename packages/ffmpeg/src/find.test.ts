@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
@@ -75,12 +76,14 @@ test("a Chocolatey launcher is seen through", async () => {
   });
 });
 
-test("the real ffmpeg tells what it can do", async () => {
-  const { encoders, decoders, filters } = await findInstallation();
-  expect([encoders.has("aac"), decoders.has("h264"), filters.has("scale"), encoders.has("=")]).toEqual([
-    true,
-    true,
-    true,
-    false,
-  ]);
-});
+test.for(["encoders", "decoders", "filters"])(
+  "the real ffmpeg's %s are those that it lists",
+  async (kind) => {
+    const installation = await findInstallation();
+    const listing = execFileSync(installation.ffmpeg, ["-hide_banner", `-${kind}`], { encoding: "utf8" });
+    const rows = listing.matchAll(/^ [A-Z.|]{2,} +([\w.-]+) .*?(?:\(codec (\w+)\))?$/gm);
+    const names = new Set([...rows].flatMap(([, name, codec = name]) => [name, codec]));
+    expect(names.size).toBeGreaterThan(50);
+    expect(installation[kind]).toEqual(names);
+  },
+);

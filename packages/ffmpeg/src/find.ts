@@ -55,29 +55,35 @@ async function findTool(tool: "ffmpeg" | "ffprobe", search: Search) {
   );
 }
 
-/** Rows of `-encoders`, `-decoders` and `-filters` are flags, a name and a description. */
-function namesIn(listing: string): Set<string> {
-  const rows = listing.matchAll(/^ [A-Z.|]{2,} +([\w.-]+) .*?(?:\(codec (\w+)\))?\r?$/gm);
-  return new Set([...rows].flatMap(([, name, codec]) => [name, codec].filter((text) => text !== undefined)));
+/**
+ * The names under which ffmpeg decodes or encodes. A row of `-codecs` has flags, the codec's name and a description,
+ * which ends with the names of its decoders and encoders where those differ from the codec's.
+ */
+function codersIn(listing: string, kind: "decoders" | "encoders"): Set<string> {
+  const rows = listing.matchAll(kind === "decoders" ? /^ D\S{5} (\w\S*) (.*)/gm : /^ .E\S{4} (\w\S*) (.*)/gm);
+  const listed = new RegExp(`\\(${kind}: ([^)]+?) ?\\)`);
+  return new Set(
+    [...rows].flatMap(([, name = "", rest = ""]) => [name, ...(listed.exec(rest)?.[1]?.split(" ") ?? [])]),
+  );
+}
+
+function filtersIn(listing: string): Set<string> {
+  return new Set(Array.from(listing.matchAll(/^ [A-Z.|]{2,} +([\w.-]+) /gm), ([, name = ""]) => name));
 }
 
 /** Finds ffmpeg and ffprobe through the settings, then on PATH, and asks what they can do. */
 export async function findInstallation(search: Search = {}): Promise<Installation> {
   const [ffmpeg, ffprobe] = await Promise.all([findTool("ffmpeg", search), findTool("ffprobe", search)]);
-  const list = async (what: string) => namesIn(await ask(ffmpeg.file, ["-hide_banner", what]));
-  const [encoders, decoders, filters] = await Promise.all([
-    list("-encoders"),
-    list("-decoders"),
-    list("-filters"),
-  ]);
+  const list = (what: string) => ask(ffmpeg.file, ["-hide_banner", what]);
+  const [codecs, filters] = await Promise.all([list("-codecs"), list("-filters")]);
   return {
     ffmpeg: ffmpeg.file,
     ffprobe: ffprobe.file,
     version: ffmpeg.version,
     isPipelined: libraryVersion(ffmpeg.banner) >= firstPipelinedLibrary,
     configuration: new Set(ffmpeg.banner.match(/--enable-\S+/g)),
-    encoders,
-    decoders,
-    filters,
+    encoders: codersIn(codecs, "encoders"),
+    decoders: codersIn(codecs, "decoders"),
+    filters: filtersIn(filters),
   };
 }

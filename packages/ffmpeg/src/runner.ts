@@ -128,6 +128,7 @@ export class Runner implements Tools {
     stopClock();
     this.#cpuSeconds = this.#measureCpu();
     this.#group = undefined;
+    run.stderr = run.stderr.slice(-stderrTailChars);
 
     if (this.#stopReason) throw this.#stopReason;
     signal?.throwIfAborted();
@@ -143,7 +144,9 @@ export class Runner implements Tools {
 
   #read(tool: "ffmpeg" | "ffprobe", group: ProcessGroup, run: Run, options: RunOptions): void {
     createInterface(group.stderr).on("line", (line) => {
-      run.stderr = `${run.stderr}${line}\n`.slice(-stderrTailChars);
+      run.stderr += `${line}\n`;
+      // Cutting copies the text, and a meter logs 40 lines for each second of sound.
+      if (run.stderr.length > 4 * stderrTailChars) run.stderr = run.stderr.slice(-stderrTailChars);
       options.onStderr?.(line);
     });
     if (tool === "ffprobe") {

@@ -29,6 +29,7 @@ export { describeInput } from "./probe/describe.ts";
 export { checkNotEmpty, Occupancy, type Span, spanToCheck, spotChecks } from "./probe/emptiness.ts";
 export * from "./probe/facts.ts";
 export { FieldScan } from "./probe/fields.ts";
+export { FrameIndex, frameListArguments, tickOf } from "./probe/frame-index.ts";
 export { inputArguments, isRelayed, pictureContainer } from "./probe/guard.ts";
 export { checkLimits, checkSizeLimit } from "./probe/limits.ts";
 export { asChain, isChainedOgg, lastPagesOf } from "./probe/ogg.ts";
@@ -64,7 +65,7 @@ export {
   withoutEmptyTracks,
 } from "./verify/lengths.ts";
 export { checkOperatorLengths, isFullLength } from "./verify/operator.ts";
-export { checkStreams, sampleInterval } from "./verify/streams.ts";
+export { checkStreams, outputSample } from "./verify/streams.ts";
 export { planWeb, type WebFiles } from "./video/plan-web.ts";
 export { chooseRung, joinedPictureName, unusablePicture } from "./video/stream-picture.ts";
 export type { VideoFiles } from "./video/tracks.ts";

@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
 import { type FileHandle, lstat, open, readdir } from "node:fs/promises";
 import { join, sep } from "node:path";
 import { hasCode } from "@ffleet/job";
@@ -41,9 +40,19 @@ export async function readContents(path: string): Promise<Contents | undefined> 
 
 export async function hashFile(path: string, bytes: number, signal?: AbortSignal): Promise<string> {
   const hash = createHash("sha256");
-  const highWaterMark = Math.min(bytes + 1, 2 ** 20);
-  for await (const block of createReadStream(path, { highWaterMark, signal })) hash.update(block);
-  return hash.digest("hex");
+  // One block serves every read. A stream's new one for each costs as much as the hashing does.
+  const block = Buffer.allocUnsafe(Math.min(bytes + 1, 2 ** 20));
+  const file = await open(path);
+  try {
+    for (;;) {
+      signal?.throwIfAborted();
+      const { bytesRead } = await file.read(block);
+      if (bytesRead === 0) return hash.digest("hex");
+      hash.update(block.subarray(0, bytesRead));
+    }
+  } finally {
+    await file.close();
+  }
 }
 
 const sampleBytes = 16_384;

@@ -31,7 +31,7 @@ export async function runJob(attempt: Attempt<JobLease>): Promise<Report> {
   const [only] = plan.pending;
   if (only && isSeekable(only.plan))
     return (await makeSeekable(attempt, outputs, plan, { ...only, plan: only.plan })) ?? outputs.conclude();
-  // Before the source's frames are indexed, so that a poster is there early.
+  // Before any shared decode, so that a poster is there early.
   await makeEachAlone(shareDecodes(plan.plans).map((plans) => ({ plans })));
 
   const decodes = await plan.cut();

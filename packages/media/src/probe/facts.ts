@@ -1,3 +1,5 @@
+import type { FrameIndex } from "./frame-index.ts";
+
 export type Tags = Record<string, string>;
 
 /** ffmpeg's names for the flags that say whom or what a track is for. */
@@ -110,6 +112,8 @@ export interface VideoStream extends StreamBase {
   firstFrame?: number;
   /** Sampled only where a plan depends on it. */
   opening?: Opening;
+  /** Known to the lease that has listed all its packets, and never stored. */
+  frames?: FrameIndex;
   /** Such as "1/90000". */
   timeBase: string;
   dolbyVisionProfile?: number;

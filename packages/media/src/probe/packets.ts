@@ -1,4 +1,5 @@
 import type { Extent, MediaFacts, Stream } from "./facts.ts";
+import { FrameIndex, tickOf } from "./frame-index.ts";
 import { Pace } from "./pace.ts";
 
 export const packetEntries = "packet=stream_index,pts_time,dts_time,duration_time,size,pos,flags";
@@ -50,12 +51,14 @@ interface Trail {
   recentBytes: number;
 }
 
-/** Sums up a packet list in constant memory. */
+/** Sums up a packet list. Beyond the sums, it keeps one number for each frame of video. */
 export class PacketTally {
   /** The time of the file's earliest packet, hidden or not. */
   start = Infinity;
   /** The end of the file's latest packet, window or not. */
   end = -Infinity;
+  /** Of each video stream, by its index, window or not. */
+  readonly frames = new Map<number, FrameIndex>();
   readonly #extents = new Map<number, Extent>();
   readonly #trails = new Map<number, Trail>();
   readonly #streams: Map<number, Stream>;
@@ -73,6 +76,8 @@ export class PacketTally {
     this.#streams = new Map(streams.map((stream) => [stream.index, stream]));
     this.#mayJump = jumpingContainers.includes(container);
     this.#window = window;
+    for (const stream of streams)
+      if (stream.kind === "video") this.frames.set(stream.index, new FrameIndex(stream.timeBase));
   }
 
   /** By stream index; only packets inside the window count. */
@@ -86,6 +91,7 @@ export class PacketTally {
     const flags = fields[6];
     if (flags === undefined) return;
     const [index = 0, pts = NaN, dts = NaN, duration, size = 0, position = NaN] = fields.map(Number);
+    this.#indexFrame(index, pts, dts, flags);
     const decodeTime = [dts, pts].find(Number.isFinite) ?? this.#trails.get(index)?.next ?? 0;
     const packet = { decodeTime, seconds: duration || 0, size, position };
     const trail = this.#trailOf(index, packet);
@@ -126,6 +132,14 @@ export class PacketTally {
     // Until reordered frames have filled the decoder, some containers give no decoding times.
     if (Number.isFinite(dts)) trail.pace.add(decodeTime + trail.shift);
     extent.peakBytes = Math.max(extent.peakBytes, recentBytes(trail, packet));
+  }
+
+  /** The times are listed to the microsecond, which gives back the ticks of any time base that can be cut by. */
+  #indexFrame(stream: number, pts: number, dts: number, flags: string): void {
+    const frames = this.frames.get(stream);
+    if (!frames) return;
+    const tick = tickOf(frames.timeBase);
+    frames.addPacket(Math.round(pts / tick), Math.round(dts / tick), flags);
   }
 
   #trailOf(index: number, { decodeTime, position }: Packet): Trail {

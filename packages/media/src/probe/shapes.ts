@@ -63,7 +63,11 @@ export class KeyframeScan {
     this.#isConclusive =
       isMp4 || (skippingCodecs.includes(codec) && !interval && (!this.#isSampled || keyframes < 2));
     if (keyframes < 2 && !interval) return;
-    const places = placesIn(stream, facts, Math.min(isMp4 ? 5 : mostPlaces, 2 * keyframes + 1));
+    const places = placesIn(
+      stream,
+      facts,
+      isMp4 ? Math.min(5, keyframes || 1) : Math.min(mostPlaces, 2 * keyframes + 1),
+    );
     const intervals = this.#isSampled ? places.map((time) => `${time.toFixed(3)}%+#1`).join() : interval;
     const entries = "best_effort_timestamp_time,width,height,sample_aspect_ratio,interlaced_frame";
     this.arguments = [

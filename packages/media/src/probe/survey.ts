@@ -56,7 +56,9 @@ export function withPackets(facts: MediaFacts, tally: PacketTally, isWhole: bool
     const hasLongLastFrame =
       holdingContainers.includes(facts.container) && (extent.end - extent.last) * frameRate > 1.5;
     const isVariableRate = stream.isVariableRate || hasLongLastFrame || frameRate !== stream.frameRate;
-    return { ...stream, ...whole, frameRate, isVariableRate, opening: openingOf(extent, tally.start) };
+    const opening = openingOf(extent, tally.start);
+    const listed = isWhole && { frames: tally.frames.get(stream.index) };
+    return { ...stream, ...whole, ...listed, frameRate, isVariableRate, opening };
   };
   return { ...facts, streams: facts.streams.map(surveyed) };
 }

@@ -1,10 +1,11 @@
 import { runUpFor, time } from "../command/input.ts";
 import type { Plan, WebPlan } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
+import { tickOf } from "../probe/frame-index.ts";
 import { taskCommand } from "../tasks/command.ts";
 import { clockOf, type Decode, originOf } from "../tasks/decode.ts";
 import { type Part, videoPart } from "../tasks/parts.ts";
-import { type Chunk, tickOf } from "../tasks/task.ts";
+import type { Chunk } from "../tasks/task.ts";
 import { withParameters } from "../video/encoders.ts";
 import { fragmentedMp4 } from "./fragments.ts";
 

@@ -1,6 +1,5 @@
 export { roleNames } from "../hls/master.ts";
 export { clockOf } from "../tasks/decode.ts";
-export { tickOf } from "../tasks/task.ts";
 export { isNeededElsewhere, missingFrom, nextRange } from "./choose.ts";
 export { copyCommand, isSoundCopied, soundCommand, soundSeconds, type TimeSpan } from "./cut.ts";
 export { type Fragment, FragmentReader } from "./fragments.ts";

@@ -1,9 +1,9 @@
 import type { WebPlan } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
 import { type Box, contentOf, findBoxes } from "../probe/boxes.ts";
+import { tickOf } from "../probe/frame-index.ts";
 import type { ReadAt } from "../probe/promised-size.ts";
 import { clockOf } from "../tasks/decode.ts";
-import { tickOf } from "../tasks/task.ts";
 
 // ffprobe lists keyframes only by reading the whole file, which for a film on a NAS takes minutes. The two common
 // containers have an index of them.

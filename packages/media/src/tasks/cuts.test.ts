@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { WebPlan } from "../plan/plan.ts";
+import { FrameIndex } from "../probe/frame-index.ts";
 import { hasFramesOf, planCuts } from "./cuts.ts";
-import { FrameIndex } from "./frame-index.ts";
 
 /** 25 frames a second, 40 ticks each. */
 function indexOf(frames: number, keyframeEvery: number, timeOf = (n: number) => n * 40) {

@@ -1,7 +1,7 @@
+import { type FrameIndex, type Keyframe, tickOf, timesDigest } from "../probe/frame-index.ts";
 import { clockOf, gridOf, isCuttable, type Sharers, type VideoPlan } from "./decode.ts";
 import { entryFor, seekTime } from "./entry.ts";
-import { type FrameIndex, type Keyframe, timesDigest } from "./frame-index.ts";
-import { type Chunk, type Cuts, tickOf } from "./task.ts";
+import type { Chunk, Cuts } from "./task.ts";
 
 /** Each chunk costs a process and a keyframe. At this length that is lost in the noise. */
 const autoSeconds = 30;

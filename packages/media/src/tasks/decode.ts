@@ -1,8 +1,9 @@
 import { audioCost } from "../plan/cost.ts";
 import type { Cost, Plan, Size, VideoTrack } from "../plan/plan.ts";
 import { hasPalette } from "../probe/facts.ts";
+import { tickOf } from "../probe/frame-index.ts";
 import { isEmbedded } from "../subtitles/cue.ts";
-import { type Cuts, type Task, tickOf } from "./task.ts";
+import type { Cuts, Task } from "./task.ts";
 
 /** A plan whose picture can be encoded in parts, and joined. */
 export type VideoPlan = Plan & { video: VideoTrack };

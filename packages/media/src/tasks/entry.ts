@@ -1,6 +1,5 @@
+import { type Keyframe, tickOf } from "../probe/frame-index.ts";
 import type { VideoPlan } from "./decode.ts";
-import type { Keyframe } from "./frame-index.ts";
-import { tickOf } from "./task.ts";
 
 /** The latest keyframe from which the frame at `from` comes out as it does when all is decoded. */
 export function entryFor(plan: VideoPlan, keyframes: Keyframe[], from: number): number {

@@ -10,7 +10,6 @@ export {
   tasksOf,
   type VideoPlan,
 } from "./decode.ts";
-export { FrameIndex, frameListArguments } from "./frame-index.ts";
 export { chunkList, hasOwnTimes, type JoinFiles, joinHlsCommand, joinWebCommand } from "./join.ts";
 export { readPartTrack, readSeal, sealBox } from "./part-file.ts";
 export { type Part, partsFor } from "./parts.ts";

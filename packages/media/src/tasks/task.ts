@@ -38,9 +38,3 @@ export interface Task {
   chunk?: Chunk;
   hasSound: boolean;
 }
-
-/** The seconds that one tick of a time base such as "1/90000" lasts. */
-export function tickOf(timeBase: string): number {
-  const [above = 1, below = 1] = timeBase.split("/").map(Number);
-  return above / below;
-}

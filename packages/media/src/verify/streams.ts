@@ -38,9 +38,10 @@ export function checkStreams(plan: Plan, output: MediaFacts): void {
   if (problem) throw new FleetError("VERIFY_FAILED", problem);
 }
 
-/** The part of an output to decode while probing it. Encoding proves a stream alive, but copying does not. */
-export function sampleInterval(plan: Plan): string | undefined {
-  const parts = [...plan.audio, ...(plan.video?.renditions ?? [])];
-  if (parts.every((part) => part.encoder)) return undefined;
-  return `${Math.max(0, (plan.mediaSeconds ?? 0) - 0.5).toFixed(3)}%+#40`;
+/** What to decode of an output while probing it. Encoding proves a stream alive, but copying does not. */
+export function outputSample(plan: Plan): { interval?: string; keyframesOnly?: boolean } {
+  const isEncoded = (parts: { encoder?: unknown }[] = []) => parts.every(({ encoder }) => encoder);
+  const keyframesOnly = isEncoded(plan.video?.renditions);
+  if (keyframesOnly && isEncoded(plan.audio)) return {};
+  return { interval: `${Math.max(0, (plan.mediaSeconds ?? 0) - 0.5).toFixed(3)}%+#40`, keyframesOnly };
 }

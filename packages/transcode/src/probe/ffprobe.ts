@@ -15,6 +15,7 @@ import {
   reportArguments,
   type Size,
   type Source,
+  type VideoStream,
 } from "@ffleet/media";
 
 interface Question {
@@ -23,11 +24,16 @@ interface Question {
   interval?: string;
   /** Only this stream is read. */
   stream?: number;
+  /** Of a video, no other frames are decoded. */
+  keyframesOnly?: boolean;
 }
 
 export async function readFacts(tools: Tools, path: string, question: Question = {}): Promise<MediaFacts> {
-  const { container, interval, stream } = question;
-  const selection = stream === undefined ? [] : ["-select_streams", String(stream)];
+  const { container, interval, stream, keyframesOnly } = question;
+  const selection = [
+    ...(stream === undefined ? [] : ["-select_streams", String(stream)]),
+    ...(keyframesOnly ? ["-skip_frame:v", "nokey"] : []),
+  ];
   const args = [...reportArguments(interval), ...selection, ...inputArguments(path, container)];
   let isLengthGuessed = false;
   const oversized: Size[] = [];
@@ -91,6 +97,11 @@ export async function indexFrames(tools: Tools, path: string, stream: number): P
     onStdout: (line) => index.add(line),
   });
   return index;
+}
+
+/** Reads the source again only if the facts lack the index, as stored ones do. */
+export async function framesOf(tools: Tools, { path }: Source, stream: VideoStream): Promise<FrameIndex> {
+  return stream.frames instanceof FrameIndex ? stream.frames : indexFrames(tools, path, stream.index);
 }
 
 /** Decodes a stream, and counts the times at which it shows a frame. */

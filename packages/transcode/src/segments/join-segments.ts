@@ -21,7 +21,7 @@ import {
 } from "@ffleet/media";
 import { type Encoded, encodeInOnePass } from "../encode/pass.ts";
 import { withMp4Subtitles } from "../encode/subtitles.ts";
-import { indexFrames } from "../probe/ffprobe.ts";
+import { framesOf, indexFrames } from "../probe/ffprobe.ts";
 import { withFile } from "../probe/read-file.ts";
 import { CannotSplit } from "../tasks/cannot-split.ts";
 import type { JoinOptions } from "../tasks/join.ts";
@@ -89,7 +89,7 @@ export async function joinSeekable(tools: Tools, plan: WebPlan, options: JoinOpt
     encodeInOnePass(tools, plan, joinWebCommand(decode, plan, { lists: ["picture.txt"], audio }), options),
   );
   const frames = await indexFrames(tools, joined.path, 0);
-  if (!hasEveryFrame(plan, await indexFrames(tools, plan.source.path, stream.index), frames))
+  if (!hasEveryFrame(plan, await framesOf(tools, plan.source, stream), frames))
     throw new CannotSplit("the joined frames are not the source's");
   return { ...joined, frames: frames.frames, damage: totalDamage([...damages, joined.damage]) };
 }

@@ -19,7 +19,7 @@ import {
 import { encode } from "../carry-out.ts";
 import { withCues } from "../encode/subtitles.ts";
 import { prepare } from "../prepare.ts";
-import { indexFrames } from "../probe/ffprobe.ts";
+import { framesOf } from "../probe/ffprobe.ts";
 import { withFile } from "../probe/read-file.ts";
 
 // Small pieces of a file on this host, cut for a viewer while they wait.
@@ -67,7 +67,7 @@ export async function findKeyframes(tools: Tools, plan: WebPlan): Promise<number
   const { path } = plan.source;
   const indexed = await withFile(path, (read, size) => indexedKeyframes(plan, read, size));
   if (indexed.length > 1) return indexed;
-  const { keyframes } = await indexFrames(tools, path, plan.video.stream.index);
+  const { keyframes } = await framesOf(tools, plan.source, plan.video.stream);
   return keyframes.map(({ pts, dts }) => clockOf([plan])(Number.isNaN(pts) ? dts : pts));
 }
 

@@ -14,8 +14,8 @@ import {
   type MediaFacts,
   matchesStatedLengths,
   noteDamage,
+  outputSample,
   type Plan,
-  sampleInterval,
   windowOf,
   withMeasuredLengths,
   withoutEmptyTracks,
@@ -84,7 +84,7 @@ export async function verifyTracks(
   encoded: Encoded,
   reading: Reading = {},
 ): Promise<Verified> {
-  const { read = () => readFacts(tools, encoded.path, { interval: sampleInterval(plan) }) } = reading;
+  const { read = () => readFacts(tools, encoded.path, outputSample(plan)) } = reading;
   const output = await read().catch(explainUnreadable);
   const areHeadersEnough = encoded.damage.errors === 0 && matchesStatedLengths(plan, output);
   const { done, extents } = areHeadersEnough

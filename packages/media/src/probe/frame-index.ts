@@ -1,3 +1,9 @@
+/** The seconds that one tick of a time base such as "1/90000" lasts. */
+export function tickOf(timeBase: string): number {
+  const [above = 1, below = 1] = timeBase.split("/").map(Number);
+  return above / below;
+}
+
 /** Times are in ticks of the stream's time base. */
 export interface Keyframe {
   pts: number;
@@ -15,10 +21,14 @@ export function frameListArguments(stream: number): string[] {
 /** When each frame of a video stream is shown. It keeps one number a frame. */
 export class FrameIndex {
   readonly keyframes: Keyframe[] = [];
-  timeBase = "1/1";
+  timeBase: string;
   readonly #times: number[] = [];
   #latestDts = -Infinity;
   #isOrderly = true;
+
+  constructor(timeBase = "1/1") {
+    this.timeBase = timeBase;
+  }
 
   get frames(): number {
     return this.#times.length;
@@ -27,10 +37,10 @@ export class FrameIndex {
   add(line: string): void {
     const [first = "", second, flags] = line.split(",");
     if (first.includes("/") && first !== "N/A") this.timeBase = first;
-    else if (flags !== undefined) this.#addPacket(Number(first), Number(second), flags);
+    else if (flags !== undefined) this.addPacket(Number(first), Number(second), flags);
   }
 
-  #addPacket(pts: number, dts: number, flags: string): void {
+  addPacket(pts: number, dts: number, flags: string): void {
     // An edit list hides the packets flagged D.
     const isShown = !flags.includes("D");
     if (flags.includes("K")) this.keyframes.push({ pts, dts: Number.isNaN(dts) ? pts : dts, isOpen: false });
@@ -42,6 +52,11 @@ export class FrameIndex {
     if (!Number.isSafeInteger(pts) || dts < this.#latestDts) this.#isOrderly = false;
     if (!Number.isNaN(dts)) this.#latestDts = dts;
     this.#times.push(pts);
+  }
+
+  /** It is too long to store with a job's other facts. */
+  toJSON(): undefined {
+    return undefined;
   }
 
   /** In rising order. Undefined unless every frame has a time of its own, on a clock that never goes back. */
