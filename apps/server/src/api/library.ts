@@ -78,7 +78,7 @@ const sendStopping = (reply: FastifyReply) => sendProblem(reply, 503, "CANCELLED
 
 /** The type goes by what the library knows the file to be, whatever it is called. */
 async function sendFile(reply: FastifyReply, path: string, type = "video/mp4") {
-  const options = { root: dirname(path), contentType: false, cacheControl: false };
+  const options = { root: dirname(path), contentType: false, cacheControl: false, highWaterMark: 2 ** 19 };
   const { statusCode, headers, stream } = await send(
     reply.request.raw,
     encodeURIComponent(basename(path)),

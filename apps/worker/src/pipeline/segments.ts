@@ -18,8 +18,8 @@ import {
 } from "@ffleet/transcode";
 import type { Attempt } from "../attempt/attempt.ts";
 
-/** A viewer is waiting on an urgent job. For any other, a second is soon enough. */
-const lookMs = { urgent: 40, other: 1000 };
+/** A viewer is waiting on an urgent job. Any other is looked at less often, as each look costs CPU time. */
+const lookMs = { urgent: 40, other: 500 };
 
 /** Where a job's viewers are. */
 export interface Audience {
@@ -99,8 +99,15 @@ export class Segments {
       if (!range) return false;
       const run = new AbortController();
       const watching = this.#watch(run, () => choice.shouldLeave(range));
+      const pause = () =>
+        sleep(attempt.slot.isUrgent ? lookMs.urgent : lookMs.other, undefined, { ref: false });
       try {
-        await encodeSegments(attempt.slot.tools, plan, range, { ...options, signal: run.signal, keep });
+        await encodeSegments(attempt.slot.tools, plan, range, {
+          ...options,
+          signal: run.signal,
+          pause,
+          keep,
+        });
         return run.signal.aborted;
       } finally {
         run.abort();

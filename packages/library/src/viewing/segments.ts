@@ -10,7 +10,9 @@ import { notFound } from "../serving.ts";
 import { initPath, type Needs, noteSegments, presenceMs } from "./needs.ts";
 
 const lookMs = 20;
-const noteEveryMs = 250;
+
+/** How often a waiting viewer's need is renewed: often until the job has told where its segments go. */
+const noteEveryMs = { atFirst: 250, later: 1000 };
 
 /** A segment without a frame is only its seal. */
 const emptyBytes = 100;
@@ -29,8 +31,8 @@ export interface Wait {
 /** A segment's path and size once it is there. Undefined if the MP4 has come, and the segments have gone. */
 async function awaitFile({ context, needs, entry, signal, onError }: Wait, place: Place) {
   const need = () => ({ ...place, file: entry.id, until: Date.now() + presenceMs });
+  let init = await initPath(context, entry);
   async function find() {
-    const init = await initPath(context, entry);
     const path = init && segmentName(init, place.segment);
     const stats = path && (await statIfThere(path));
     return stats ? { path, bytes: stats.size } : undefined;
@@ -47,11 +49,12 @@ async function awaitFile({ context, needs, entry, signal, onError }: Wait, place
   try {
     let job: Job | undefined;
     for (let notedAt = -Infinity; ; await sleep(lookMs, undefined, { signal })) {
-      if (performance.now() - notedAt > noteEveryMs) {
+      if (performance.now() - notedAt > (job?.preview ? noteEveryMs.later : noteEveryMs.atFirst)) {
         if (await hasOutput(context, entry)) return await find();
         job = await needs.note(entry, need());
         notedAt = performance.now();
         if (job) await noteSegments(context, entry, job);
+        init = await initPath(context, entry);
       }
       const found = await find();
       if (found) return found;

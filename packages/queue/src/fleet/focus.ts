@@ -1,4 +1,3 @@
-import { defineScript } from "../redis/script.ts";
 import type { Store } from "../store.ts";
 
 /*
@@ -14,23 +13,13 @@ export interface Focus {
 const keptMs = 24 * 3_600_000;
 const presentMs = 60_000;
 
-const write = defineScript<{ id: string; json: string }>(
-  "setFocus",
-  `call('SET', key('focus:' .. input.id), input.json, 'PX', ${keptMs})`,
-);
-
-const read = defineScript<string, { json: string | false; leftMs: number }>(
-  "readFocus",
-  `evenWhenFull()
-  return { json = call('GET', key('focus:' .. input)), leftMs = call('PTTL', key('focus:' .. input)) }`,
-);
-
-export function setFocus(store: Store, id: string, seconds: number[]): Promise<void> {
-  return store.run(write, { id, json: JSON.stringify(seconds) });
+export async function setFocus(store: Store, id: string, seconds: number[]): Promise<void> {
+  await store.call((client) => client.set(store.key(`focus:${id}`), JSON.stringify(seconds), "PX", keptMs));
 }
 
 /** Undefined if none was set in the last day. */
 export async function readFocus(store: Store, id: string): Promise<Focus | undefined> {
-  const { json, leftMs } = await store.run(read, id);
+  const key = store.key(`focus:${id}`);
+  const [json, leftMs] = await store.call((client) => Promise.all([client.get(key), client.pttl(key)]));
   return json ? { seconds: JSON.parse(json), isPresent: keptMs - leftMs < presentMs } : undefined;
 }

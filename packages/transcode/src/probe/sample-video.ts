@@ -67,8 +67,14 @@ async function fields(tools: Tools, source: Source, video: VideoStream): Promise
 }
 
 /** For a preset that takes a few frames: what the video's pixels show, without listing its packets. */
-export function samplePicture(tools: Tools, source: Source): Promise<MediaFacts> {
-  return learn(tools, source, [firstFrames, alpha, fields]);
+export function samplePicture(
+  tools: Tools,
+  source: Source,
+  { maxHeight = Infinity }: { maxHeight?: number } = {},
+): Promise<MediaFacts> {
+  // At a quarter of its height, a picture shows no combing.
+  const isSmall = 4 * maxHeight <= (mainVideo(videoStreams(source.facts))?.height ?? 0);
+  return learn(tools, source, [firstFrames, alpha, ...(isSmall ? [] : [fields])]);
 }
 
 /** Matroska has an index, so its last minute tells where tracks end. */

@@ -1,6 +1,5 @@
 import { open, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Tools } from "@ffleet/ffmpeg";
 import {
   type Damage,
@@ -19,8 +18,6 @@ import type { EncodeOptions } from "../encode/pass.ts";
 import { presetNamed } from "../presets/registry.ts";
 import { initName, segmentName } from "./names.ts";
 
-const pollMs = 40;
-
 /** A fragment's length is summed from decoding times, which may be rounded to milliseconds. */
 const rounding = 0.005;
 
@@ -29,6 +26,8 @@ const growingName = "segments.mp4";
 export interface SegmentOptions extends Pick<EncodeOptions, "folder" | "threads"> {
   /** Ends the run early, which is no failure. */
   signal: AbortSignal;
+  /** Resolves when it is time to look for finished segments again. */
+  pause: () => Promise<unknown>;
   /** Takes a finished file out of the folder. `segment` is undefined for the header. */
   keep: (name: string, segment?: number) => Promise<void>;
 }
@@ -103,7 +102,7 @@ export async function encodeSegments(
   const ended = Promise.allSettled([run]);
   try {
     for (let isOver = false, position = 0; !isOver; ) {
-      isOver = Boolean(await Promise.race([sleep(pollMs), ended]));
+      isOver = Boolean(await Promise.race([options.pause().then(() => false), ended]));
       const length = (await file.stat()).size - position;
       if (length <= 0) continue;
       const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position);
