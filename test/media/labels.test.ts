@@ -110,6 +110,28 @@ test("an m4a keeps the notes and a late first chapter, and names what it lacks",
   });
 });
 
+test("the links of an m4a's chapters go to an MP3, and are named where they are dropped", async () => {
+  // ffmpeg makes room for the link in a long title, which is then cut short where it lies.
+  const href = bytes(14 + link.length, "href\0\0\0\x04", Uint8Array.of(link.length), link, "\0");
+  const roomy = "News".padEnd(4 + href.length, "~");
+  const chapters = [
+    { start: 0.5, title: "Hello" },
+    { start: 1, title: roomy },
+  ];
+  const file = await readFile((await transcode(rich, "audio", { chapters })).path);
+  bytes("\0\x04News", href).copy(file, file.lastIndexOf(roomy) - 2);
+  const linked = await write("linked.m4a", file);
+
+  const mp3 = await transcode(linked, "audio", { format: "mp3" });
+  expect((await read(mp3.path)).chapters).toMatchObject([
+    { title: "Hello", start: 0.5, url: undefined },
+    { title: "News", start: 1, url: { url: link } },
+  ]);
+  expect((await transcode(linked, "audio")).warnings).toMatchObject([
+    { message: expect.stringContaining("the link of 1 chapter") },
+  ]);
+});
+
 test.for(["opus", "flac"])("%s keeps notes and links, which follow their chapters", async (format) => {
   const job = await transcode(rich, "audio", { format, tags: { description: "About it" } });
   expect(job.codes).toEqual(["CHAPTER_DETAILS_DROPPED"]);

@@ -2,6 +2,7 @@ export { formats } from "../audio/formats.ts";
 export { type AudioFiles, planAudio } from "../audio/plan-audio.ts";
 export { withTwinEncoder } from "../audio/twin-channels.ts";
 export { parseChapterFile } from "../labels/chapter-file.ts";
+export { readChapterLinks } from "../labels/chapter-links.ts";
 export * from "../labels/chapters.ts";
 export * from "../labels/id3.ts";
 export type { Id3Labels } from "../labels/plan-labels.ts";

@@ -69,8 +69,8 @@ export function planChapters(
     const count = chapters.filter((chapter) => chapter[field]).length;
     if (count > 0) ledger.warn("CHAPTER_DETAILS_DROPPED", `dropped the ${what} of ${counted(count)}: ${why}`);
   };
-  if (how === "track") drop("url", "link", "only mp3, opus and flac can hold them");
-  if (how !== "id3") drop("picture", "picture", "only mp3 can hold them");
+  if (how === "track") drop("url", "link", "they are written only to mp3, opus and flac");
+  if (how !== "id3") drop("picture", "picture", "they are written only to mp3");
   drop("namesPicture", "picture", "only those in a list of chapters are embedded, not those in a file");
   return chapters.map(({ picture, ...chapter }) => (how === "id3" ? { ...chapter, picture } : chapter));
 }
@@ -110,7 +110,7 @@ export function checkChapters(format: AudioFormat, placed: PlacedChapter[], foun
   if (moved >= 0) throw new FleetError("VERIFY_FAILED", `chapter ${moved + 1} is not at its time`);
 }
 
-export function withoutLead(chapters: Chapter[]): Chapter[] {
+export function withoutLead(chapters: LabelledChapter[]): LabelledChapter[] {
   const [first, second] = chapters;
   return first && !first.title && second?.title ? chapters.slice(1) : chapters;
 }

@@ -22,6 +22,8 @@ export interface Id3Labels {
 
 export interface LabelFiles {
   id3?: Id3Labels;
+  /** Those of an MP4's chapters, in their order. */
+  links?: (string | undefined)[];
   /** The job's own, from its list or its file. */
   chapters?: (LabelledChapter & { image?: Source })[];
 }
@@ -29,7 +31,7 @@ export interface LabelFiles {
 function chaptersOf(
   { source: { facts } }: Context,
   tags: Tags,
-  { id3, chapters }: LabelFiles,
+  { id3, links, chapters }: LabelFiles,
 ): LabelledChapter[] {
   if (chapters) {
     return chapters.map(({ image, ...chapter }) => ({
@@ -38,7 +40,8 @@ function chaptersOf(
     }));
   }
   if (id3?.chapters.length) return id3.chapters;
-  return facts.container === "mov" ? withoutLead(facts.chapters) : withCommentLinks(facts.chapters, tags);
+  if (facts.container !== "mov") return withCommentLinks(facts.chapters, tags);
+  return withoutLead(facts.chapters.map((chapter, n) => ({ ...chapter, url: links?.[n] })));
 }
 
 /** The tags and chapters of an audio output. The arguments take the source to be the first input. */

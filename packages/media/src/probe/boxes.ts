@@ -10,7 +10,11 @@ export interface Box {
 
 export const sampleTables = ["moov", "trak", "mdia", "minf", "stbl"];
 
-export async function contentOf(read: ReadAt, { from, to }: Box, most = Infinity): Promise<Buffer> {
+export async function contentOf(
+  read: ReadAt,
+  { from, to }: Pick<Box, "from" | "to">,
+  most = Infinity,
+): Promise<Buffer> {
   return Buffer.from(await read(from, Math.min(to - from, most)));
 }
 

@@ -6,6 +6,7 @@ import {
   type Id3Labels,
   type LabelledChapter,
   parseChapterFile,
+  readChapterLinks,
   type Source,
 } from "@ffleet/media";
 import type { IAudioMetadata, ICommonTagsResult } from "music-metadata";
@@ -82,6 +83,11 @@ async function readId3(tools: Tools, { path, facts }: Source): Promise<Id3Labels
   };
 }
 
+async function readLinks(tools: Tools, { path, facts }: Source): Promise<AudioFiles["links"]> {
+  const count = facts.container === "mov" ? facts.chapters.length : 0;
+  return count > 0 ? withInput(tools, path, (read, size) => readChapterLinks(read, size, count)) : undefined;
+}
+
 type Options = ResolvedOptions<"audio" | "podcast">;
 
 async function readChapters(
@@ -98,7 +104,7 @@ async function readChapters(
 }
 
 export async function readAudioFiles(tools: Tools, options: Options, source: Source): Promise<AudioFiles> {
-  const files: AudioFiles = { id3: await readId3(tools, source) };
+  const files: AudioFiles = { id3: await readId3(tools, source), links: await readLinks(tools, source) };
   for (const name of ["cover", "intro", "outro"] as const) {
     const path = options[name];
     if (path !== undefined) files[name] = await probeOption(tools, path, `the ${name}`);
