@@ -43,17 +43,6 @@ const advertiseScript = defineScript<
   addEventsLua,
 );
 
-const unlistLua =
-  "for _, set in ipairs({ 'workers', 'room:idle', 'room:lent' }) do call('ZREM', key(set), input) end";
-
-const unlistScript = defineScript<string>("unlist", unlistLua);
-
-const withdrawScript = defineScript<string>(
-  "withdraw",
-  `for _, kind in ipairs({ 'worker:', 'offer:', 'timeline:', 'drain:' }) do call('DEL', key(kind .. input)) end
-  ${unlistLua}`,
-);
-
 const listScript = defineScript<
   0,
   LuaList<Record<"instance" | "info" | "offer", string> & { pauses: LuaList<Priority> }>
@@ -101,13 +90,15 @@ export function advertise(store: Store, { info, offer, ...presence }: Presence):
   });
 }
 
-export function withdraw(store: Store, instance: string): Promise<void> {
-  return store.run(withdrawScript, instance);
+/** Stops listing a worker that seems to have died. If it has not, its next heartbeat lists it again. */
+export async function unlist(store: Store, instance: string): Promise<void> {
+  const sets = ["workers", "room:idle", "room:lent"].map((name) => store.key(name));
+  await store.call((client) => Promise.all(sets.map((set) => client.zrem(set, instance))));
 }
 
-/** Stops listing a worker that seems to have died. If it has not, its next heartbeat lists it again. */
-export function unlist(store: Store, instance: string): Promise<void> {
-  return store.run(unlistScript, instance);
+export async function withdraw(store: Store, instance: string): Promise<void> {
+  const keys = ["worker", "offer", "timeline", "drain"].map((kind) => store.key(`${kind}:${instance}`));
+  await Promise.all([unlist(store, instance), store.call((client) => client.del(keys))]);
 }
 
 async function toOffer(store: Store, json: string): Promise<Offer | undefined> {

@@ -60,12 +60,6 @@ end`;
 
 const note = defineScript<StagingNote>("noteStaging", "addNote(input)", library);
 
-const forget = defineScript<{ id: string; name: string }>(
-  "forgetStaging",
-  "call('HDEL', key('staging:' .. input.id), input.name)",
-  library,
-);
-
 const shared = defineScript<{ output: string; id: string }, boolean>(
   "areCheckpointsShared",
   "return hasOtherUser(input.output, input.id)",
@@ -98,8 +92,8 @@ export function noteStaging(store: Store, staging: StagingNote): Promise<void> {
   return store.run(note, staging);
 }
 
-export function forgetStaging(store: Store, { id, name }: { id: string; name: string }): Promise<void> {
-  return store.run(forget, { id, name });
+export async function forgetStaging(store: Store, { id, name }: { id: string; name: string }): Promise<void> {
+  await store.call((client) => client.hdel(store.key(`staging:${id}`), name));
 }
 
 /** Puts off the next try at removing it, for twice as long each time and up to a day. In the end it is given up. */
