@@ -183,7 +183,7 @@ test("no name makes it throw, however long or odd", () => {
 });
 
 // REAL_NAMES names a file of JSON Lines: a path and the facts that it states, where null is not scored.
-test("at least 88% of real names are read wholly right", ({ skip }) => {
+test("at least 92% of real names are read wholly right", ({ skip }) => {
   if (!process.env.REAL_NAMES) skip("REAL_NAMES does not name a file of them");
   const rows = readFileSync(process.env.REAL_NAMES, "utf8")
     .trim()
@@ -199,5 +199,5 @@ test("at least 88% of real names are read wholly right", ({ skip }) => {
     const fields = ["kind", "title", "year", "season", "episode"];
     return fields.every((field) => row[field] === null || plain(row[field]) === plain(parsed[field]));
   });
-  expect(right.length / rows.length).toBeGreaterThanOrEqual(0.88);
+  expect(right.length / rows.length).toBeGreaterThanOrEqual(0.92);
 });
