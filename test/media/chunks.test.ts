@@ -147,6 +147,15 @@ describe("a ladder that is joined from chunks is what a whole encode would be", 
   });
 });
 
+test("a ladder that is joined from chunks plays in Chromium, across its cuts", async (context) => {
+  const input = await make("joined-ladder.mp4", numbered("25", 6), tone(6), x264);
+  const joined = await transcodeInParts(input, { heights: [64, 32], chunkSeconds: 2 }, "hls");
+  expect(joined.chunks).toHaveLength(3);
+  const player = await openPlayer(context, join(joined.path, "index.m3u8"));
+  expect([await player.seek(4.5), await player.seek(1.5)]).toEqual([4.5, 1.5]);
+  expect(await player.playToEnd()).toMatchObject({ hasSound: true, seconds: expect.closeTo(6, 0) });
+});
+
 describe("a range that is joined from chunks has the frames and sound of a whole encode", () => {
   test.for([
     ["b-frames.mp4", "web"],

@@ -1,5 +1,6 @@
 import { mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Runner } from "@ffleet/ffmpeg";
 import { resolveRecipe } from "@ffleet/job";
 import * as transcode from "@ffleet/transcode";
@@ -30,6 +31,7 @@ test.for([
       partsFolder: folder,
       threads: 1,
       signal: new AbortController().signal,
+      pause: () => sleep(40),
       keep: async () => {},
     };
     for (const range of [

@@ -47,6 +47,25 @@ test("each way of ending is told once, signed, with the job as it was, although 
   expect(new Set(receiver.calls.map(({ headers }) => headers["webhook-id"])).size).toBe(5);
 });
 
+test("a job with outputs that is added over HTTP is told once, with all its results", async () => {
+  const rig = await useFleet();
+  const receiver = await startReceiver(rig);
+  const [api, input] = await Promise.all([startServer(rig, receiver.env), rig.video("a.mkv"), rig.worker()]);
+  const outputs = {
+    stream: { preset: "hls", output: rig.path("out/hls") },
+    poster: { preset: "thumbnail", output: rig.path("out/a.jpg") },
+    wave: { preset: "waveform", output: rig.path("out/a.json"), optional: true },
+  };
+  const { status, body } = await api.post("/v1/jobs", { input, outputs });
+  expect(status).toBe(201);
+  const { data } = await receiver.accepted(body.id, "job.succeeded");
+  expect(Object.keys(data.results)).toEqual(["stream", "poster"]);
+  expect(data.result.warnings).toMatchObject([{ code: "OUTPUT_LEFT_OUT" }]);
+  expect((await api.get(`/v1/jobs/${body.id}`)).body).toEqual(data);
+  await expect.poll(() => outboxKeys(rig)).toEqual(["{ffleet}:fleet:wants-webhooks"]);
+  expect(receiver.calls).toHaveLength(1);
+});
+
 test("a refusal or a redirect is retried under the same id, and the URL's secrets stay out of the log", async () => {
   const rig = await useFleet();
   const receiver = await startReceiver(rig);

@@ -1,6 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { FleetError, type OutputFacts, type Result } from "@ffleet/job";
+import pMap from "p-map";
 import type { Found, Guard } from "./backend.ts";
 import { type Contents, flush, hashContents, readContents } from "./contents.ts";
 import { fingerprintOf, type Intent, indexOf } from "./intent.ts";
@@ -34,14 +35,15 @@ export interface Sealed {
 
 /** `keepInPlace` leaves the staged files where they are too, for viewers of a preview. */
 export async function seal(path: string, facts: OutputFacts, keepInPlace = false): Promise<Sealed> {
-  let contents = await readContents(path);
-  if (contents && keepInPlace) {
-    await duplicateFolder(contents, `${path}.published`);
-    contents = await readContents(`${path}.published`);
-  }
+  const staged = await readContents(path);
+  if (staged && keepInPlace) await duplicateFolder(staged, `${path}.published`);
+  const contents = staged && keepInPlace ? await readContents(`${path}.published`) : staged;
   if (!contents) throw new FleetError("STORAGE_FAILED", "the staged output disappeared");
-  for (const name of contents.files) await flush(join(contents.path, name), "file");
-  return { contents, result: { ...facts, bytes: contents.bytes, sha256: await hashContents(contents) } };
+  const paths = contents.files.map((name) => join(contents.path, name));
+  // A file system commits the flushes that wait together in one go.
+  const flushing = pMap(paths, (path) => flush(path, "file"), { concurrency: 3 });
+  const [sha256] = await Promise.all([hashContents(contents), flushing]);
+  return { contents, result: { ...facts, bytes: contents.bytes, sha256 } };
 }
 
 /** What is at an output's name. */

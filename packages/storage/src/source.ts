@@ -73,7 +73,12 @@ export function localSource(
     ...found,
     isUnchanged: () => stillHas("size", "mtimeMs", "ino"),
     isUntouched: () => stillHas("size", "mtimeMs", "ino", "ctimeMs"),
-    digest: () => (digest ??= hash(released.signal)),
+    digest() {
+      digest ??= hash(released.signal);
+      // The job's next output may be able to read it.
+      digest.catch(() => (digest = undefined));
+      return digest;
+    },
     learnDigest(known) {
       digest ??= Promise.resolve(known);
     },

@@ -38,9 +38,9 @@ export async function handOver(
   if (missing.length === 0) return undefined;
   const { fingerprint } = await plan.store(decodes);
   const queued = missing
-    .map(({ index, weight, work }) => ({ index, weight, work, fingerprint }))
-    // Heaviest first, so that the last ones to end are short.
-    .sort((a, b) => Math.round(10 * Math.log(b.weight / a.weight)));
+    // The sound cannot be shared out, so it must not be what the others wait for at the end.
+    .toSorted((a, b) => Number(b.task.hasSound) - Number(a.task.hasSound))
+    .map(({ index, weight, work }) => ({ index, weight, work, fingerprint }));
   const total = weightOfAll(tasks) / (1 - Math.min(0.9, plan.progress.done * (1 + joinShare)));
   workspace.keepCheckpoints();
   return async () => {

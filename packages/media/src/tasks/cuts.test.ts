@@ -34,6 +34,16 @@ test.for([
   expect(chunksOf(chunkSeconds, indexOf(seconds * 25, 50))).toHaveLength(count);
 });
 
+test("a ladder's last chunk is cut smaller, on its keyframes, unless the job sets their length", () => {
+  const lengthsOf = (chunkSeconds) => {
+    const plan = planOf(chunkSeconds);
+    plan.video.steady = { rate: 25, keyframeInterval: 50 };
+    return planCuts([plan], indexOf(120 * 25, 50), { most: 350 })?.chunks.map(({ seconds }) => seconds);
+  };
+  expect(lengthsOf("auto")).toEqual([30, 30, 30, 16, 6, 8]);
+  expect(lengthsOf(30)).toEqual([30, 30, 30, 30]);
+});
+
 test("cuts move to keyframes, so that nothing is decoded twice", () => {
   for (const { from, seek = 0 } of chunksOf("auto", indexOf(200 * 25, 60)))
     expect(seek).toBeCloseTo(from / 1000);

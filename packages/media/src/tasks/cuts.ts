@@ -86,11 +86,21 @@ function cutNearKeyframes(
   return cuts;
 }
 
+/**
+ * Where a ladder's chunks after the first begin, as shares of its length. A tapered one has its last chunk cut into a
+ * half and two quarters, so that the workers end together. That costs no bytes, as its keyframes are there anyway.
+ */
+function ladderShares(count: number, isTapered: boolean): number[] {
+  const even = Array.from({ length: count - 1 }, (_, n) => n + 1);
+  return [...even, ...(isTapered ? [count - 0.5, count - 0.25] : [])].map((chunks) => chunks / count);
+}
+
 /** Cuts where a ladder has its keyframes, which are every `gap` seconds. `times` are on the outputs' clock. */
-function cutOnGrid(times: Float64Array, gap: number, seconds: number, count: number): Cut[] {
+function cutOnGrid(times: Float64Array, gap: number, wanted: number[]): Cut[] {
   const cuts = [{ frame: 0, start: 0 }];
-  for (let n = 1, frame = 0, earliest = fewestFrames; n < count; n++) {
-    const start = Math.round((seconds * n) / count / gap) * gap;
+  let [frame, earliest] = [0, fewestFrames];
+  for (const time of wanted) {
+    const start = Math.round(time / gap) * gap;
     while ((times[frame] ?? Infinity) < start - 1e-6) frame++;
     if (frame < earliest || frame > times.length - fewestFrames) continue;
     cuts.push({ frame, start });
@@ -165,8 +175,10 @@ export function planCuts(plans: Sharers, index: FrameIndex, limits: CutLimits): 
 
   const count = chunkCount(plans, (last - first) * tick, limits);
   const start = Math.min(0, clock(first));
+  const isTapered = isAuto && count > 1 && count + 2 <= limits.most;
+  const wanted = ladderShares(Math.max(1, count), isTapered).map((share) => share * clock(last));
   const cuts = grid
-    ? cutOnGrid(times.map(clock), grid.keyframeInterval / grid.rate, clock(last), count)
+    ? cutOnGrid(times.map(clock), grid.keyframeInterval / grid.rate, wanted)
     : cutNearKeyframes(times, keyframes, last, count, isAuto ? autoSeconds / tick : 0).map((frame) => ({
         frame,
         start: frame === 0 ? start : clock(times[frame] ?? 0),
