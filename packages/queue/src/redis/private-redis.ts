@@ -146,7 +146,8 @@ export class PrivateRedis {
       return log;
     });
     const end = () => {
-      server.kill("SIGTERM");
+      // Redis heeds SIGTERM only at its next tick, and one that keeps nothing has nothing to finish.
+      server.kill(isDurable ? "SIGTERM" : "SIGKILL");
       return exited;
     };
     this.#end = end;

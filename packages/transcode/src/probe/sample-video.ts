@@ -44,7 +44,14 @@ async function learn(tools: Tools, source: Source, steps: Step[]): Promise<Media
 /** Where audio is stored first, the probe's few packets held no frame of the video. */
 async function firstFrames(tools: Tools, { path, facts }: Source, video: VideoStream) {
   if (video.sample.frames > 0 || video.sample.packets >= 4) return {};
-  const question = { container: facts.container, interval: firstPackets, stream: video.index };
+  const { container } = facts;
+  // An MP4 begins with a keyframe, which has all that the frames tell.
+  const question = {
+    container,
+    interval: firstPackets,
+    stream: video.index,
+    keyframesOnly: container === "mov",
+  };
   const [first = video] = videoStreams(await readFacts(tools, path, question));
   const { rotation, isMirrored, firstFrame, sample, sideData } = first;
   const interlacing = isInterlaced(video) && !isInterlaced(first) ? video.interlacing : first.interlacing;
