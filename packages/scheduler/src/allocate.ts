@@ -3,6 +3,7 @@ import { shareCores } from "./cores.ts";
 import { shareLimits } from "./limits.ts";
 import { type MemoryShares, shareMemory } from "./memory.ts";
 import type { Action, Slot, Snapshot } from "./snapshot.ts";
+import { extraThreads } from "./threads.ts";
 
 /** What becomes of a slot that gets no core. */
 function displace(
@@ -25,9 +26,10 @@ function displace(
   return { type: canSuspend ? preempt : "evict", slot: slot.id, reason: "preempted" };
 }
 
-function grant(slot: Slot, cores: number): Action {
+function grant(slot: Slot, cores: number, extra = 0): Action {
+  const threads = cores + extra;
   return slot.demand
-    ? { type: "encode", slot: slot.id, cores, memory: memoryFor(slot.demand, cores) }
+    ? { type: "encode", slot: slot.id, cores, threads, memory: memoryFor(slot.demand, threads) }
     : { type: "run", slot: slot.id, cores };
 }
 
@@ -43,6 +45,7 @@ export function allocate(snapshot: Snapshot): Action[] {
   const left = [memory.short, memory.evicted, limits.heldBack, limits.evicted];
   const runnable = live.filter((slot) => !slot.isPaused && !left.some((set) => set.has(slot)));
   const shares = shareCores(runnable, budget, memory.spare);
+  const extras = extraThreads(snapshot, shares, memory.spare);
 
   const actions = live.flatMap((slot) =>
     shares.has(slot) ? [] : (displace(slot, snapshot, memory, limits.evicted.has(slot)) ?? []),
@@ -56,7 +59,8 @@ export function allocate(snapshot: Snapshot): Action[] {
   let isUrgentHeldUp = [...memory.short, ...limits.heldBack].some(isUrgent);
 
   for (const [slot, cores] of shares) {
-    if (cores < slot.cores || (cores === slot.cores && slot.demand)) actions.push(grant(slot, cores));
+    if (cores < slot.cores || (cores === slot.cores && slot.demand))
+      actions.push(grant(slot, cores, extras.get(slot)));
   }
   for (const [slot, cores] of shares) {
     if (cores <= slot.cores) continue;
@@ -65,7 +69,7 @@ export function allocate(snapshot: Snapshot): Action[] {
     // What does not fit yet waits for a process to exit, and keeps its turn meanwhile.
     free -= cores - slot.cores;
     seats -= newSeats;
-    if (fits) actions.push(grant(slot, cores));
+    if (fits) actions.push(grant(slot, cores, extras.get(slot)));
     else isUrgentHeldUp ||= isUrgent(slot);
   }
 

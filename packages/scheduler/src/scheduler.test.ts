@@ -29,6 +29,39 @@ const wants = (maxCores, base = 0, perThread = 0) => ({ demand: { maxCores, memo
 const host = (budget, slots, more = {}) => ({ budget, slots, waiting: {}, peerRoom: "none", ...more });
 const show = (action) => `${action.type} ${action.slot} ${action.cores ?? action.reason}`;
 
+describe("the last encode of a batch", () => {
+  const threadsOf = (neighbour, own = wants(8), more = {}, limits = {}) => {
+    const slots = [slot("a", "normal", 1, { threads: 1, ...neighbour }), slot("b", "normal", 1, own)];
+    return allocate(host(budget(2, limits), slots, more)).map(({ cores, threads, memory }) => [
+      cores,
+      threads,
+      memory,
+    ]);
+  };
+  const ending = { isEnding: true };
+
+  test("gets a thread, and its memory, for the core that a neighbour is about to free", () => {
+    expect(threadsOf(ending, wants(8, 400, 200))).toEqual([[1, 2, 800]]);
+  });
+
+  test("borrows that core once it is free", () => {
+    expect(allocate(host(budget(2), [slot("b", "normal", 1, { threads: 2 })])).map(show)).toEqual([
+      "run b 2",
+    ]);
+  });
+
+  test.each([
+    ["the neighbour has far to go", threadsOf({})],
+    ["it can use only one core", threadsOf(ending, wants(1))],
+    ["memory is short", threadsOf(ending, wants(8, 400, 400))],
+    ["another job waits for that core", threadsOf(ending, wants(8), { waiting: { low: 1 } })],
+    ["it could not be held to its own core", threadsOf(ending, wants(8), {}, { canNarrow: false })],
+    ["threads are fixed", threadsOf(ending, wants(8), {}, { threads: 1 })],
+  ])("gets none if %s", (_, granted) => {
+    expect(granted).toEqual([[1, 1, expect.any(Number)]]);
+  });
+});
+
 describe("allocate", () => {
   test.each([
     ["a new lease gets one core", host(budget(4), [slot("a", "normal", 0)]), ["run a 1"]],

@@ -34,6 +34,8 @@ export interface Slot {
   demand?: Demand;
   /** Set while the encode runs: threads are fixed when ffmpeg starts. */
   threads?: number;
+  /** Most of its work is done, so its cores will soon be free. */
+  isEnding?: boolean;
   /** Its process has been told to end, and holds its cores and memory until it has. */
   isStopping: boolean;
   /** An operator paused it. */
@@ -66,6 +68,6 @@ export type Reason = "preempted" | "paused" | "short of memory" | "another worke
 export type Action =
   /** Start or resume the slot, or change the cores that it may use. */
   | { type: "run"; slot: string; cores: number }
-  /** Let its encode begin, with as many threads as cores. */
-  | { type: "encode"; slot: string; cores: number; memory: number }
+  /** Let its encode begin, with at least as many threads as cores. */
+  | { type: "encode"; slot: string; cores: number; threads: number; memory: number }
   | { type: "suspend" | "evict"; slot: string; reason: Reason };

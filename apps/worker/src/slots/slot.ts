@@ -1,7 +1,7 @@
 import { EventEmitter, once, setMaxListeners } from "node:events";
 import { Runner } from "@ffleet/ffmpeg";
 import { type Priority, presetsNeeded, Unsupported } from "@ffleet/job";
-import type { Lease } from "@ffleet/queue";
+import { JobLease, type Lease } from "@ffleet/queue";
 import { coarse } from "@ffleet/routing";
 import { type Action, type Demand, memoryFor, type Reason, type Slot as SlotView } from "@ffleet/scheduler";
 import bytes from "bytes";
@@ -28,6 +28,11 @@ export class OverMemory extends Unsupported {
     );
     this.memory = memory;
   }
+}
+
+/** Whether it is past halfway, or back from its tasks for the join. */
+function isEnding(lease: Lease): boolean {
+  return (lease.activity.progress ?? 0) >= 50 || (lease instanceof JobLease && lease.returned !== undefined);
 }
 
 interface SlotEvents {
@@ -111,6 +116,7 @@ export class Slot extends EventEmitter<SlotEvents> {
       memory: this.#memory,
       demand: this.#demand,
       threads: this.#threads,
+      isEnding: this.leases.every(isEnding),
       isStopping,
       isPaused: this.isPaused || this.#isIdle,
       hasIdlePeer: this.hasIdlePeer,
@@ -174,7 +180,7 @@ export class Slot extends EventEmitter<SlotEvents> {
         return this.#pin();
       case "encode":
         this.#demand = undefined;
-        this.#threads = action.cores;
+        this.#threads = action.threads;
         this.#memory = action.memory;
         this.emit("grant");
         return this.#run(action.cores);

@@ -77,8 +77,8 @@ export class FieldScan {
         ...openSource(source, seek),
       ]),
       ...seeks.flatMap((_, n) => [
-        ["-map", `${n}:${index}`, "-filter:v", "format=gray,phase=U", "-fps_mode", "passthrough"],
-        ["-frames:v", String(frames), "-threads", "1", "-f", "null", "-"],
+        ["-map", `${n}:${index}`, "-filter:v", `trim=end_frame=${frames},format=gray,phase=U`],
+        ["-fps_mode", "passthrough", "-threads", "1", "-f", "null", "-"],
       ]),
     ].flat();
   }
