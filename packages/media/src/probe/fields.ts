@@ -12,6 +12,9 @@ const progressiveCodecs = ["vp8", "vp9", "av1", "gif", "apng", "png", "webp_anim
 /** Three turns of telecine's cadence of five. */
 const framesAPlace = 16;
 
+/** Left to itself, ffmpeg would stretch the levels to grey's full range, which costs more than the comparison. */
+const lumaFilters = "scale=in_range=pc:out_range=pc,format=gray";
+
 const isNear = (rate: number, ...rates: number[]) =>
   rates.some((other) => Math.abs(rate / other - 1) < 0.005);
 
@@ -62,7 +65,9 @@ export class FieldScan {
     if (!isTelevision || !isNear(frameRate, ...rates) || stream.changesShape) return;
     const { facts } = source;
     const most = height > 576 && !isInterlaced(stream) ? 3 : 8;
-    const count = Math.min(most, Math.floor((stream.seconds ?? facts.seconds ?? 0) / 2));
+    const seconds = stream.seconds ?? facts.seconds ?? 0;
+    // Beyond the first three, places are four seconds apart, or a short clip's scan would cost a tenth of its encode.
+    const count = Math.min(most, Math.floor(Math.min(seconds / 2, Math.max(3, seconds / 4))));
     const seeks = count < 2 ? [0] : placesIn(stream, facts, count).map((place) => place - facts.start - 0.5);
     const frames = count < 2 ? 3 * framesAPlace : framesAPlace;
     // Without this, ffmpeg goes on decoding an input whose frames it has, to the end of the file.
@@ -77,7 +82,7 @@ export class FieldScan {
         ...openSource(source, seek),
       ]),
       ...seeks.flatMap((_, n) => [
-        ["-map", `${n}:${index}`, "-filter:v", `trim=end_frame=${frames},format=gray,phase=U`],
+        ["-map", `${n}:${index}`, "-filter:v", `trim=end_frame=${frames},${lumaFilters},phase=U`],
         ["-fps_mode", "passthrough", "-threads", "1", "-f", "null", "-"],
       ]),
     ].flat();
@@ -88,7 +93,7 @@ export class FieldScan {
     if (!found) return;
     const [, place = ""] = found;
     // The least combing that counts, against the rounding in a flat picture.
-    const [top = 0, bottom = 0, own = 0] = found.slice(2).map((text) => Number(text) + 0.5);
+    const [top = 0, bottom = 0, own = 0] = found.slice(2).map((text) => Number(text) + 0.37);
     const fits = this.#places.get(place) ?? [];
     this.#places.set(place, fits);
     fits.push({ n: fits.length, top: top / own, bottom: bottom / own });
