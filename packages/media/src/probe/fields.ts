@@ -73,8 +73,8 @@ export class FieldScan {
     // Without this, ffmpeg goes on decoding an input whose frames it has, to the end of the file.
     const limit = ["-t", String(Math.ceil(frames / frameRate + 0.25))];
     this.arguments = [
-      // The filter speaks only at this level.
-      ["-v", "debug", "-max_error_rate", "1"],
+      // The filter speaks only at this level, and of each frame after the first.
+      ["-v", "repeat+debug", "-max_error_rate", "1"],
       ...seeks.map((seek) => [
         ...threadArguments(1),
         "-noaccurate_seek",
@@ -82,7 +82,7 @@ export class FieldScan {
         ...openSource(source, seek),
       ]),
       ...seeks.flatMap((_, n) => [
-        ["-map", `${n}:${index}`, "-filter:v", `trim=end_frame=${frames},${lumaFilters},phase=U`],
+        ["-map", `${n}:${index}`, "-filter:v", `trim=end_frame=${frames + 1},${lumaFilters},phase=U`],
         ["-fps_mode", "passthrough", "-threads", "1", "-f", "null", "-"],
       ]),
     ].flat();
