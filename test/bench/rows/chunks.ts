@@ -1,7 +1,7 @@
 import { fixed, inTurns, megabytesIn, timed } from "../measure.ts";
 import { makeVideo, psnr } from "../media.ts";
 
-/** One video of eight chunks on two one-core workers, against one such worker encoding it whole. */
+/** A four-minute video in chunks on two one-core workers, against one such worker encoding it whole. */
 export default async function chunks(rig) {
   await rig.redis.start();
   const input = await makeVideo(rig.path("in/a.mkv"), 240, "480x270");
@@ -26,7 +26,7 @@ export default async function chunks(rig) {
       what: "times as fast",
       value: time.whole / time.chunked,
       atLeast: 1.8,
-      detail: `${made.length / 3} chunks ${fixed(time.chunked)} s; whole ${fixed(time.whole)} s`,
+      detail: `${new Set(made.map(({ part }) => part)).size} chunks ${fixed(time.chunked)} s; whole ${fixed(time.whole)} s`,
     },
     {
       what: "size, % off",

@@ -26,12 +26,18 @@ const chunksOf = (chunkSeconds: number | "auto", index: FrameIndex) =>
 test.for([
   ["auto", 59, 0],
   ["auto", 60, 2],
-  ["auto", 240, 8],
-  ["auto", 7200, 100],
+  ["auto", 239, 7],
+  ["auto", 240, 10],
+  ["auto", 7200, 102],
   [0.5, 4, 8],
   [0.001, 600, 350],
 ] as const)("chunkSeconds=%s cuts %i s into %i", ([chunkSeconds, seconds, count]) => {
   expect(chunksOf(chunkSeconds, indexOf(seconds * 25, 50))).toHaveLength(count);
+});
+
+test("a long MP4's last chunk is cut smaller, at keyframes of the source", () => {
+  const lengths = chunksOf("auto", indexOf(240 * 25, 50)).map(({ seconds }) => seconds);
+  expect(lengths.slice(6)).toEqual([30, 14, 8, 8]);
 });
 
 test("a ladder's last chunk is cut smaller, on its keyframes, unless the job sets their length", () => {
@@ -64,9 +70,11 @@ test("every frame is in one chunk, entered no later than its start, and auto kee
       const chunks = chunksOf(chunkSeconds, index);
       expect(hasFramesOf(planOf(chunkSeconds), chunks, index)).toBe(true);
       expect(chunks.every(({ seek = 0, from }) => seek <= from / 1000 + 1e-9)).toBe(true);
-      expect(Math.min(...chunks.map(({ seconds }) => seconds))).toBeGreaterThan(
-        chunkSeconds === "auto" ? 29.9 : 0.1,
-      );
+      const lengths = chunks.map(({ seconds }) => seconds);
+      // The last three of a long video are one chunk, cut again.
+      if (chunkSeconds === "auto" && frames >= 240 * 25)
+        lengths.push(lengths.splice(-3).reduce((a, b) => a + b, 0) || Infinity);
+      expect(Math.min(...lengths)).toBeGreaterThan(chunkSeconds === "auto" ? 29.9 : 0.1);
     },
   );
   fc.assert(property, { seed: 1, numRuns: 40 });

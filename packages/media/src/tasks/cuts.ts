@@ -7,6 +7,12 @@ import type { Chunk, Cuts } from "./task.ts";
 const autoSeconds = 30;
 const mostAutoChunks = 100;
 
+/**
+ * From this many chunks on, the last is cut into a half and two quarters, so that the workers end together. That can
+ * cost an MP4 a keyframe, which counts in a short video. A ladder has its keyframes there anyway.
+ */
+const fewestToTaper = { mp4: 8, ladder: 2 };
+
 /** With fewer, an encoder has no room to reorder frames, and times its packets in another way. */
 const fewestFrames = 3;
 
@@ -86,10 +92,13 @@ function cutNearKeyframes(
   return cuts;
 }
 
-/**
- * Where a ladder's chunks after the first begin, as shares of its length. A tapered one has its last chunk cut into a
- * half and two quarters, so that the workers end together. That costs no bytes, as its keyframes are there anyway.
- */
+function withLastHalved(cuts: number[], times: Float64Array, keyframes: Keyframe[], end: number): number[] {
+  const last = cuts.at(-1) ?? 0;
+  const [, middle] = cutNearKeyframes(times.subarray(last), keyframes, end, 2, 0);
+  return middle === undefined ? cuts : [...cuts, last + middle];
+}
+
+/** Where a ladder's chunks after the first begin, as shares of its length. */
 function ladderShares(count: number, isTapered: boolean): number[] {
   const even = Array.from({ length: count - 1 }, (_, n) => n + 1);
   return [...even, ...(isTapered ? [count - 0.5, count - 0.25] : [])].map((chunks) => chunks / count);
@@ -175,14 +184,19 @@ export function planCuts(plans: Sharers, index: FrameIndex, limits: CutLimits): 
 
   const count = chunkCount(plans, (last - first) * tick, limits);
   const start = Math.min(0, clock(first));
-  const isTapered = isAuto && count > 1 && count + 2 <= limits.most;
+  const isTapered = isAuto && count >= fewestToTaper[grid ? "ladder" : "mp4"] && count + 2 <= limits.most;
+
+  function mp4Cuts(): Cut[] {
+    const halve = (frames: number[]) => withLastHalved(frames, times, keyframes, last);
+    const even = cutNearKeyframes(times, keyframes, last, count, isAuto ? autoSeconds / tick : 0);
+    return (isTapered ? halve(halve(even)) : even).map((frame) => ({
+      frame,
+      start: frame === 0 ? start : clock(times[frame] ?? 0),
+    }));
+  }
+
   const wanted = ladderShares(Math.max(1, count), isTapered).map((share) => share * clock(last));
-  const cuts = grid
-    ? cutOnGrid(times.map(clock), grid.keyframeInterval / grid.rate, wanted)
-    : cutNearKeyframes(times, keyframes, last, count, isAuto ? autoSeconds / tick : 0).map((frame) => ({
-        frame,
-        start: frame === 0 ? start : clock(times[frame] ?? 0),
-      }));
+  const cuts = grid ? cutOnGrid(times.map(clock), grid.keyframeInterval / grid.rate, wanted) : mp4Cuts();
   const cut = chunksAt(cuts);
   // With hardly any keyframes, each chunk would decode most of what comes before it.
   const { chunks } = isAuto && cut.decodedTwice > last - first ? chunksAt(cuts.slice(0, 1)) : cut;
