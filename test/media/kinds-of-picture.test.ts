@@ -1,6 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Runner } from "@ffleet/ffmpeg";
+import { resolveRecipe } from "@ffleet/job";
+import { examine } from "@ffleet/transcode";
 import { describe, expect, test } from "vitest";
 import { beep, picture, x264 } from "./support/fixtures.ts";
 import { brightCorner, colourAt, combing, inspect, onsets } from "./support/inspect.ts";
@@ -79,6 +81,20 @@ describe("the picture", () => {
       x264,
     );
     expect((await transcode(input, "web")).action).toBe("remux");
+  });
+
+  test("an MP4's few keyframes are each looked at, however late one comes", async () => {
+    const early = await make("early.ts", "-f lavfi -i testsrc2=s=160x96:r=25:d=4.6", x264, "-g 999");
+    const late = await make(
+      "late.ts",
+      "-f lavfi -i testsrc2=s=96x96:r=25:d=0.4",
+      x264,
+      "-output_ts_offset 4.6",
+    );
+    const path = await make("late-change.mp4", ["-i", `concat:${early}|${late}`], "-c copy");
+    const recipe = resolveRecipe({ preset: "web" });
+    const { facts } = await examine(new Runner(installation), path, [recipe]);
+    expect(facts.streams[0]).toMatchObject({ changesShape: true, width: 160 });
   });
 
   test("the search for it reads a few places, and not the whole film", async () => {

@@ -1,4 +1,5 @@
 import { captionData, type MediaFacts, type VideoStream } from "./facts.ts";
+import { FrameIndex, tickOf } from "./frame-index.ts";
 
 // A picture can change its size or pixel shape only at a keyframe, so few frames need decoding to find out.
 
@@ -27,6 +28,13 @@ export function placesIn(
 ) {
   const length = seconds ?? facts.seconds ?? 0;
   return Array.from({ length: count }, (_, n) => (start ?? facts.start) + (length * (n + 0.5)) / count);
+}
+
+/** Five even times or, where the video has no more keyframes than that, just after each. */
+function placesInMp4(stream: VideoStream, facts: MediaFacts): number[] {
+  const { frames, timeBase } = stream;
+  if (!(frames instanceof FrameIndex) || frames.keyframes.length > 5) return placesIn(stream, facts, 5);
+  return frames.keyframes.map(({ pts }) => Math.max(0, pts * tickOf(timeBase)) + 0.002);
 }
 
 interface Shape {
@@ -63,11 +71,9 @@ export class KeyframeScan {
     this.#isConclusive =
       isMp4 || (skippingCodecs.includes(codec) && !interval && (!this.#isSampled || keyframes < 2));
     if (keyframes < 2 && !interval) return;
-    const places = placesIn(
-      stream,
-      facts,
-      isMp4 ? Math.min(5, keyframes || 1) : Math.min(mostPlaces, 2 * keyframes + 1),
-    );
+    const places = isMp4
+      ? placesInMp4(stream, facts)
+      : placesIn(stream, facts, Math.min(mostPlaces, 2 * keyframes + 1));
     const intervals = this.#isSampled ? places.map((time) => `${time.toFixed(3)}%+#1`).join() : interval;
     const entries = "best_effort_timestamp_time,width,height,sample_aspect_ratio,interlaced_frame";
     this.arguments = [
