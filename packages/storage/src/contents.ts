@@ -40,7 +40,7 @@ export async function readContents(path: string): Promise<Contents | undefined> 
 
 export async function hashFile(path: string, bytes: number, signal?: AbortSignal): Promise<string> {
   const hash = createHash("sha256");
-  // One block serves every read. A stream's new one for each costs as much as the hashing does.
+  // One block serves every read. A stream would allocate one for each, and leave it to be collected.
   const block = Buffer.allocUnsafe(Math.min(bytes + 1, 2 ** 20));
   const file = await open(path);
   try {

@@ -35,9 +35,11 @@ export interface Sealed {
 
 /** `keepInPlace` leaves the staged files where they are too, for viewers of a preview. */
 export async function seal(path: string, facts: OutputFacts, keepInPlace = false): Promise<Sealed> {
-  const staged = await readContents(path);
-  if (staged && keepInPlace) await duplicateFolder(staged, `${path}.published`);
-  const contents = staged && keepInPlace ? await readContents(`${path}.published`) : staged;
+  let contents = await readContents(path);
+  if (contents && keepInPlace) {
+    await duplicateFolder(contents, `${path}.published`);
+    contents = await readContents(`${path}.published`);
+  }
   if (!contents) throw new FleetError("STORAGE_FAILED", "the staged output disappeared");
   const paths = contents.files.map((name) => join(contents.path, name));
   // A file system commits the flushes that wait together in one go.

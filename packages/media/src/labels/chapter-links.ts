@@ -1,4 +1,4 @@
-import { type Box, contentOf, findBoxes } from "../probe/boxes.ts";
+import { type Box, contentOf, findBoxes, numbersOf } from "../probe/boxes.ts";
 import type { ReadAt } from "../probe/promised-size.ts";
 
 // An MP4's chapters are the samples of a text track. A sample may have a link after its text (3GPP TS 26.245, 5.17.1.5),
@@ -7,16 +7,12 @@ import type { ReadAt } from "../probe/promised-size.ts";
 /** A title, a link and the link's own text fit in this. */
 const mostSampleBytes = 4096;
 
-/** A table's numbers, after its version and flags. */
-async function numbersOf(read: ReadAt, track: Box, type: string, most: number): Promise<number[]> {
-  const [box] = await findBoxes(read, track, ["mdia", "minf", "stbl", type]);
-  const bytes = box ? (await contentOf(read, box, 4 * (3 * most + 3))).subarray(4) : Buffer.alloc(0);
-  return Array.from({ length: bytes.length >> 2 }, (_, n) => bytes.readUInt32BE(4 * n));
-}
-
 /** Where each of a track's samples lies, if it has exactly `count`. */
 async function samplesOf(read: ReadAt, track: Box, count: number): Promise<Pick<Box, "from" | "to">[]> {
-  const table = async (type: string) => numbersOf(read, track, type, count);
+  async function table(type: string) {
+    const numbers = await numbersOf(read, track, ["mdia", "minf", "stbl", type], 4 * (3 * count + 3));
+    return numbers.map((signed) => signed >>> 0);
+  }
   const [evenSize, stated, ...sizes] = await table("stsz");
   if (stated !== count) return [];
   const [[, ...runs], [, ...narrow], [, ...wide]] = [

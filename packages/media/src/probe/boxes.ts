@@ -46,6 +46,18 @@ export async function findBoxes(
   return (await Promise.all(found.map((box) => findBoxes(read, box, rest)))).flat();
 }
 
+/** The table that a path leads to, as signed 32-bit numbers, from after its version and flags. */
+export async function numbersOf(
+  read: ReadAt,
+  inside: Box,
+  path: string[],
+  mostBytes: number,
+): Promise<number[]> {
+  const [box] = await findBoxes(read, inside, path);
+  const bytes = box ? (await contentOf(read, box, mostBytes)).subarray(4) : Buffer.alloc(0);
+  return Array.from({ length: bytes.length >> 2 }, (_, n) => bytes.readInt32BE(4 * n));
+}
+
 /** Where a track's last sample ends. Infinity if its tables do not tell. */
 async function trackEnd(read: ReadAt, table: Box): Promise<number> {
   const contentNamed = async (name: string) => {

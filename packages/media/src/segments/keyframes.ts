@@ -1,6 +1,6 @@
 import type { WebPlan } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
-import { type Box, contentOf, findBoxes } from "../probe/boxes.ts";
+import { type Box, findBoxes, numbersOf } from "../probe/boxes.ts";
 import { tickOf } from "../probe/frame-index.ts";
 import type { ReadAt } from "../probe/promised-size.ts";
 import { clockOf } from "../tasks/decode.ts";
@@ -73,9 +73,7 @@ async function matroskaTicks(read: ReadAt, fileSize: number, stream: number): Pr
 
 /** The rows of an MP4's table, as 32-bit numbers. */
 async function tableOf(read: ReadAt, track: Box, path: string[]): Promise<number[]> {
-  const [box] = await findBoxes(read, track, path);
-  const rows = box ? (await contentOf(read, box, mostIndexBytes)).subarray(8) : Buffer.alloc(0);
-  return Array.from({ length: rows.length >> 2 }, (_, n) => rows.readInt32BE(4 * n));
+  return (await numbersOf(read, track, path, mostIndexBytes)).slice(1);
 }
 
 /** When each keyframe is decoded, which is a few frames before it is shown, from the first that the edit list shows. */
