@@ -10,11 +10,11 @@ import type { Excerpts, Packet } from "./excerpts.ts";
 import type { Made } from "./made.ts";
 import {
   dropsPictures,
+  excerptFilters,
   isBetweenSlots,
   pictureDistance,
   pictureExcerpts,
   pictureOutput,
-  shrinking,
 } from "./pictures.ts";
 import { type Levelling, lostChannel, resampling, type Stretch, soundExcerpt, soundOutput } from "./sound.ts";
 import { chooseSpots, keeping } from "./spots.ts";
@@ -78,7 +78,7 @@ export function pictureLooks(
   return spots.map(({ source, ...stretch }) => ({
     made,
     stretch,
-    filters: [keeping("trim", { ...stretch, from: stretch.from - 0.003 }), ...shrinking(made.stream)],
+    filters: [keeping("trim", { ...stretch, from: stretch.from - 0.003 }), ...excerptFilters(made.stream)],
     allowance: doubtful.some((spot) => spot.source === source) ? ofDoubtful : usual,
     judge(packets) {
       const found = pictureExcerpts(packets);
@@ -151,7 +151,7 @@ export function copyLooks(copyOf: Stream, made: Made): Look[] {
   const frames = stream.kind === "video" ? Math.ceil(copyPixels / (stream.width * stream.height)) : 0;
   const filters =
     stream.kind === "video"
-      ? [`trim=end_frame=${Math.min(100, Math.max(2, frames))}`, ...shrinking(stream)]
+      ? [`trim=end_frame=${Math.min(100, Math.max(2, frames))}`, ...excerptFilters(stream)]
       : [`atrim=duration=${time(2 + made.seekError)}`, ...resampling];
   const ends = {
     start,

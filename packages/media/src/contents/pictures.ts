@@ -27,7 +27,7 @@ export function toExcerpt(matrix: string, range: "tv" | "pc"): string[] {
 }
 
 /** From an output's frames to excerpts, in the colours that its tags give a player. */
-export function shrinking(stream: VideoStream): string[] {
+export function excerptFilters(stream: VideoStream): string[] {
   return [...untagging(stream.colour), ...toExcerpt(scalerMatrix(stream), isFullRange(stream) ? "pc" : "tv")];
 }
 

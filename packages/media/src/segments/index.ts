@@ -16,7 +16,6 @@ export {
   segmentsCommand,
   segmentsPart,
 } from "./grid.ts";
-export { indexedKeyframes, type PictureGroup } from "./keyframes.ts";
 export {
   evenSpans,
   keyframeSpans,

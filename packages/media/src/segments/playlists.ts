@@ -1,9 +1,9 @@
 import type { Segment } from "../hls/master.ts";
 import type { AudioTrack, WebPlan } from "../plan/plan.ts";
+import type { PictureGroup } from "../probe/keyframes.ts";
 import { usualCeiling } from "../video/ceiling.ts";
 import { isSoundCopied, soundBitrate, type TimeSpan } from "./cut.ts";
 import { clockOffset } from "./fragments.ts";
-import type { PictureGroup } from "./keyframes.ts";
 
 // What a stream's playlists list before its segments have been made.
 

@@ -30,7 +30,7 @@ async function verify(tools: Tools, plan: AudioPlan, encoded: Encoded): Promise<
     throw new FleetError("VERIFY_FAILED", "the cover is missing");
   const placed = placeChapters(plan, edit);
   checkChapters(plan.format, placed.chapters, output.chapters);
-  await checkContents(tools, plan, encoded, await streamsOfFile(plan, encoded.path, output));
+  await checkContents(tools, plan, encoded, await streamsOfFile(encoded.path, output));
   const facts = describeOutput(plan, encoded, output, [
     ...warnings,
     ...placed.warnings,

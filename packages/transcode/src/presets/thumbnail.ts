@@ -21,7 +21,7 @@ export const thumbnail: Preset<ResolvedOptions<"thumbnail">, ThumbnailPlan> = {
   async verify(tools, plan, encoded) {
     const output = await readFacts(tools, encoded.path, { container: "jpeg_pipe" }).catch(explainUnreadable);
     checkStreams(plan, output);
-    await checkContents(tools, plan, encoded, await streamsOfFile(plan, encoded.path, output));
+    await checkContents(tools, plan, encoded, await streamsOfFile(encoded.path, output));
     return describeOutput(plan, encoded, output, [...plan.warnings, ...(encoded.isBlack ? [black] : [])]);
   },
 };

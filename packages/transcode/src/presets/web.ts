@@ -24,7 +24,7 @@ async function verify(tools: Tools, planned: WebPlan, encoded: Encoded): Promise
     throw new FleetError("VERIFY_FAILED", `the video came out with ${found} frames, not ${encoded.frames}`);
   }
   const lacking = await compareMp4(tools, plan, encoded, verified);
-  await checkContents(tools, verified.done, encoded, await streamsOfFile(plan, encoded.path, output));
+  await checkContents(tools, verified.done, encoded, await streamsOfFile(encoded.path, output));
   return describeOutput(plan, encoded, output, [...warnings, ...lacking]);
 }
 

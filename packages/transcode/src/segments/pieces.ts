@@ -67,7 +67,9 @@ async function pieceOf(bytes: Buffer, { start, end }: TimeSpan): Promise<Piece> 
 /** In seconds on the output's clock. A file without an index is read whole. */
 export async function findKeyframes(tools: Tools, plan: WebPlan): Promise<PictureGroup[]> {
   const { path, facts } = plan.source;
-  const indexed = await withFile(path, (read, size) => indexedKeyframes(plan, read, size));
+  const indexed = await withFile(path, (read, size) =>
+    indexedKeyframes(plan.source, plan.video.stream, read, size),
+  );
   if (indexed.length > 1) return indexed;
   const clock = clockOf([plan]);
   const groups: PictureGroup[] = [];

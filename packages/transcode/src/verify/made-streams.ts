@@ -5,23 +5,20 @@ import {
   type HlsPlan,
   indexedKeyframes,
   type MediaFacts,
-  type Plan,
   renditionNames,
   renditionStream,
   type Stream,
   videoStreams,
-  type WebPlan,
 } from "@ffleet/media";
 import { readRenditions } from "../hls/renditions.ts";
 import { withFile } from "../probe/read-file.ts";
 import type { MadeStreams } from "./contents.ts";
 
-export async function streamsOfFile(plan: Plan, path: string, facts: MediaFacts): Promise<MadeStreams> {
+export async function streamsOfFile(path: string, facts: MediaFacts): Promise<MadeStreams> {
   const source = { path: basename(path), facts };
   const video = [];
   for (const stream of videoStreams(facts)) {
-    const own = { ...plan, source, video: { ...plan.video, stream } } as WebPlan;
-    const groups = await withFile(path, (read, size) => indexedKeyframes(own, read, size));
+    const groups = await withFile(path, (read, size) => indexedKeyframes(source, stream, read, size));
     const keyframes = groups.map(({ start }) => start);
     video.push(fileStream(source, stream, keyframes));
   }

@@ -1,12 +1,11 @@
-import type { WebPlan } from "../plan/plan.ts";
+import type { Source } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
-import { findBoxes } from "../probe/boxes.ts";
-import { childrenOf, field, ids, readMatroska } from "../probe/ebml.ts";
-import { audioStreams } from "../probe/facts.ts";
-import { tickOf } from "../probe/frame-index.ts";
-import { editsOf, sampleTable } from "../probe/mp4-tracks.ts";
-import type { ReadAt } from "../probe/promised-size.ts";
-import { clockOf } from "../tasks/decode.ts";
+import { findBoxes } from "./boxes.ts";
+import { childrenOf, field, ids, readMatroska } from "./ebml.ts";
+import { audioStreams, type MediaFacts, type VideoStream } from "./facts.ts";
+import { tickOf } from "./frame-index.ts";
+import { editsOf, sampleTable } from "./mp4-tracks.ts";
+import type { ReadAt } from "./promised-size.ts";
 
 // ffprobe lists keyframes only by reading the whole file, which for a film on a NAS takes minutes. The two common
 // containers have an index of them.
@@ -18,26 +17,35 @@ export interface PictureGroup {
 }
 
 /** Matroska tells where keyframes lie, so a group's size is that of all tracks, less the sound of a stated bitrate. */
-async function matroskaGroups(plan: WebPlan, read: ReadAt, size: number): Promise<PictureGroup[]> {
+async function matroskaGroups(
+  facts: MediaFacts,
+  stream: VideoStream,
+  read: ReadAt,
+  size: number,
+): Promise<PictureGroup[]> {
   const [tracks, cues] = await readMatroska(read, size, [ids.tracks, ids.cues]);
-  const track = field(childrenOf(tracks, ids.trackEntry)[plan.video.stream.index], ids.trackNumber);
-  const clock = clockOf([plan]);
+  const track = field(childrenOf(tracks, ids.trackEntry)[stream.index], ids.trackNumber);
+  const tick = tickOf(stream.timeBase);
   const keyframes = childrenOf(cues).flatMap((cue) => {
     const ticks = field(cue, ids.cueTime);
     const own = childrenOf(cue, ids.cuePositions).find((one) => field(one, ids.cueTrack) === track);
     const position = (field(own, ids.cueCluster) ?? 0) + (field(own, ids.cueInCluster) ?? 0);
-    return own && ticks !== undefined ? { start: clock(ticks), position } : [];
+    return own && ticks !== undefined ? { start: ticks * tick - facts.start, position } : [];
   });
-  const soundRate = audioStreams(plan.source.facts).reduce((total, { bitrate = 0 }) => total + bitrate, 0);
+  const soundRate = audioStreams(facts).reduce((total, { bitrate = 0 }) => total + bitrate, 0);
   return keyframes.map(({ start, position }, n) => {
-    const next = keyframes[n + 1] ?? { start: plan.mediaSeconds ?? start, position: size };
+    const next = keyframes[n + 1] ?? { start: facts.seconds ?? start, position: size };
     return { start, bytes: Math.max(0, next.position - position - (soundRate * (next.start - start)) / 8) };
   });
 }
 
 /** A group starts when its keyframe is decoded, which is a few frames before it is shown. */
-async function mp4Groups(plan: WebPlan, read: ReadAt, size: number): Promise<PictureGroup[]> {
-  const { stream } = plan.video;
+async function mp4Groups(
+  facts: MediaFacts,
+  stream: VideoStream,
+  read: ReadAt,
+  size: number,
+): Promise<PictureGroup[]> {
   const track = (await findBoxes(read, { from: 0, to: size }, ["moov", "trak"]))[stream.index];
   if (!track) return [];
   const samples = (type: string) => sampleTable(read, track, type);
@@ -49,7 +57,7 @@ async function mp4Groups(plan: WebPlan, read: ReadAt, size: number): Promise<Pic
     await samples("stsz"),
   ];
   const shownFrom = (await editsOf(read, track))[0]?.from ?? 0;
-  const [origin, tick] = [delayOf(stream, plan.source.facts), tickOf(stream.timeBase)];
+  const [origin, tick] = [delayOf(stream, facts), tickOf(stream.timeBase)];
   const groups: PictureGroup[] = [];
   for (let row = 0, sample = 1, time = delay - shownFrom; row < durations.length; row += 2) {
     for (let left = durations[row] ?? 0; left > 0 && sample < 2 ** 25; left--, sample++) {
@@ -62,9 +70,14 @@ async function mp4Groups(plan: WebPlan, read: ReadAt, size: number): Promise<Pic
   return groups;
 }
 
-/** The keyframes in a file's own index, in seconds on the output's clock and to within a few frames. Empty without one. */
-export async function indexedKeyframes(plan: WebPlan, read: ReadAt, size: number): Promise<PictureGroup[]> {
-  const { container } = plan.source.facts;
-  if (container === "matroska") return matroskaGroups(plan, read, size);
-  return container === "mov" ? mp4Groups(plan, read, size) : [];
+/** The keyframes in a file's own index, in seconds from its start and to within a few frames. Empty without one. */
+export async function indexedKeyframes(
+  { facts }: Source,
+  stream: VideoStream,
+  read: ReadAt,
+  size: number,
+): Promise<PictureGroup[]> {
+  const { container } = facts;
+  if (container === "matroska") return matroskaGroups(facts, stream, read, size);
+  return container === "mov" ? mp4Groups(facts, stream, read, size) : [];
 }
