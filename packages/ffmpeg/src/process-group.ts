@@ -11,7 +11,7 @@ const isWindows = process.platform === "win32";
 const killAfterMs = 2000;
 
 // The shell waits for a line before it becomes the tool, so the tool never runs unwatched or unconfined.
-const gate = `read -r _ && exec "$0" "$@" </dev/null`;
+const gate = `read -r _ && exec "$0" "$@"`;
 
 export interface Confinement {
   nice: number;
@@ -21,6 +21,7 @@ export interface Confinement {
 
 interface Surroundings {
   cwd?: string;
+  stdin?: string;
   /** Added to this process's. */
   env?: Record<string, string>;
 }
@@ -43,7 +44,12 @@ export class ProcessGroup {
   #killTimer: NodeJS.Timeout | undefined;
   #setUpError: unknown;
 
-  constructor(file: string, args: string[], { nice, adopt }: Confinement, { cwd, env }: Surroundings = {}) {
+  constructor(
+    file: string,
+    args: string[],
+    { nice, adopt }: Confinement,
+    { cwd, env, stdin = "" }: Surroundings = {},
+  ) {
     const options = { cwd, env, buffer: false, reject: false, detached: !isWindows } as const;
     const child = isWindows
       ? execa(file, args, options)
@@ -73,7 +79,7 @@ export class ProcessGroup {
     try {
       adopt?.(child.pid);
       renice(child.pid, nice, () => this.#isAlive);
-      child.stdin.end("\n");
+      child.stdin.end(isWindows ? stdin : `\n${stdin}`);
     } catch (error) {
       this.#setUpError = error;
       this.kill();

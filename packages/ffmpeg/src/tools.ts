@@ -16,6 +16,8 @@ export interface Installation {
 
 export interface RunOptions {
   cwd?: string;
+  /** What the tool reads as `pipe:0`, such as a filter graph that is too long for a command line. */
+  stdin?: string;
   /** Kills this one run, whose call then rejects with the signal's reason. */
   signal?: AbortSignal;
   /** The bytes that the tool needs, where it runs outside an encode and that is more than a probe's usual. */

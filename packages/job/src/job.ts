@@ -1,3 +1,4 @@
+import type { JobEdit } from "./edit.ts";
 import type { JobError } from "./errors.ts";
 import type { Priority } from "./priority.ts";
 
@@ -38,6 +39,13 @@ export interface Edit {
   outroSeconds: number;
 }
 
+/** A part of the input, from `start` to `end`, that the output has from `at` on. All are in seconds. */
+export interface KeptPart {
+  start: number;
+  end: number;
+  at: number;
+}
+
 /** What verification learnt about an output. */
 export interface OutputFacts {
   /** `remux` when no stream was encoded again; `skip` when this very output was already there. */
@@ -48,6 +56,8 @@ export interface OutputFacts {
   height?: number;
   loudness?: Loudness;
   edit?: Edit;
+  /** For a job with an `edit`: the map from the input's times to the output's. */
+  timeMap?: KeptPart[];
   warnings: Warning[];
 }
 
@@ -86,6 +96,7 @@ export interface Job {
   output: string;
   /** Where the request had them. `preset`, `options` and `output` are then those of the first. */
   outputs?: Record<string, OutputSpec>;
+  edit?: JobEdit;
   groups: string[];
   key?: string;
   meta: Record<string, unknown>;

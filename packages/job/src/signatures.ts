@@ -38,10 +38,14 @@ export function takeSignatures<Request>(request: Request): { unsigned: Request; 
   const whole = unsignOptions(request);
   if (!isObject(whole) || Array.isArray(whole)) return { unsigned: request, signatures };
   const { input, outputs } = whole;
+  const { edit } = mapInputs({ preset: "", options: {}, edit: whole.edit }, ({ location }) =>
+    unsign(location, signatures),
+  );
   const each = isObject(outputs) && !Array.isArray(outputs) ? Object.entries(outputs) : undefined;
   const unsigned = {
     ...whole,
     input: unsign(input, signatures),
+    ...(edit !== undefined && { edit }),
     ...(each && { outputs: Object.fromEntries(each.map(([name, output]) => [name, unsignOptions(output)])) }),
   };
   // Only strings have changed, into strings.

@@ -59,6 +59,7 @@ const result = z.object({
       outroSeconds: z.number(),
     })
     .optional(),
+  timeMap: z.array(z.object({ start: z.number(), end: z.number(), at: z.number() })).optional(),
   warnings: z.array(z.object({ code: z.string(), message: z.string() })),
 });
 

@@ -40,18 +40,18 @@ export function recipeKey(recipe: Recipe, given: Options, files: string[]): Reci
     const hash = sha256(JSON.stringify(terms)).slice(0, 32);
     return { asked: hash, resolved: hash, terms, legacyTerms: terms };
   }
-  const { preset, options } = recipe;
+  const { preset, options, edit } = recipe;
   const defaults = firstDefaults[preset] ?? {};
   const resolved = sortedEntries(options).filter(([name]) => name !== "cover" && name !== "pictureFrom");
   // The output's extension chooses the format.
   const chosen = resolved.filter(([name]) => given[name] !== undefined || name === "format");
   const termsOf = (options: Options) => [
     preset,
-    sortedEntries({ ...options, ...Object.fromEntries(chosen) }),
+    sortedEntries({ ...options, ...Object.fromEntries(chosen), edit }),
   ];
   return {
-    asked: hashOptions(preset, given, files),
-    resolved: hashOptions(preset, options, files),
+    asked: hashOptions(preset, { ...given, edit }, files),
+    resolved: hashOptions(preset, { ...options, edit }, files),
     terms: termsOf(Object.fromEntries(resolved.filter(([name]) => name in defaults))),
     legacyTerms: termsOf(defaults),
   };
@@ -62,7 +62,8 @@ export function unlabelledKey(recipe: Recipe, given: Options) {
   const [resolved, asked] = [withoutLabels(recipe), withoutLabels({ preset: recipe.preset, options: given })];
   if (!resolved || !asked) return undefined;
   const files = inputsOf(resolved).map(({ location }) => location);
-  const hash = ({ options }: { options: object }) => hashOptions(recipe.preset, options, files);
+  const hash = ({ options }: { options: object }) =>
+    hashOptions(recipe.preset, { ...options, edit: recipe.edit }, files);
   return { recipe: { asked: hash(asked), resolved: hash(resolved) }, files };
 }
 

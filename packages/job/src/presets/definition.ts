@@ -19,6 +19,8 @@ export interface PresetDefinition<
   plays?: "sound" | "video";
   /** It is a picture of the sound. In a job that makes sound and no video, it shows that sound instead of the input's. */
   drawsSound?: boolean;
+  /** Its output is the input itself or a command's, to which a job's `edit` cannot apply. */
+  refusesEdit?: boolean;
   makes(options: z.output<Schema>): OutputForm;
   /** The ffmpeg encoders that a host must have, should no stream be fit to copy. */
   encoders(options: z.output<Schema>): string[];

@@ -1,9 +1,10 @@
+import { editInputs } from "../edit.ts";
 import { builtInPresets, isBuiltIn } from "./built-in.ts";
 import type { Recipe } from "./recipe.ts";
 
-/** A location that one of a preset's options names. */
+/** A location that one of a preset's options names, or the job's edit. */
 export interface OptionInput {
-  /** Such as `subtitles.0.file`. */
+  /** Such as `subtitles.0.file` or `edit.intro`. */
   option: string;
   location: string;
   isFolder: boolean;
@@ -12,6 +13,7 @@ export interface OptionInput {
 interface Chosen {
   preset: string;
   options: object;
+  edit?: unknown;
 }
 
 type Change = (input: OptionInput) => unknown;
@@ -28,17 +30,22 @@ function walk(value: unknown, pattern: string[], at: string[], isFolder: boolean
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, enter(inner, key)]));
 }
 
-/** The same preset and options, resolved or not, with something else in place of each location that they read. */
+/** The same preset, options and edit, resolved or not, with something else in place of each location that they read. */
 export function mapInputs<C extends Chosen = Recipe>(chosen: C, change: Change): C {
   const inputs = isBuiltIn(chosen.preset) ? builtInPresets[chosen.preset].inputs : undefined;
-  const options = Object.entries(inputs ?? {}).reduce<unknown>(
-    (changed, [pattern, kind]) => walk(changed, pattern.split("."), [], kind === "folder", change),
-    chosen.options,
-  );
-  return { ...chosen, options };
+  const walkAll = (value: unknown, patterns: object, at: string[]) =>
+    Object.entries(patterns).reduce(
+      (changed, [pattern, kind]) => walk(changed, pattern.split("."), at, kind === "folder", change),
+      value,
+    );
+  return {
+    ...chosen,
+    options: walkAll(chosen.options, inputs ?? {}, []),
+    ...(chosen.edit !== undefined && { edit: walkAll(chosen.edit, editInputs, ["edit"]) }),
+  };
 }
 
-/** The locations that a preset's options read, in a fixed order. */
+/** The locations that a preset's options and an edit read, in a fixed order. */
 export function inputsOf(chosen: Chosen): OptionInput[] {
   const found: OptionInput[] = [];
   mapInputs(chosen, (input) => found.push(input));

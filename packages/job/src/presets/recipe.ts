@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { JobEdit } from "../edit.ts";
 import { FleetError } from "../errors.ts";
 import { extensionOf } from "../location.ts";
 import { unknownName, validate } from "../validate.ts";
@@ -8,15 +9,17 @@ import type { OutputForm, PresetDefinition } from "./definition.ts";
 import type { OperatorPreset } from "./operator.ts";
 
 /** A preset with the defaults of its options filled in: all that decides how an input becomes an output. */
-export type Recipe =
+export type Recipe = { edit?: JobEdit } & (
   | { [P in BuiltInPreset]: { preset: P; options: ResolvedOptions<P> } }[BuiltInPreset]
-  | { preset: "operator"; options: OperatorPreset };
+  | { preset: "operator"; options: OperatorPreset }
+);
 
 interface RecipeRequest {
   preset: string;
   options?: Record<string, unknown>;
   /** Where it is known, its extension picks the audio format. */
   output?: string;
+  edit?: JobEdit;
 }
 
 /** Extensions that mean a format, under the one that ffleet itself would use. */
@@ -71,11 +74,24 @@ function parseRecipe(
   return { preset: "operator", options: definition } satisfies Recipe;
 }
 
+/** These take the picture as the input has it. */
+const uneditedOptions = ["seekable", "pictureFrom"];
+
+function withEdit(recipe: Recipe, { preset, options = {}, edit }: RecipeRequest): Recipe {
+  if (!edit) return recipe;
+  const option = uneditedOptions.find((name) => options[name]);
+  if (!isBuiltIn(preset) || builtInPresets[preset].refusesEdit || option) {
+    const what = option ? `the option ${option}` : `the preset ${preset}`;
+    throw new FleetError("INVALID_JOB", `edit: expected none, as ${what} does not take one`);
+  }
+  return { ...recipe, edit };
+}
+
 /** Throws INVALID_JOB for an unknown preset, a bad option, or an output named as another format. */
 export function resolveRecipe(request: RecipeRequest, operatorPresets: OperatorPreset[] = []): Recipe {
   const extension = extensionOf(request.output ?? "");
   const named = Object.hasOwn(formatByExtension, extension) ? formatByExtension[extension] : undefined;
-  const recipe = parseRecipe(request, named, operatorPresets);
+  const recipe = withEdit(parseRecipe(request, named, operatorPresets), request);
   const made = extensionFor(recipe);
   // The file would take the folder's name, and block every later output in that folder.
   if (made !== "" && request.output?.endsWith("/")) {
