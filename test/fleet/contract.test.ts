@@ -1,14 +1,20 @@
 import { hasEnded } from "@ffleet/job";
+import { Fleet } from "@ffleet/sdk";
 import { FakeFleet } from "@ffleet/sdk/testing";
+import { readSettings } from "@ffleet/settings";
+import { pino } from "pino";
+import { Registry } from "prom-client";
 import { describe, expect, test, vi } from "vitest";
+import { startServer } from "../../apps/server/src/index.ts";
 import { openQueue, someResult } from "../support/queue.ts";
 import { reach } from "../support/rig.ts";
+import { token } from "../support/server.ts";
 import { useFleet } from "../support/use-rig.ts";
 
-// One suite for Fleet and FakeFleet, so that the fake cannot drift.
+// One suite for the three drivers, so that none can drift.
 
 /** The real queue, with a test in its workers' place. */
-async function real() {
+async function real(connect = async (rig) => rig.fleet) {
   const rig = await useFleet();
   const { lease } = openQueue(rig);
   const held = new Map();
@@ -27,7 +33,7 @@ async function real() {
       .then(how)
       .finally(() => held.delete(id));
   return {
-    fleet: rig.fleet,
+    fleet: await connect(rig),
     progress: async (id, fraction) => {
       (await hold(id)).report({ progress: fraction * 100 });
       await reach(rig.fleet.job(id), ({ progress }) => progress === fraction);
@@ -36,6 +42,19 @@ async function real() {
       end(id, (each) => each.succeed({ ...someResult, bytes }, { outputBytes: bytes })),
     fail: (id, code) => end(id, (each) => each.fail({ code, message: "it failed" })),
   };
+}
+
+async function byServer(rig) {
+  const settings = readSettings({}, [rig.env]);
+  const server = await startServer({
+    settings,
+    token,
+    log: pino({ level: "silent" }),
+    registry: new Registry(),
+  });
+  const fleet = new Fleet({ url: server.url, token });
+  rig.defer(() => fleet.close().then(server.close));
+  return fleet;
 }
 
 async function fake() {
@@ -58,6 +77,7 @@ const idsOf = (jobs) => jobs.map(({ id }) => id);
 
 describe.each([
   ["Fleet", real],
+  ["Fleet over HTTP", () => real(byServer)],
   ["FakeFleet", fake],
 ])("%s", (_, open) => {
   test("refuses bad requests, each by itself", async () => {

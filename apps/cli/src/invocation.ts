@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { Fleet } from "@ffleet/sdk";
 import { readSettings, redisAddress, type Settings } from "@ffleet/settings";
 import { type Command, Option } from "commander";
@@ -5,6 +7,7 @@ import { Output } from "./terminal/output.ts";
 
 /** The flags that stand for settings. */
 interface SettingFlags {
+  url?: string;
   redis?: string;
   data?: string;
   prefix?: string;
@@ -28,6 +31,11 @@ export interface Invocation<Flags = unknown> {
   fleet: Fleet;
 }
 
+/** Whether a fleet is set up, for a command that can do without one. */
+export function hasFleet({ FFLEET_URL, FFLEET_REDIS_URL, FFLEET_DATA }: Settings): boolean {
+  return (FFLEET_URL ?? FFLEET_REDIS_URL) !== undefined || existsSync(join(FFLEET_DATA, "redis.sock"));
+}
+
 export function repeatable(flags: string, description: string): Option {
   return new Option(flags, description).argParser<string[] | undefined>((value, earlier) => [
     ...(earlier ?? []),
@@ -35,7 +43,16 @@ export function repeatable(flags: string, description: string): Option {
   ]);
 }
 
+/** For a command that reaches the fleet by its Redis or its server. */
 export function withFleetFlags(command: Command): Command {
+  const url = new Option(
+    "--url <url>",
+    "use the fleet's server in place of its Redis (FFLEET_URL, with FFLEET_TOKEN)",
+  );
+  return withRedisFlags(command.addOption(url.conflicts(["redis", "data", "prefix"])));
+}
+
+export function withRedisFlags(command: Command): Command {
   return command
     .option("--redis <url>", "the fleet's Redis (FFLEET_REDIS_URL; default: the one that `ffleet up` runs)")
     .option(
@@ -53,6 +70,7 @@ export function act<Flags>(
   command.option("--json", "print one JSON object per line").action(async () => {
     const flags = command.opts<SettingFlags>();
     const settings = readSettings({
+      FFLEET_URL: flags.url,
       FFLEET_REDIS_URL: flags.redis,
       FFLEET_DATA: flags.data,
       FFLEET_PREFIX: flags.prefix,
@@ -64,7 +82,11 @@ export function act<Flags>(
       FFLEET_PORT: flags.port,
       FFLEET_SHARE: flags.share,
     });
-    const fleet = new Fleet({ redis: redisAddress(settings), prefix: settings.FFLEET_PREFIX });
+    // A flag that names a Redis wins over a server in the environment.
+    if ((flags.redis ?? flags.data ?? flags.prefix) || !command.options.some(({ long }) => long === "--url"))
+      settings.FFLEET_URL = undefined;
+    const { FFLEET_URL: url, FFLEET_PREFIX: prefix } = settings;
+    const fleet = new Fleet(url ? { url } : { redis: redisAddress(settings), prefix });
     try {
       const output = new Output(flags.json ?? false);
       process.exitCode =

@@ -1,5 +1,6 @@
 import type { Store } from "@ffleet/queue";
 import type { Fleet } from "@ffleet/sdk";
+import type { Driver } from "@ffleet/sdk/internal";
 import type { Log } from "@ffleet/service";
 import type { Settings } from "@ffleet/settings";
 import type { Registry } from "prom-client";
@@ -15,6 +16,7 @@ export interface ServerOptions {
 /** What the parts of a running server share. */
 export interface ServerContext extends ServerOptions {
   fleet: Fleet;
+  driver: Driver;
   /** For what the SDK has no call for. */
   store: Store;
 }

@@ -8,17 +8,19 @@ import { sendPlainPage, wantsPage } from "./plain-page.ts";
 const statuses: Partial<Record<ErrorCode, number>> = {
   // The request was in order, and its file could not be probed or made playable.
   ...Object.fromEntries([...failureCodes, "CANCELLED"].map((code) => [code, 422])),
+  UNAUTHORIZED: 401,
+  FORBIDDEN: 403,
+  NOT_FOUND: 404,
   JOB_NOT_FOUND: 404,
   INPUT_NOT_FOUND: 404,
   KEY_CONFLICT: 409,
+  TOO_LARGE: 413,
   REDIS_UNREACHABLE: 503,
   WORKER_UNAVAILABLE: 503,
   INVALID_SETTINGS: 503,
 };
 
-type HttpCode = "UNAUTHORIZED" | "CROSS_SITE" | "NOT_FOUND" | "TOO_LARGE" | "INTERNAL";
-
-function problemPage(status: number, code: ErrorCode | HttpCode, message: string): string {
+function problemPage(status: number, code: ErrorCode, message: string): string {
   const text = code === "NOT_FOUND" ? "Check the address for a typing mistake." : message;
   return `<main>
   <h1>${status === 404 ? "There is no such page" : "This page cannot be shown"}</h1>
@@ -27,12 +29,7 @@ function problemPage(status: number, code: ErrorCode | HttpCode, message: string
 </main>`;
 }
 
-export function sendProblem(
-  reply: FastifyReply,
-  status: number,
-  code: ErrorCode | HttpCode,
-  message: string,
-) {
+export function sendProblem(reply: FastifyReply, status: number, code: ErrorCode, message: string) {
   if (wantsPage(reply.request)) return sendPlainPage(reply, status, problemPage(status, code, message));
   return reply.status(status).type("application/json").send({ error: { code, message } });
 }

@@ -1,10 +1,12 @@
 import { messageOf } from "@ffleet/job";
 import { Store } from "@ffleet/queue";
-import { Fleet } from "@ffleet/sdk";
+import { Client, redisDriver } from "@ffleet/sdk/internal";
 import { listen } from "@ffleet/service";
 import { redisAddress } from "@ffleet/settings";
 import { addGuard } from "./access/guard.ts";
+import { addChangesRoute } from "./api/changes.ts";
 import { addDeadLetterRoutes } from "./api/dead-letters.ts";
+import { addDriverRoutes } from "./api/driver.ts";
 import { addEventRoutes } from "./api/events.ts";
 import { addFleetRoutes } from "./api/fleet.ts";
 import { addGroupRoutes } from "./api/groups.ts";
@@ -28,6 +30,8 @@ const parts: ((app: App, context: ServerContext) => void | Promise<void>)[] = [
   addJobRoutes,
   addProbeRoute,
   addEventRoutes,
+  addChangesRoute,
+  addDriverRoutes,
   addGroupRoutes,
   addDeadLetterRoutes,
   addFleetRoutes,
@@ -46,9 +50,10 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
   const { settings, log } = options;
   const endpoint = webhookEndpoint(settings);
   const [address, prefix] = [redisAddress(settings), settings.FFLEET_PREFIX];
-  const fleet = new Fleet({ redis: address, prefix });
+  const driver = redisDriver(settings);
+  const fleet = new Client(driver);
   const store = new Store({ address, prefix });
-  const context: ServerContext = { ...options, fleet, store };
+  const context: ServerContext = { ...options, fleet, driver, store };
   const sender = endpoint && new WebhookSender(context, endpoint);
   const app = createApp(log);
 

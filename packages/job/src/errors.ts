@@ -35,7 +35,15 @@ export type ErrorCode =
   | "KEY_CONFLICT"
   | "JOB_NOT_FOUND"
   | "WORKER_UNAVAILABLE"
-  | "REDIS_UNREACHABLE";
+  | "REDIS_UNREACHABLE"
+  | "SERVER_UNREACHABLE"
+  // Only a server gives these.
+  | "UNAUTHORIZED"
+  | "FORBIDDEN"
+  | "CROSS_SITE"
+  | "NOT_FOUND"
+  | "TOO_LARGE"
+  | "INTERNAL";
 
 export function isRetried(code: ErrorCode): boolean {
   return retriedCodes.some((retried) => retried === code);
@@ -87,6 +95,11 @@ export class Unsupported extends FleetError {
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && "code" in error && codes.some((code) => code === error.code);
+}
+
+/** Whether the fleet is away, so that the same call may work later. */
+export function isUnreachable(error: unknown): boolean {
+  return hasCode(error, "REDIS_UNREACHABLE", "SERVER_UNREACHABLE");
 }
 
 export function messageOf(error: unknown): string {

@@ -13,11 +13,11 @@ import {
   presetsNeeded,
   recipesOf,
   resolveRecipe,
-  type Signatures,
   takeSignatures,
   toSpec,
   wantsFreshSignature,
 } from "@ffleet/job";
+import type { CheckedRequest } from "./driver.ts";
 import { jobHandle } from "./job-handle.ts";
 import type { AddOutcome } from "./types.ts";
 import type { Connection } from "./watcher.ts";
@@ -25,22 +25,16 @@ import type { Connection } from "./watcher.ts";
 /** A batch is one Redis script, and nothing else is served while it runs. */
 const maxBatch = { jobs: 100, bytes: 2 ** 20 };
 
-interface Checked {
-  spec: JobSpec;
-  signatures: Signatures;
-  asksPriority: boolean;
-}
-
 function refusal(error: unknown): FleetError {
   if (error instanceof FleetError) return error;
   throw error;
 }
 
-function* inBatches(items: Checked[]): Generator<Checked[]> {
-  let batch: Checked[] = [];
+function* inBatches(items: CheckedRequest[]): Generator<CheckedRequest[]> {
+  let batch: CheckedRequest[] = [];
   let bytes = 0;
   for (const item of items) {
-    bytes += JSON.stringify(item).length;
+    bytes += JSON.stringify([item.spec, item.signatures]).length;
     if (batch.push(item) < maxBatch.jobs && bytes < maxBatch.bytes) continue;
     yield batch;
     [batch, bytes] = [[], 0];
@@ -72,8 +66,9 @@ function firstDifference(job: Job, spec: JobSpec): string | undefined {
 async function rejoin(
   { driver }: Connection,
   id: string,
-  { spec, signatures, asksPriority }: Checked,
+  { spec, signatures, request }: CheckedRequest,
 ): Promise<void> {
+  if (!driver.renewSignatures) return;
   const [job] = await driver.read([id]);
   if (!job) return;
   const field = firstDifference(job, spec);
@@ -89,7 +84,8 @@ async function rejoin(
     // The job failed only because its signature had expired, so the new one lets it run.
     if (wantsFreshSignature(job.error)) await driver.replay([id]);
   }
-  if (asksPriority && outranks(spec.priority, job.priority)) await driver.setPriority([id], spec.priority);
+  if (request.priority !== undefined && outranks(spec.priority, job.priority))
+    await driver.setPriority([id], spec.priority);
 }
 
 /** Checks every request, then adds the good ones in order. Rejects only if Redis fails before any is added. */
@@ -99,30 +95,31 @@ export async function addRequests(
   operatorPresets: () => Promise<OperatorPreset[]>,
 ): Promise<AddOutcome[]> {
   let presets: OperatorPreset[] | undefined;
-  const items: (Checked | FleetError)[] = [];
+  const items: (CheckedRequest | FleetError)[] = [];
   for (const request of requests) {
     try {
       const spec = toSpec(request);
       if (!presetsNeeded(spec).every(isBuiltIn)) presets ??= await operatorPresets();
       recipesOf(spec, presets);
-      items.push({
-        spec,
-        signatures: takeSignatures(request).signatures,
-        asksPriority: request.priority !== undefined,
-      });
+      items.push({ request, spec, signatures: takeSignatures(request).signatures });
     } catch (error) {
       if (!hasCode(error, "INVALID_JOB")) throw error;
       items.push(refusal(error));
     }
   }
 
-  const outcomes = new Map<Checked, AddOutcome>();
+  const outcomes = new Map<CheckedRequest, AddOutcome>();
   let outage: FleetError | undefined;
   try {
     for (const batch of inBatches(items.flatMap((item) => (item instanceof FleetError ? [] : item)))) {
       const added = await connection.driver.add(batch);
       for (const [index, item] of batch.entries()) {
-        const { id = "", created = false } = added[index] ?? {};
+        const answer = added[index];
+        if (answer instanceof FleetError) {
+          outcomes.set(item, { ok: false, error: answer });
+          continue;
+        }
+        const { id = "", created = false } = answer ?? {};
         const error = created ? undefined : await rejoin(connection, id, item).catch(refusal);
         outcomes.set(
           item,

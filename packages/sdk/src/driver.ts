@@ -1,4 +1,5 @@
 import type {
+  FleetError,
   Job,
   JobSpec,
   MediaInfo,
@@ -15,14 +16,22 @@ import type { JobFilter, PauseScope } from "./types.ts";
 
 export type Listing = Omit<JobFilter, "state"> & { states?: readonly State[] };
 
+export interface CheckedRequest {
+  /** As it was written, without defaults. */
+  request: { priority?: unknown };
+  spec: JobSpec;
+  signatures: Signatures;
+}
+
 /**
- * Where a fleet's jobs are kept: in Redis, or in memory for tests. It is given only what has been validated, and all
- * that can be said without it is the client's, so that the two behave alike.
+ * Where a fleet's jobs are kept: in Redis, behind a server, or in memory for tests. It is given only what has been
+ * validated, and all that can be said without it is the client's, so that the three behave alike.
  */
 export interface Driver {
-  /** In order, and all or none. A job whose key is taken is not created, and has the other job's id. */
-  add(jobs: { spec: JobSpec; signatures: Signatures }[]): Promise<{ id: string; created: boolean }[]>;
-  renewSignatures(id: string, signatures: Signatures): Promise<void>;
+  /** In order. A job whose key is taken is not created, and has the other job's id. */
+  add(jobs: CheckedRequest[]): Promise<({ id: string; created: boolean } | FleetError)[]>;
+  /** A server has none, as its `add` itself applies a request to the job that has its key. */
+  renewSignatures?(id: string, signatures: Signatures): Promise<void>;
   /** The jobs that exist among these ids, in order. */
   read(ids: string[]): Promise<Job[]>;
   /** As `read`, for up to 200 ids. `lost` are those that are missing, and did not just expire or get purged. */

@@ -1,24 +1,44 @@
-import { validate } from "@ffleet/job";
+import { FleetError, validate } from "@ffleet/job";
 import { readSettings } from "@ffleet/settings";
 import * as z from "zod";
 import { Client } from "./client.ts";
+import type { Driver } from "./driver.ts";
+import { Api } from "./http/api.ts";
+import { httpDriver } from "./http/driver.ts";
 import { redisDriver } from "./redis-driver.ts";
 import type { FleetOptions } from "./types.ts";
 
+/** An error never shows its value. */
+const secret = (error: string) =>
+  z.custom<string>((value) => typeof value === "string", { error, params: { hideInput: true } }).optional();
+
 const fleetOptions = z.strictObject({
-  redis: z
-    .custom<string>((value) => typeof value === "string", {
-      error: "expected a URL or a socket's path",
-      params: { hideInput: true },
-    })
-    .optional(),
+  redis: secret("expected a URL or a socket's path"),
   prefix: z.string().optional(),
+  url: secret("expected an http:// or https:// URL"),
+  token: secret("expected a string"),
 });
 
-/** A producer's way into a fleet. Every call rejects with REDIS_UNREACHABLE within 5 s rather than hang. */
+function driverFor(options: FleetOptions): Driver {
+  const { redis, prefix, url, token } = validate(fleetOptions, options, { code: "INVALID_SETTINGS" });
+  const refuse = (why: string) => new FleetError("INVALID_SETTINGS", why);
+  if (redis && url) throw refuse("expected a server's url or a Redis, got both");
+  const given = { FFLEET_REDIS_URL: redis, FFLEET_PREFIX: prefix, FFLEET_URL: url, FFLEET_TOKEN: token };
+  const settings = readSettings(given);
+  // A customer's token that is missing must not give way to the operator's in the environment.
+  if ("token" in options && !token?.trim()) throw refuse("token: expected a token, got none");
+  if (redis || settings.FFLEET_URL === undefined) {
+    // Redis would not confine the caller to what the token may do.
+    if (token) throw refuse("token: expected a url (FFLEET_URL) too, as only a server checks a token");
+    return redisDriver(settings);
+  }
+  if (settings.FFLEET_TOKEN === undefined) throw refuse("a server's url needs a token: set FFLEET_TOKEN");
+  return httpDriver(new Api(settings.FFLEET_URL, settings.FFLEET_TOKEN));
+}
+
+/** A producer's way into a fleet, by its Redis or its server. If that is unreachable, calls reject rather than hang. */
 export class Fleet extends Client {
   constructor(options: FleetOptions = {}) {
-    const { redis, prefix } = validate(fleetOptions, options, { code: "INVALID_SETTINGS" });
-    super(redisDriver(readSettings({ FFLEET_REDIS_URL: redis, FFLEET_PREFIX: prefix })));
+    super(driverFor(options));
   }
 }

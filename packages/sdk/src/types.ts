@@ -16,6 +16,10 @@ export interface FleetOptions {
   redis?: string;
   /** `FFLEET_PREFIX` unless set. */
   prefix?: string;
+  /** The fleet's server, to use in place of its Redis. `FFLEET_URL` unless this or `redis` is set. */
+  url?: string;
+  /** For the server. `FFLEET_TOKEN` if it is left out. */
+  token?: string;
 }
 
 export interface WaitOptions {

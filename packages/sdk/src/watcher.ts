@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { FleetError, hasCode, hasEnded, type Job } from "@ffleet/job";
+import { FleetError, hasEnded, isUnreachable, type Job } from "@ffleet/job";
 import type { Driver } from "./driver.ts";
 
 const pollMs = 1000;
 const batchSize = 200;
 
-/** A wait outlasts a restart of Redis, but does not hang on one that stays away. */
+/** A wait outlasts a restart of Redis or of the server, but does not hang on one that stays away. */
 const outageMs = 30_000;
 
 export function notFound(id: string): FleetError {
@@ -153,7 +153,7 @@ export class Watcher {
         this.#deliver(batch, await this.#driver.lookUp([...batch.keys()]));
         lastAnswer = performance.now();
       } catch (error) {
-        const mayPass = hasCode(error, "REDIS_UNREACHABLE") && !this.#driver.isClosed;
+        const mayPass = isUnreachable(error) && !this.#driver.isClosed;
         this.#fail(error, mayPass && performance.now() - lastAnswer < outageMs);
         for (const id of batch.keys()) this.#stale.add(id);
         await sleep(100);

@@ -9,6 +9,7 @@ const timer = seconds.refine((value) => value <= 24 * 86_400, "expected at most 
 
 /** Durations are in seconds and sizes in bytes. docs/settings.md describes each. */
 export const schema = z.object({
+  FFLEET_URL: httpUrl.optional(),
   FFLEET_REDIS_URL: redisUrl.optional(),
   // The library's "log" folder is the XDG state folder.
   FFLEET_DATA: path.default(

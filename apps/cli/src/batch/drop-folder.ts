@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { watchMedia } from "@ffleet/folders";
-import { hasCode, messageOf, type Root } from "@ffleet/job";
+import { isUnreachable, messageOf, type Root } from "@ffleet/job";
 import { resolveLinks } from "@ffleet/storage";
 import { usageError } from "../exit.ts";
 import { tell } from "../terminal/output.ts";
@@ -45,7 +45,7 @@ export async function watchDropFolders(
         await take(due);
         due.clear();
       } catch (error) {
-        if (!hasCode(error, "REDIS_UNREACHABLE")) throw error;
+        if (!isUnreachable(error)) throw error;
         tell(`ffleet: ${messageOf(error)}; trying again at the next check of the folder`);
       }
     }

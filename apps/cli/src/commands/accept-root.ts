@@ -3,14 +3,14 @@ import { redisAddress } from "@ffleet/settings";
 import { showRoot } from "@ffleet/storage";
 import type { Command } from "commander";
 import { usageError } from "../exit.ts";
-import { act, withFleetFlags } from "../invocation.ts";
+import { act, withRedisFlags } from "../invocation.ts";
 
 export function addAcceptRootCommand(program: Command): void {
   const command = program
     .command("accept-root")
     .description("confirm that a root is now on a different disk, so that its worker uses it again")
     .argument("<code>", "the code in the worker's message about that root, which `ffleet workers` shows");
-  act(withFleetFlags(command), async ({ args: [code = ""], settings, output }) => {
+  act(withRedisFlags(command), async ({ args: [code = ""], settings, output }) => {
     const store = new Store({ address: redisAddress(settings), prefix: settings.FFLEET_PREFIX });
     const accepted = await new RootRecords(store).accept(code).finally(() => store.close());
     if (!accepted)

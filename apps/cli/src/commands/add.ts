@@ -2,6 +2,7 @@ import {
   builtInPresets,
   closestName,
   FleetError,
+  hasCode,
   isBuiltIn,
   type OperatorPreset,
   priorities,
@@ -35,12 +36,15 @@ async function add(invocation: Invocation<Flags>): Promise<number> {
     presets = await fleet.operatorPresets({ away: true }).catch(unlessMistyped(flags, presets));
   checkFlags(flags, presets);
 
-  const workers = await fleet.workers();
-  const roots = [...settings.FFLEET_ROOTS, ...rootsSeenFromHere(workers)];
+  // A tenant's token does not show the workers, and the server checks its locations.
+  const workers = await fleet.workers().catch((error: unknown) => {
+    if (!hasCode(error, "FORBIDDEN")) throw error;
+  });
+  const roots = [...settings.FFLEET_ROOTS, ...rootsSeenFromHere(workers ?? [])];
   const requests = flags.watch ? [] : await toRequests(args, flags, { settings, roots, presets });
   const locations = flags.watch ? [...args, flags.out].map(toLocation) : locationsOf(requests);
-  if (workers.length === 0) tell("No worker is running yet, so the jobs will wait.");
-  else await assertWithinRoots(locations, await fleet.roots());
+  if (workers?.length === 0) tell("No worker is running yet, so the jobs will wait.");
+  else if (workers) await assertWithinRoots(locations, await fleet.roots());
   if (flags.watch) return addArrivals(invocation, { roots, presets });
 
   const { ids, exitCode } = await enqueue(fleet, requests);

@@ -1,9 +1,8 @@
-import { existsSync } from "node:fs";
-import { builtInPresets, extensionFor, hasCode, type OperatorPreset, resolveRecipe } from "@ffleet/job";
-import { readOperatorPresets, redisAddress } from "@ffleet/settings";
+import { builtInPresets, extensionFor, isUnreachable, type OperatorPreset, resolveRecipe } from "@ffleet/job";
+import { readOperatorPresets } from "@ffleet/settings";
 import type { Command } from "commander";
 import * as z from "zod";
-import { act, type Invocation, withFleetFlags } from "../invocation.ts";
+import { act, hasFleet, type Invocation, withFleetFlags } from "../invocation.ts";
 import { tell } from "../terminal/output.ts";
 import { table } from "../terminal/text.ts";
 
@@ -20,10 +19,10 @@ function optionRow([name, schema]: [string, Schema | boolean]): string[] {
 /** The fleet is asked only if there seems to be one: the list is useful without. */
 async function operatorPresets({ settings, fleet }: Invocation): Promise<OperatorPreset[]> {
   const own = readOperatorPresets(settings);
-  if (settings.FFLEET_REDIS_URL === undefined && !existsSync(redisAddress(settings))) return own;
+  if (!hasFleet(settings)) return own;
   return fleet.operatorPresets().catch((error: unknown) => {
-    if (!hasCode(error, "REDIS_UNREACHABLE")) throw error;
-    tell("Redis is unreachable, so the workers' own presets are not listed.");
+    if (!isUnreachable(error)) throw error;
+    tell("The fleet is unreachable, so the workers' own presets are not listed.");
     return own;
   });
 }

@@ -1,11 +1,9 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { FleetError, hasCode, type MediaInfo, type Signatures, unsign } from "@ffleet/job";
+import { FleetError, hasCode, isUnreachable, type MediaInfo, type Signatures, unsign } from "@ffleet/job";
 import bytes from "bytes";
 import type { Command } from "commander";
 import { rootsFor, toLocation } from "../batch/places.ts";
 import { exitCodes } from "../exit.ts";
-import { act, type Invocation, withFleetFlags } from "../invocation.ts";
+import { act, hasFleet, type Invocation, withFleetFlags } from "../invocation.ts";
 import { count } from "../terminal/text.ts";
 
 function linesOf({
@@ -48,10 +46,10 @@ async function probeHere({ settings }: Invocation, location: string): Promise<Me
 
 /** A fleet answers where one is set up and can reach the file, so that this machine needs no ffmpeg. */
 async function probeAnywhere(invocation: Invocation, location: string): Promise<MediaInfo> {
-  const { FFLEET_REDIS_URL: url, FFLEET_DATA: data } = invocation.settings;
-  if (url === undefined && !existsSync(join(data, "redis.sock"))) return probeHere(invocation, location);
+  if (!hasFleet(invocation.settings)) return probeHere(invocation, location);
   return invocation.fleet.probe(location).catch((error: unknown) => {
-    if (!hasCode(error, "OUTSIDE_ROOTS", "WORKER_UNAVAILABLE", "REDIS_UNREACHABLE")) throw error;
+    if (!hasCode(error, "OUTSIDE_ROOTS", "WORKER_UNAVAILABLE", "FORBIDDEN") && !isUnreachable(error))
+      throw error;
     return probeHere(invocation, location).catch((own: unknown) => {
       throw hasCode(own, "OUTSIDE_ROOTS", "INVALID_SETTINGS") ? error : own;
     });
@@ -72,7 +70,11 @@ export function addProbeCommand(program: Command): void {
         const info = await probeAnywhere(invocation, location);
         output.print({ input, ...info }, [input, ...linesOf(info).map((line) => `  ${line}`)]);
       } catch (error) {
-        if (!(error instanceof FleetError) || hasCode(error, "REDIS_UNREACHABLE", "INVALID_SETTINGS"))
+        if (
+          !(error instanceof FleetError) ||
+          isUnreachable(error) ||
+          hasCode(error, "INVALID_SETTINGS", "UNAUTHORIZED")
+        )
           throw error;
         output.print({ input, error }, [input, `  ${error.code}: ${error.message}`]);
         exitCode = exitCodes.jobFailed;

@@ -1,6 +1,6 @@
 import { FleetError } from "@ffleet/job";
 import type { Command } from "commander";
-import { act, withFleetFlags } from "../invocation.ts";
+import { act, withRedisFlags } from "../invocation.ts";
 import { exitCodeAfter } from "../serve.ts";
 import { onStopSignal } from "../signals.ts";
 
@@ -18,7 +18,7 @@ export function addServerCommand(program: Command): void {
   const command = program
     .command("server")
     .description("serve the HTTP API, Bull Board, the fleet page and webhooks");
-  act(withFleetFlags(withServerFlags(command)), async ({ settings, output }) => {
+  act(withRedisFlags(withServerFlags(command)), async ({ settings, output }) => {
     const token = settings.FFLEET_TOKEN;
     if (token === undefined) {
       throw new FleetError(

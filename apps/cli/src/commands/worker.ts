@@ -1,10 +1,10 @@
 import { redisAddress } from "@ffleet/settings";
 import type { Command } from "commander";
-import { act, repeatable, withFleetFlags } from "../invocation.ts";
+import { act, repeatable, withRedisFlags } from "../invocation.ts";
 import { serveJobs } from "../serve.ts";
 
 export function withWorkerFlags(command: Command): Command {
-  return withFleetFlags(
+  return withRedisFlags(
     command
       .addOption(
         repeatable(

@@ -1,0 +1,124 @@
+import { jobFilter, pageOptions, priority, states } from "@ffleet/job";
+import * as z from "zod";
+import type { App } from "../app.ts";
+import type { ServerContext } from "../context.ts";
+import { answers, byId, job, listOf, whole } from "./schemas.ts";
+
+// What the SDK's HTTP driver needs beyond the other routes. Most are one call of the server's own driver.
+
+const byIds = z.strictObject({ ids: z.array(z.string()).max(200) });
+
+const nothing = answers(z.object({}));
+
+const changed = answers(z.object({ ids: z.array(z.string()) }));
+
+function described<Schema>(operationId: string, summary: string, schema: Schema) {
+  return { schema: { operationId, summary, ...schema } };
+}
+
+export function addDriverRoutes(app: App, { driver, fleet }: ServerContext): void {
+  app.post(
+    "/v1/jobs/lookup",
+    described("lookUpJobs", "Show many jobs. `lost` are the unknown ids, unless they have just expired.", {
+      body: byIds,
+      response: answers(z.object({ jobs: z.array(job), lost: z.array(z.string()) })),
+    }),
+    ({ body }) => driver.lookUp(body.ids),
+  );
+  app.post(
+    "/v1/jobs/ids",
+    described(
+      "listJobIds",
+      "List the ids of jobs, oldest first, each with a cursor that continues after it.",
+      {
+        body: jobFilter
+          .omit({ state: true })
+          .extend({
+            states: z.array(z.enum(states)).min(1).max(states.length).optional(),
+            cursor: pageOptions.shape.cursor,
+          }),
+        response: answers(listOf(z.object({ id: z.string(), cursor: z.string() }))),
+      },
+    ),
+    async ({ body: { cursor, ...listing } }) => {
+      const items = [];
+      for await (const page of driver.list(listing, cursor))
+        if (items.push(...page) >= 100) return { items, nextCursor: page.at(-1)?.cursor ?? null };
+      return whole(items);
+    },
+  );
+  app.post(
+    "/v1/jobs/cancel",
+    described("cancelJobs", "Cancel many jobs, without waiting for them to stop.", {
+      body: byIds,
+      response: nothing,
+    }),
+    ({ body }) => driver.cancel(body.ids).then(() => ({})),
+  );
+  app.post(
+    "/v1/jobs/promote",
+    described("promoteJobs", "Set the priority of many jobs.", {
+      body: byIds.extend({ priority }),
+      response: nothing,
+    }),
+    ({ body }) => driver.setPriority(body.ids, body.priority).then(() => ({})),
+  );
+  app.post(
+    "/v1/jobs/replay",
+    described("replayJobs", "Replay those of these jobs that can be, and return their ids.", {
+      body: byIds.extend({ priority: priority.optional() }),
+      response: changed,
+    }),
+    async ({ body }) => ({ ids: await driver.replay(body.ids, body.priority) }),
+  );
+  app.post(
+    "/v1/jobs/purge",
+    described("purgeJobs", "Purge the dead letters among these jobs, and return their ids.", {
+      body: byIds,
+      response: changed,
+    }),
+    async ({ body }) => ({ ids: await driver.purge(body.ids) }),
+  );
+  app.post(
+    "/v1/jobs/:id/focus",
+    described("focusJob", "Tell a seekable job the seconds that viewers are at.", {
+      params: byId,
+      body: z.strictObject({ seconds: z.array(z.number()) }),
+      response: nothing,
+    }),
+    ({ params, body }) =>
+      fleet
+        .job(params.id)
+        .focus(body.seconds)
+        .then(() => ({})),
+  );
+  app.get(
+    "/v1/roots",
+    described("listRoots", "List the roots of the workers that were seen in the last day.", {
+      response: answers(listOf(z.object({ name: z.string().optional(), path: z.string() }))),
+    }),
+    async () => whole(await driver.roots()),
+  );
+  app.get(
+    "/v1/presets",
+    described("listOperatorPresets", "List the live workers' own presets, or with `away` the last day's.", {
+      querystring: z.strictObject({ away: z.stringbool().default(false) }),
+      response: answers(listOf(z.looseObject({ name: z.string(), extension: z.string() }))),
+    }),
+    async ({ query }) => whole(await fleet.operatorPresets(query)),
+  );
+  app.get(
+    "/v1/pause",
+    described("getPause", "List the priorities that are paused for the whole fleet.", {
+      response: answers(z.object({ paused: z.array(priority) })),
+    }),
+    async () => ({ paused: await driver.paused() }),
+  );
+  app.get(
+    "/v1/time",
+    described("getTime", "Read the clock that jobs' times are on.", {
+      response: answers(z.object({ time: z.iso.datetime() })),
+    }),
+    async () => ({ time: new Date(await driver.now()).toISOString() }),
+  );
+}
