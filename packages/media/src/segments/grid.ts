@@ -1,5 +1,5 @@
 import { runUpFor, time } from "../command/input.ts";
-import type { Plan, WebPlan } from "../plan/plan.ts";
+import type { WebPlan } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
 import { tickOf } from "../probe/frame-index.ts";
 import { taskCommand } from "../tasks/command.ts";
@@ -19,11 +19,6 @@ export const segmentSeconds = 2;
 export interface SegmentRange {
   from: number;
   to: number;
-}
-
-/** Whether it was asked to be. Such a plan knows only the first minute of its source. */
-export function isSeekable(plan: Plan): plan is WebPlan {
-  return "isSeekable" in plan && plan.isSeekable === true;
 }
 
 /** A copied picture needs none, and one of unknown length cannot be listed. */

@@ -6,7 +6,6 @@ export { type Fragment, FragmentReader } from "./fragments.ts";
 export {
   decodeOf,
   hasSegments,
-  isSeekable,
   pictureSeconds,
   type SegmentRange,
   segmentAt,

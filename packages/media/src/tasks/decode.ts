@@ -1,5 +1,5 @@
 import { audioCost } from "../plan/cost.ts";
-import type { Cost, Plan, Size, VideoTrack } from "../plan/plan.ts";
+import type { Cost, Plan, Size, VideoTrack, WebPlan } from "../plan/plan.ts";
 import { hasPalette } from "../probe/facts.ts";
 import { tickOf } from "../probe/frame-index.ts";
 import { isEmbedded } from "../subtitles/cue.ts";
@@ -18,9 +18,13 @@ export interface Decode extends Cuts {
 /** They time every frame, and a seek in them lands where it can be foreseen. */
 const cuttableContainers = ["mov", "matroska", "mpegts", "flv", "avi", "mxf"];
 
-export function isCuttable(plan: Plan): plan is VideoPlan {
-  const { video, source, chunkSeconds } = plan;
-  if (chunkSeconds === undefined || !video?.renditions[0].encoder) return false;
+/** Whether it was asked to be. Its chunks are then cut by the clock, into segments. */
+export function isSeekable(plan: Plan): plan is WebPlan {
+  return "isSeekable" in plan && plan.isSeekable === true;
+}
+
+/** Whether an index of its source's frames tells which of them each chunk will have. */
+export function isIndexable({ source, video }: VideoPlan): boolean {
   return (
     cuttableContainers.includes(source.facts.container) &&
     !hasPalette(video.stream) &&
@@ -29,6 +33,12 @@ export function isCuttable(plan: Plan): plan is VideoPlan {
     // ffmpeg's options take times in whole microseconds.
     tickOf(video.stream.timeBase) >= 1e-6
   );
+}
+
+export function isCuttable(plan: Plan): plan is VideoPlan {
+  const { video, chunkSeconds, mediaSeconds } = plan;
+  if (chunkSeconds === undefined || !video?.renditions[0].encoder) return false;
+  return isSeekable(plan) ? mediaSeconds !== undefined : isIndexable({ ...plan, video });
 }
 
 export const areaOf = ({ width, height }: Size) => width * height;
@@ -85,7 +95,7 @@ export function tasksOf({ plans, chunks }: Decode): Task[] {
   const hasSound = plans.some(
     ({ audio, tap }) => tap?.kind === "sound" || audio.some(({ encoder }) => encoder),
   );
-  const isOne = chunks.length === 1 && !plans[0].range?.start;
+  const isOne = chunks.length === 1 && !plans[0].range?.start && !isSeekable(plans[0]);
   const pictures = chunks.map((chunk) => ({ chunk, hasSound: hasSound && isOne }));
   return hasSound && !isOne ? [...pictures, { hasSound }] : pictures;
 }

@@ -4,6 +4,8 @@ export {
   costOf,
   type Decode,
   isCuttable,
+  isIndexable,
+  isSeekable,
   type Sharers,
   secondsOfTask,
   shareDecodes,

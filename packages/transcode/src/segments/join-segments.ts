@@ -10,7 +10,7 @@ import {
   decodeOf,
   FragmentReader,
   type FrameIndex,
-  isCuttable,
+  isIndexable,
   joinWebCommand,
   readTrailer,
   segmentCount,
@@ -61,7 +61,7 @@ async function gather(plan: WebPlan, init: string, path: string) {
 
 /** Each frame at its time, where the source states that. Elsewhere their number must do, less two that a decoder may hold back. */
 function hasEveryFrame(plan: WebPlan, source: FrameIndex, joined: FrameIndex): boolean {
-  const [wanted, found] = [isCuttable(plan) ? source.times() : undefined, joined.times()];
+  const [wanted, found] = [isIndexable(plan) ? source.times() : undefined, joined.times()];
   if (!found) return false;
   if (!wanted) return Math.abs(source.frames - found.length) <= 2;
   const scale = tickOf(joined.timeBase) / tickOf(source.timeBase);
