@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { FleetError } from "@ffleet/job";
-import { execa } from "execa";
 import which from "which";
+import { interview } from "./interview.ts";
 import { seeThroughLauncher } from "./launchers.ts";
 import type { Installation } from "./tools.ts";
 
@@ -12,11 +12,6 @@ export interface Search {
   ffprobe?: string;
   /** Stands in for PATH. */
   path?: string;
-}
-
-async function ask(file: string, args: string[]): Promise<string> {
-  const { stdout, failed } = await execa(file, args, { stdin: "ignore", timeout: 30_000, reject: false });
-  return failed ? "" : stdout;
 }
 
 /** A build from git has no version number of its own, so builds are told apart by libavformat's: 59027 is 59.27. */
@@ -32,20 +27,23 @@ const oldestLibrary = 59_027;
 const firstPipelinedLibrary = 61_000;
 
 /** The first candidate that `-version` proves fit. A setting that is wrong is never passed over. */
-async function findTool(tool: "ffmpeg" | "ffprobe", search: Search) {
+async function findTool(tool: "ffmpeg" | "ffprobe", search: Search, lists: string[] = []) {
   const setting = `${tool.toUpperCase()}_PATH`;
   const named = search[tool];
   const candidates = (await which(named ?? tool, { all: true, nothrow: true, path: search.path })) ?? [];
   let problem: string | undefined;
   for (const candidate of candidates) {
     const file = await seeThroughLauncher(resolve(candidate));
-    const banner = await ask(file, ["-version"]);
+    const {
+      answers: [banner = "", ...listings],
+      preload,
+    } = await interview(file, ["-version", ...lists]);
     const version = new RegExp(`^${tool} version (\\S+)`).exec(banner)?.[1];
     if (!version)
       problem ??= `${candidate} does not seem to be ${tool}: its -version output was not recognised`;
     else if (libraryVersion(banner) < oldestLibrary)
       problem ??= `${candidate} is version ${version}, and ffleet needs 5.1 or newer`;
-    else return { file, version, banner };
+    else return { file, version, banner, listings, preload };
   }
   throw new FleetError(
     "INVALID_SETTINGS",
@@ -73,12 +71,15 @@ function filtersIn(listing: string): Set<string> {
 
 /** Finds ffmpeg and ffprobe through the settings, then on PATH, and asks what they can do. */
 export async function findInstallation(search: Search = {}): Promise<Installation> {
-  const [ffmpeg, ffprobe] = await Promise.all([findTool("ffmpeg", search), findTool("ffprobe", search)]);
-  const list = (what: string) => ask(ffmpeg.file, ["-hide_banner", what]);
-  const [codecs, filters] = await Promise.all([list("-codecs"), list("-filters")]);
+  const [ffmpeg, ffprobe] = await Promise.all([
+    findTool("ffmpeg", search, ["-codecs", "-filters"]),
+    findTool("ffprobe", search),
+  ]);
+  const [codecs = "", filters = ""] = ffmpeg.listings;
   return {
     ffmpeg: ffmpeg.file,
     ffprobe: ffprobe.file,
+    preloads: { ffmpeg: ffmpeg.preload, ffprobe: ffprobe.preload },
     version: ffmpeg.version,
     isPipelined: libraryVersion(ffmpeg.banner) >= firstPipelinedLibrary,
     configuration: new Set(ffmpeg.banner.match(/--enable-\S+/g)),

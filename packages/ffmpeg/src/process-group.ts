@@ -11,7 +11,8 @@ const isWindows = process.platform === "win32";
 const killAfterMs = 2000;
 
 // The shell waits for a line before it becomes the tool, so the tool never runs unwatched or unconfined.
-const gate = `read -r _ && exec "$0" "$@"`;
+// It sets LD_PRELOAD itself, or it would load the tool's libraries too.
+const gate = `read -r _ && export LD_PRELOAD="$LD_PRELOAD$TOOL_PRELOAD" && exec "$0" "$@"`;
 
 export interface Confinement {
   nice: number;
@@ -24,6 +25,8 @@ interface Surroundings {
   stdin?: string;
   /** Added to this process's. */
   env?: Record<string, string>;
+  /** Libraries to load first. */
+  preload?: string[];
 }
 
 export interface Exit {
@@ -48,9 +51,15 @@ export class ProcessGroup {
     file: string,
     args: string[],
     { nice, adopt }: Confinement,
-    { cwd, env, stdin = "" }: Surroundings = {},
+    { cwd, env, preload = [], stdin = "" }: Surroundings = {},
   ) {
-    const options = { cwd, env, buffer: false, reject: false, detached: !isWindows } as const;
+    const options = {
+      cwd,
+      env: { ...env, TOOL_PRELOAD: preload.join(":") },
+      buffer: false,
+      reject: false,
+      detached: !isWindows,
+    } as const;
     const child = isWindows
       ? execa(file, args, options)
       : execa("/bin/sh", ["-c", gate, file, ...args], options);

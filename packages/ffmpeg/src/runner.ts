@@ -133,7 +133,12 @@ export class Runner implements Tools {
 
     const file = this.installation[tool];
     const { nice = 0, adopt } = this.#options;
-    const group = new ProcessGroup(file, args, { nice, adopt }, { ...options, env: this.relay?.env });
+    const group = new ProcessGroup(
+      file,
+      args,
+      { nice, adopt },
+      { ...options, env: this.relay?.env, preload: this.installation.preloads[tool] },
+    );
     this.#group = group;
     const run: Run = { command: [file, ...args], stdout: "", stderr: "", progress: noProgress };
     this.#current = run;

@@ -4,6 +4,8 @@ import type { ProgressReport } from "./progress.ts";
 export interface Installation {
   ffmpeg: string;
   ffprobe: string;
+  /** The libraries with which each starts soonest. */
+  preloads: Record<"ffmpeg" | "ffprobe", string[]>;
   version: string;
   /** From ffmpeg 7 on, decoding, filtering and encoding run side by side, whatever the thread flags say. */
   isPipelined: boolean;
