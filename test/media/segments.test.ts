@@ -1,6 +1,5 @@
 import { mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Runner } from "@ffleet/ffmpeg";
 import { resolveRecipe } from "@ffleet/job";
 import * as transcode from "@ffleet/transcode";
@@ -26,29 +25,21 @@ test.for([
     const source = await make(`seekable.${extension}`, flash(7, 9), beep(7, 9), coding);
     const plan = await planOf(source);
     const folder = await mkdtemp(join(scratch, "segments-"));
-    const options = {
-      folder,
-      partsFolder: folder,
-      threads: 1,
-      signal: new AbortController().signal,
-      pause: () => sleep(40),
-      keep: async () => {},
-    };
-    for (const range of [
-      { from: 3, to: 4 },
-      { from: 0, to: 3 },
-    ])
-      await transcode.encodeSegments(tools, plan, range, options);
-    expect((await transcode.planJoin(tools, plan, recipe)).isSame).toBe(true);
-    const decode = transcode.wholeDecode(plan);
+    const options = { folder, partsFolder: folder, threads: 1 };
+    const decode = { plans: [plan], ...(await transcode.cutDecode(tools, [plan], { most: 100 })) };
+    const [picture, sound] = transcode.tasksOf(decode);
+    const segments = transcode.partsOfTask(installation, decode, picture);
+    for (const parts of [[segments[3]], segments.slice(0, 3)])
+      await transcode.encodeTask(tools, decode, picture, parts, options);
+    expect([segments.length, (await transcode.planWhole(tools, plan, recipe)).isSeekable]).toEqual([4, true]);
     await transcode.encodeTask(
       tools,
       decode,
-      transcode.soundTask,
-      transcode.partsOfTask(installation, decode, transcode.soundTask),
+      sound,
+      transcode.partsOfTask(installation, decode, sound),
       options,
     );
-    const joined = await transcode.joinSeekable(tools, plan, options);
+    const joined = await transcode.joinOutput(tools, decode, plan, options);
     await transcode.verify(tools, plan, joined);
 
     expect(joined.frames).toBe((await timesOf(source)).length);

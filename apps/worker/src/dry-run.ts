@@ -15,8 +15,8 @@ import {
 import { type Located, locate } from "./attempt/locate.ts";
 import type { Host } from "./host.ts";
 import { assertShortEnough, assertSmallEnough } from "./pipeline/limits.ts";
+import { relabelNote } from "./pipeline/make-output.ts";
 import { mostChunks } from "./pipeline/plan.ts";
-import { relabelNote } from "./pipeline/published.ts";
 
 /** What would be done for one output. */
 interface DryRun {

@@ -1,5 +1,4 @@
 export {
-  CopyFailed,
   type Cost,
   type Cuts,
   clipsCost,

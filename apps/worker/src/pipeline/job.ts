@@ -1,13 +1,13 @@
 import type { JobLease } from "@ffleet/queue";
-import { type Decode, isSeekable, shareDecodes } from "@ffleet/transcode";
 import type { Attempt, Report } from "../attempt/attempt.ts";
 import { TooBig } from "../attempt/disk-space.ts";
-import { handOver, makeTogether } from "./decodes.ts";
 import { assertShortEnough, assertSmallEnough } from "./limits.ts";
+import { makeOutput } from "./make-output.ts";
 import { Outputs } from "./outputs.ts";
-import { JobPlan } from "./plan.ts";
-import { makeSeekable } from "./seekable.ts";
-import { makeAlone } from "./single.ts";
+import { makeParts } from "./parts.ts";
+import { JobPlan, type Step } from "./plan.ts";
+import { replan } from "./replan.ts";
+import { keepForViewers } from "./viewers.ts";
 
 /** Throws an outage if the job must wait for disk space. */
 async function assertRoom(attempt: Attempt<JobLease>, outputs: Outputs): Promise<void> {
@@ -20,6 +20,36 @@ async function assertRoom(attempt: Attempt<JobLease>, outputs: Outputs): Promise
   for (const { workspace } of outputs.pending) await workspace.assertWritable();
   // Its own checkpoints are about to take the space that it has waited for.
   await lease.forgetSpace();
+}
+
+/** A step's tasks, and then its joins. An output stays pending if its plan changes meanwhile. */
+async function runStep(
+  attempt: Attempt<JobLease>,
+  outputs: Outputs,
+  plan: JobPlan,
+  step: Step,
+): Promise<Report | undefined> {
+  const { decode } = step;
+  try {
+    const split = decode && (await makeParts(attempt, plan, decode));
+    if (split) return split;
+  } catch (error) {
+    await replan(attempt, plan, step, error);
+    return undefined;
+  }
+  if (plan.early) {
+    await plan.examineRest();
+    return undefined;
+  }
+  for (const output of step.outputs) {
+    await outputs.try(output.target, async () => {
+      const made = await makeOutput(attempt, outputs, plan, output, decode).catch((error: unknown) =>
+        replan(attempt, plan, { outputs: [output], decode }, error),
+      );
+      if (made) await outputs.publish(output.target, made.path, made.facts);
+    });
+  }
+  return undefined;
 }
 
 /**
@@ -39,22 +69,12 @@ export async function runJob(attempt: Attempt<JobLease>): Promise<Report> {
   await assertRoom(attempt, outputs);
 
   const plan = await JobPlan.make(attempt, outputs);
-  const makeEachAlone = async (decodes: Pick<Decode, "plans">[]) => {
-    for (const output of plan.outside(decodes)) await makeAlone(attempt, outputs, plan, output);
-  };
-  const [only] = plan.pending;
-  if (only && isSeekable(only.plan))
-    return (await makeSeekable(attempt, outputs, plan, { ...only, plan: only.plan })) ?? outputs.conclude();
-  // Before any shared decode, so that a poster is there early.
-  await makeEachAlone(shareDecodes(plan.plans).map((plans) => ({ plans })));
-
-  const decodes = await plan.cut();
-  await makeEachAlone(decodes);
-  const split = await handOver(attempt, plan, decodes);
-  if (split) return split;
-
-  for (const decode of decodes) await makeTogether(attempt, outputs, plan, decode);
-  // Any output that is left failed its checks when joined from parts, so it is encoded straight from the source.
-  await makeEachAlone([]);
-  return outputs.conclude();
+  const { early } = plan;
+  for (let step = await plan.next(); step; step = await plan.next()) {
+    const split = await runStep(attempt, outputs, plan, step);
+    if (split) return split;
+  }
+  const report = outputs.conclude();
+  if (early) await keepForViewers(attempt, early);
+  return report;
 }

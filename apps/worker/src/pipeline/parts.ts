@@ -1,78 +1,87 @@
-import { join } from "node:path";
-import { assertUnchanged } from "@ffleet/storage";
-import {
-  type Decode,
-  encodeTask,
-  type NamedPart,
-  type Plan,
-  partsOfTask,
-  type Task,
-  taskCost,
-  tasksOf,
-} from "@ffleet/transcode";
-import type { Attempt } from "../attempt/attempt.ts";
-import { assertCheckpointsFit, type Sample } from "../attempt/disk-space.ts";
-import { weightOfWork } from "./progress.ts";
+import { FleetError } from "@ffleet/job";
+import type { JobLease } from "@ffleet/queue";
+import { type Decode, isSeekable } from "@ffleet/transcode";
+import type { Attempt, Report } from "../attempt/attempt.ts";
+import type { JobPlan } from "./plan.ts";
+import { keepsParts, weightOfAll } from "./tasks.ts";
+import { followViewers, hasViewer } from "./viewers.ts";
 
-/** A task, with those of its parts that are still to be made. */
-export interface OpenTask {
-  task: Task;
-  /** Its place among its decode's tasks. */
-  position: number;
-  parts: NamedPart[];
-  weight: number;
+/** A join copies streams, which takes about this share of the time that encoding them did. */
+const joinShare = 0.02;
+
+/** The report that hands the missing tasks of a job's long decodes to the fleet, if there are any. `done` is its progress so far. */
+async function handOver(
+  attempt: Attempt<JobLease>,
+  plan: JobPlan,
+  done: number,
+): Promise<Report | undefined> {
+  const { lease, context } = attempt;
+  const missing = [];
+  let [count, weight] = [0, 0];
+  for (const [n, decode] of plan.decodes.entries()) {
+    if (decode.chunks.length === 1) continue;
+    const tasks = plan.tasksOf(decode);
+    for (const { task, position, weight } of await tasks.findMissing())
+      missing.push({ task, index: count + position, weight, work: { decode: n, task: position } });
+    count += tasks.all.length;
+    weight += weightOfAll(tasks.all);
+  }
+  if (missing.length === 0) return undefined;
+  const { fingerprint } = await plan.store();
+  const queued = missing
+    // The sound cannot be shared out, so it must not be what the others wait for at the end.
+    .toSorted((a, b) => Number(b.task.hasSound) - Number(a.task.hasSound))
+    .map(({ index, weight, work }) => ({ index, weight, work, fingerprint }));
+  const total = weight / (1 - Math.min(0.9, done * (1 + joinShare)));
+  attempt.checkpointTarget().workspace.keepCheckpoints();
+  return async () => {
+    await lease.split(queued, total);
+    context.log.info({ parts: count, missing: missing.length }, "job split into chunks");
+  };
 }
 
-/** Whether its parts are worth keeping as checkpoints, and its tasks worth sharing out. */
-export function isLong({ chunks }: Decode): boolean {
-  return chunks.length > 1;
-}
-
-/** Each task of a decode, with the parts that these outputs need and that are not yet checkpoints. */
-export async function openTasks(attempt: Attempt, decode: Decode, plans: Plan[]): Promise<OpenTask[]> {
-  const kept = new Set(isLong(decode) ? await attempt.checkpointTarget().workspace.checkpoints.list() : []);
-  return tasksOf(decode).map((task, position) => ({
-    task,
-    position,
-    parts: partsOfTask(attempt.context.host.installation, decode, task, plans).filter(
-      ({ name }) => !kept.has(name),
-    ),
-    weight: weightOfWork(taskCost(decode, task), task.chunk !== undefined),
-  }));
-}
-
-export const isMissing = ({ parts }: OpenTask) => parts.length > 0;
-
-export const weightOfAll = (tasks: OpenTask[]) => tasks.reduce((sum, { weight }) => sum + weight, 0);
-
-/** The pictures of a decode that are checkpoints. */
-function chunksAmong(kept: ReadonlyMap<string, unknown>, { context }: Attempt, decode: Decode): Sample {
-  const chunks = tasksOf(decode).filter(({ chunk }) => chunk);
-  const made = chunks
-    .map((task) => partsOfTask(context.host.installation, decode, task).map(({ name }) => name))
-    .filter((names) => names.some((name) => kept.has(name)));
-  return { names: made.flat(), share: made.length / chunks.length };
-}
-
-/** Encodes a task's missing parts. Those of a long decode become checkpoints, and the others stay in the staging folder. */
+/**
+ * Sees to the parts of a decode, or returns the report that hands them to the fleet. This slot makes those of a short
+ * job, of one that is urgent or watched, and those that the fleet has made with another version of the encoder. An
+ * urgent job's tasks would fill every core, and the next urgent job would wait for them all.
+ */
 export async function makeParts(
-  attempt: Attempt,
+  attempt: Attempt<JobLease>,
+  plan: JobPlan,
   decode: Decode,
-  { task, parts }: OpenTask,
-  span?: [number, number],
-): Promise<void> {
-  const checkpointTarget = attempt.checkpointTarget();
-  const { workspace } = checkpointTarget;
-  const { cost, mediaSeconds } = taskCost(decode, task);
-  const what = `${mediaSeconds.toFixed(1)} s of ${task.chunk ? "video" : "audio"}`;
-  attempt.setCurrentTarget(checkpointTarget);
-  await attempt.encode(
-    { cost: { ...cost, isBrief: isLong(decode) }, span, mediaSeconds, what },
-    workspace,
-    (options) => encodeTask(attempt.slot.tools, decode, task, parts, options),
-  );
-  if (!isLong(decode)) return;
-  await Promise.all(attempt.sources.map(assertUnchanged));
-  for (const { name } of parts) await workspace.checkpoints.keep(join(await workspace.open(), name), name);
-  await assertCheckpointsFit(attempt.context, checkpointTarget, (kept) => chunksAmong(kept, attempt, decode));
+): Promise<Report | undefined> {
+  const { lease, slot } = attempt;
+  const [lead] = decode.plans;
+  const tasks = plan.tasksOf(decode);
+  if (plan.decodes.some(keepsParts)) await attempt.checkpointTarget().workspace.noteCheckpoints();
+  const viewers = isSeekable(lead) ? followViewers(attempt, tasks, lead) : undefined;
+  const total = weightOfAll(tasks.all);
+  const [from, to] = plan.progress.next(total, total * joinShare + plan.progress.weightBeside(decode.plans));
+  const progressAt = (left: number) => to - ((to - from) * left) / total;
+
+  let missing = await tasks.findMissing();
+  for (let round = 0, fruitless = 0; ; round++) {
+    const isAwaited = slot.isUrgent || (viewers !== undefined && (await hasViewer(attempt)));
+    const split = !isAwaited && plan.mayHandOver && (await handOver(attempt, plan, from));
+    if (split) return split;
+    // From the end, as tasks from before a promotion may be running at the start.
+    const next = viewers ? missing[0] : missing.at(-1);
+    if (!next) return undefined;
+    if (viewers && isAwaited && next.task.chunk) plan.mayHandOver = true;
+    const left = weightOfAll(missing);
+    if (round === 0 && tasks.keepsParts) {
+      lease.report({ progress: progressAt(left) * 99 });
+      await lease.unsplit();
+    }
+    const wasLeft = await tasks.run(next, next.task.chunk && viewers, [
+      progressAt(left),
+      progressAt(left - next.weight),
+    ]);
+    missing = await tasks.findMissing();
+    if (!wasLeft && weightOfAll(missing) >= left && ++fruitless > 3)
+      throw new FleetError(
+        "STORAGE_FAILED",
+        "finished chunks keep disappearing from .ffleet/staging; check that all workers share the output's storage, and that nothing else deletes files there",
+      );
+  }
 }

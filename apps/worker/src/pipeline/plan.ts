@@ -4,10 +4,14 @@ import {
   cutDecode,
   type Decode,
   examine,
+  isSeekable,
   type Plan,
   planOutput,
+  planWhole,
   type Source,
   shareDecodes,
+  tasksOf,
+  type WebPlan,
 } from "@ffleet/transcode";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Target } from "../attempt/workspace.ts";
@@ -15,6 +19,7 @@ import { assertShortEnough } from "./limits.ts";
 import type { Outputs } from "./outputs.ts";
 import { JobProgress, weightOf } from "./progress.ts";
 import { fingerprintOf, parsePlan, type StoredPlan } from "./stored-plan.ts";
+import { Tasks } from "./tasks.ts";
 
 /** A split is one Redis script, so a job has at most 400 tasks. The rest are for its sound. */
 export const mostChunks = 380;
@@ -22,6 +27,14 @@ export const mostChunks = 380;
 export interface PlannedOutput {
   target: Target;
   plan: Plan;
+  /** A shortcut has failed, so it is made by one task, straight from the source. */
+  isWhole?: boolean;
+}
+
+/** The outputs to make next: those that are joined from a decode's parts, or one by itself. */
+export interface Step {
+  outputs: PlannedOutput[];
+  decode?: Decode;
 }
 
 /** The input with its stored facts, or else probed. */
@@ -53,12 +66,18 @@ export class JobPlan {
   readonly progress: JobProgress;
   /** What one output has measured, for the others. */
   readonly shared = new Map<string, unknown>();
+  /** False once the fleet has had its tasks. */
+  mayHandOver = true;
+  /** The plan of a seekable MP4, for as long as that knows only the first minute of its source. */
+  early: WebPlan | undefined;
   readonly #attempt: Attempt<JobLease>;
   readonly #outputs: Outputs;
   readonly #planned: PlannedOutput[];
   /** The names of the outputs for which the input was examined. */
   #examinedFor: string[] = [];
-  #stored: StoredPlan | undefined;
+  readonly #stored: StoredPlan | undefined;
+  /** Undefined until they have been cut. */
+  #decodes: Decode[] | undefined;
 
   private constructor(
     attempt: Attempt<JobLease>,
@@ -70,7 +89,8 @@ export class JobPlan {
     this.#outputs = outputs;
     this.#planned = planned;
     this.#stored = stored;
-    this.progress = new JobProgress(() => this.pending.map(({ plan }) => plan));
+    this.early = planned.map(({ plan }) => plan).find(isSeekable);
+    this.progress = new JobProgress(() => this.#pending.map(({ plan }) => plan));
   }
 
   /** Throws what a task of the job has failed with. */
@@ -106,34 +126,101 @@ export class JobPlan {
     }
     const plan = new JobPlan(attempt, outputs, planned, stored);
     plan.#examinedFor = stored?.outputs ?? targets.map(({ name }) => name);
-    if (failure && stored?.decodes.length) await plan.giveUpParts("a chunk could not be cut exactly");
+    // The tasks of a seekable MP4 stop short only for a viewer.
+    if (failure && stored?.decodes.length && !plan.early)
+      await plan.giveUpParts("a chunk could not be cut exactly");
     return plan;
   }
 
-  /** Those that are made from the input. */
-  get plans(): Plan[] {
-    return this.#planned.filter(({ target }) => !target.soundFrom).map(({ plan }) => plan);
+  get decodes(): Decode[] {
+    return this.#decodes ?? [];
   }
 
-  get pending(): PlannedOutput[] {
-    return this.#planned.filter(({ target }) => this.#outputs.pending.includes(target));
-  }
-
-  /** The outputs that are still to be made and have no share in these decodes, the quickest first, but each after any that it draws. */
-  outside(decodes: Pick<Decode, "plans">[]): PlannedOutput[] {
+  /** Outputs that are made by themselves come first, even before the others are cut, so that a poster is there early. */
+  async next(): Promise<Step | undefined> {
+    const shared = (
+      this.#decodes?.map(({ plans }) => plans) ?? shareDecodes(this.#shareable(this.#planned))
+    ).flat();
+    // The quickest first, but each after any that it draws.
     const rank = ({ target }: PlannedOutput) => (target.soundFrom === undefined ? 0 : 1);
-    return this.pending
-      .filter(({ plan }) => !decodes.some(({ plans }) => plans.includes(plan)))
+    const [alone] = this.#pending
+      .filter(({ plan }) => !shared.includes(plan))
       .sort((a, b) => rank(a) - rank(b) || weightOf(a.plan) - weightOf(b.plan));
+    if (alone) return { outputs: [alone] };
+    if (!this.#decodes) {
+      this.#decodes = await this.#cut();
+      return this.next();
+    }
+    const decode = this.#decodes.find((decode) => this.inside(decode).length > 0);
+    return decode && { outputs: this.inside(decode), decode };
   }
 
   /** The outputs of a decode that are still to be made. */
   inside({ plans }: Decode): PlannedOutput[] {
-    return this.pending.filter(({ plan }) => plans.includes(plan));
+    return this.#pending.filter(({ plan }) => plans.includes(plan));
+  }
+
+  tasksOf(decode: Decode): Tasks {
+    // What becomes of the sound depends on all of it.
+    const tasks = tasksOf(decode).filter(({ chunk }) => chunk || !this.early);
+    const plans = this.inside(decode).map(({ plan }) => plan);
+    return new Tasks(this.#attempt, decode, plans, tasks);
+  }
+
+  /** Plans a seekable MP4 from all of its source, once no viewer waits for that. */
+  async examineRest(): Promise<void> {
+    const [[output], [decode], early] = [this.#planned, this.decodes, this.early];
+    if (!output || !early) return;
+    const plan = await planWhole(this.#attempt.slot.tools, early, output.target.conversion.recipe);
+    output.plan = plan;
+    this.early = undefined;
+    this.mayHandOver = false;
+    this.#decodes = decode ? [{ ...decode, plans: [plan] }] : [];
+    if (decode && !isSeekable(plan)) await this.giveUpParts("its first minute is not like the rest");
+  }
+
+  async store(): Promise<StoredPlan> {
+    const namesOf = (plans: Plan[]) =>
+      this.#planned.filter(({ plan }) => plans.includes(plan)).map(({ target }) => target.name);
+    const stored: StoredPlan = {
+      format: 1,
+      fingerprint: fingerprintOf(this.#outputs.all),
+      outputs: this.#examinedFor,
+      facts: this.#planned.findLast(({ target, isWhole }) => !target.soundFrom && !isWhole)?.plan.source
+        .facts,
+      decodes: this.decodes.map(({ plans, ...cuts }) => ({ outputs: namesOf(plans), cuts })),
+    };
+    await this.#attempt.lease.storePlan(stored);
+    return stored;
+  }
+
+  /** From now on, each output of this decode, or of any, is made by itself from the source. */
+  async giveUpParts(why: string, decode?: Decode): Promise<void> {
+    const { lease, context } = this.#attempt;
+    context.log.info({ why }, "job is encoded whole instead of in chunks");
+    lease.report({ progress: 0 }, `encoded whole: ${why}`);
+    this.progress.restart();
+    this.#decodes = this.decodes.filter((other) => decode && other !== decode);
+    for (const output of decode ? this.inside(decode) : this.#pending) output.isWhole = true;
+    await this.store();
+    await lease.unsplit();
+  }
+
+  get #pending(): PlannedOutput[] {
+    return this.#planned.filter(({ target }) => this.#outputs.pending.includes(target));
+  }
+
+  /** The plans of those that are made from the input, and may be made in parts. */
+  #shareable(outputs: PlannedOutput[]): Plan[] {
+    return outputs
+      .filter(({ target, isWhole }) => !(isWhole || target.soundFrom || target.workspace.relabels))
+      .map(({ plan }) => plan);
   }
 
   /** The decodes that are made in parts, each cut into its chunks. */
-  async cut(): Promise<Decode[]> {
+  async #cut(): Promise<Decode[]> {
+    const { lease, slot } = this.#attempt;
+    const isBack = this.#stored !== undefined && lease.returned?.fingerprint === this.#stored.fingerprint;
     const restored = this.#stored?.decodes.map((decode) => {
       const sharers = this.#planned.filter(({ target }) => decode.outputs.includes(target.name));
       return restoreDecode(
@@ -141,50 +228,23 @@ export class JobPlan {
         decode,
       );
     });
-    if (restored?.every((decode) => decode !== undefined)) return restored;
+    // Cuts by the clock cost nothing, and a viewer may need segments even after the parts have been given up.
+    if (this.early) this.mayHandOver = !isBack || lease.returned?.failure !== undefined;
+    else if (restored?.every((decode) => decode !== undefined)) {
+      this.mayHandOver = !isBack;
+      return restored;
+    }
 
-    const groups = shareDecodes(this.pending.map(({ plan }) => plan));
+    const groups = shareDecodes(this.#shareable(this.#pending));
     if (groups.length === 0) return [];
     const most = Math.floor(mostChunks / groups.length);
     const limits = (await this.#isFreshAndUrgent()) ? { most, mostUnasked: 1 } : { most };
     const decodes: Decode[] = [];
     for (const plans of groups) {
-      const cuts = await cutDecode(this.#attempt.slot.tools, plans, limits);
+      const cuts = await cutDecode(slot.tools, plans, limits);
       if (cuts) decodes.push({ plans, ...cuts });
     }
-    this.#stored = undefined;
     return decodes;
-  }
-
-  /** Whether the fleet has already been given this plan's tasks. */
-  get wasHandedOver(): boolean {
-    return (
-      this.#stored !== undefined && this.#attempt.lease.returned?.fingerprint === this.#stored.fingerprint
-    );
-  }
-
-  async store(decodes: Decode[]): Promise<StoredPlan> {
-    const namesOf = (plans: Plan[]) =>
-      this.#planned.filter(({ plan }) => plans.includes(plan)).map(({ target }) => target.name);
-    this.#stored = {
-      format: 1,
-      fingerprint: fingerprintOf(this.#outputs.all),
-      outputs: this.#examinedFor,
-      facts: this.plans.at(-1)?.source.facts,
-      decodes: decodes.map(({ plans, ...cuts }) => ({ outputs: namesOf(plans), cuts })),
-    };
-    await this.#attempt.lease.storePlan(this.#stored);
-    return this.#stored;
-  }
-
-  /** From now on, each output is made by itself from the source. */
-  async giveUpParts(why: string): Promise<void> {
-    const { lease, context } = this.#attempt;
-    context.log.info({ why }, "job is encoded whole instead of in chunks");
-    lease.report({ progress: 0 }, `encoded whole: ${why}`);
-    this.progress.restart();
-    await this.store([]);
-    await lease.unsplit();
   }
 
   /** Its chunks would only add the time of a join, unless an earlier job has left some. */

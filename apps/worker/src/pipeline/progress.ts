@@ -19,15 +19,11 @@ export function weightOf(plan: Plan): number {
 /** Shares out a job's one figure of progress by cost. It only rises, however the estimate of what is left changes. */
 export class JobProgress {
   readonly #unmade: () => Plan[];
+  /** From 0 to 1. */
   #done = 0;
 
   constructor(unmade: () => Plan[]) {
     this.#unmade = unmade;
-  }
-
-  /** From 0 to 1. */
-  get done(): number {
-    return this.#done;
   }
 
   /** The weight of the outputs that are still to be made, each by itself, other than these. */

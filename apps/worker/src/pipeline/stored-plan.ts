@@ -28,11 +28,8 @@ const storedPlan = z.strictObject({
 
 export type StoredPlan = z.output<typeof storedPlan>;
 
-/** What a queued task is to do: its place among the plan's decodes and among that one's tasks, or a range of segments. */
-export const taskWork = z.union([
-  z.strictObject({ decode: z.int(), task: z.int() }),
-  z.strictObject({ segments: z.strictObject({ from: z.int().nonnegative(), to: z.int() }) }),
-]);
+/** What a queued task is to do: its place among the plan's decodes and among that one's tasks. */
+export const taskWork = z.strictObject({ decode: z.int(), task: z.int() });
 
 /** A hash of all that makes a job's outputs. */
 export function fingerprintOf(outputs: Located[]): string {

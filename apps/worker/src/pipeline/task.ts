@@ -2,20 +2,18 @@ import { FleetError } from "@ffleet/job";
 import type { TaskLease } from "@ffleet/queue";
 import { CannotSplit, isSeekable, type Plan, planParts, taskCost } from "@ffleet/transcode";
 import type { Attempt, Report } from "../attempt/attempt.ts";
-import { isMissing, makeParts, openTasks } from "./parts.ts";
 import { restoreDecode, sourceFor } from "./plan.ts";
-import { runSegmentsTask } from "./seekable.ts";
 import { fingerprintOf, parsePlan, taskWork } from "./stored-plan.ts";
+import { Tasks } from "./tasks.ts";
+import { hasViewer } from "./viewers.ts";
 
-/** One task of a long job: a chunk or some segments of its pictures, or its sound. */
+/** One task of a long job: a chunk of its pictures, or its sound. */
 export async function runTask(attempt: Attempt<TaskLease>): Promise<Report> {
   const { lease, slot, context } = attempt;
   // The job's next holder plans anew, and finds what is missing.
   const leaveToJob = () => lease.finish();
   const work = taskWork.safeParse(lease.task.work).data;
   if (!work) return leaveToJob;
-  // A viewer has come, and only the job's own lease follows them.
-  if ("segments" in work && (await lease.readFocus())?.isPresent) return () => lease.giveUp({});
 
   const targets = await attempt.locate();
   const { workspace } = attempt.checkpointTarget();
@@ -28,14 +26,6 @@ export async function runTask(attempt: Attempt<TaskLease>): Promise<Report> {
   if (!stored) return leaveToJob;
   const examined = targets.filter(({ name }) => stored.outputs.includes(name));
   const source = await sourceFor(attempt, examined, stored);
-  if ("segments" in work) {
-    for (const { conversion } of examined) {
-      const plan = await planParts(slot.tools, source, conversion.recipe);
-      if (isSeekable(plan)) return runSegmentsTask(attempt, plan, work.segments);
-    }
-    return leaveToJob;
-  }
-
   const cut = stored.decodes[work.decode];
   if (!cut) return leaveToJob;
   const plans: Plan[] = [];
@@ -43,17 +33,23 @@ export async function runTask(attempt: Attempt<TaskLease>): Promise<Report> {
     if (cut.outputs.includes(name)) plans.push(await planParts(slot.tools, source, conversion.recipe));
   }
   const decode = restoreDecode(plans, cut);
-  const open = decode && (await openTasks(attempt, decode, plans))[work.task];
-  if (!open || !isMissing(open)) return leaveToJob;
+  if (!decode) return leaveToJob;
+  // Only the job's own lease follows viewers, so one who comes calls it back.
+  const steering = isSeekable(decode.plans[0]) ? { shouldLeave: () => hasViewer(attempt) } : undefined;
+  const callBack = () => lease.giveUp({});
+  if (await steering?.shouldLeave()) return callBack;
+  const tasks = new Tasks(attempt, decode, plans);
+  const open = (await tasks.findMissing()).find(({ position }) => position === work.task);
+  if (!open) return leaveToJob;
 
   attempt.assertAttemptLeft();
   await workspace.assertWritable();
   try {
-    await makeParts(attempt, decode, open);
+    if (await tasks.run(open, steering)) return callBack;
     // The job may have ended meanwhile, and its note with it.
     await workspace.noteCheckpoints();
   } catch (error) {
-    if (error instanceof CannotSplit) return () => lease.giveUp({});
+    if (error instanceof CannotSplit) return callBack;
     throw error;
   }
   return async () => {

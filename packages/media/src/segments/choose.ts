@@ -13,7 +13,7 @@ function firstMissing(made: boolean[], from: number): number {
 const leadOf = (made: boolean[], viewer: number) => firstMissing(made, viewer) - viewer;
 
 /** At most `most` missing segments in a row, from the first that is missing at or after `from`. */
-export function missingFrom(made: boolean[], from: number, most: number): SegmentRange | undefined {
+function missingFrom(made: boolean[], from: number, most: number): SegmentRange | undefined {
   const first = firstMissing(made, from);
   if (first === Infinity) return undefined;
   const next = made.indexOf(true, first);

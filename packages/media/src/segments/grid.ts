@@ -1,11 +1,11 @@
 import { runUpFor, time } from "../command/input.ts";
 import type { WebPlan } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
-import { tickOf } from "../probe/frame-index.ts";
+import { type FrameIndex, tickOf, timesDigest } from "../probe/frame-index.ts";
 import { taskCommand } from "../tasks/command.ts";
-import { clockOf, type Decode, originOf } from "../tasks/decode.ts";
+import { clockOf, type Decode, isIndexable, originOf } from "../tasks/decode.ts";
 import { type Part, videoPart } from "../tasks/parts.ts";
-import type { Chunk } from "../tasks/task.ts";
+import type { Chunk, Cuts } from "../tasks/task.ts";
 import { withParameters } from "../video/encoders.ts";
 import { projectionArguments } from "../video/projection.ts";
 import { fragmentedMp4 } from "./fragments.ts";
@@ -19,11 +19,6 @@ export const segmentSeconds = 2;
 export interface SegmentRange {
   from: number;
   to: number;
-}
-
-/** A copied picture needs none, and one of unknown length cannot be listed. */
-export function hasSegments({ video, mediaSeconds }: WebPlan): boolean {
-  return video.renditions[0].encoder !== undefined && mediaSeconds !== undefined;
 }
 
 /** When the picture ends, which may be before the sound does. */
@@ -64,11 +59,11 @@ export function entryAt(plan: WebPlan, start: number): number | undefined {
 }
 
 /** A range as the chunk of a decode. How many frames it has is not known. */
-export function decodeOf(plan: WebPlan, { from, to }: SegmentRange): Decode & { chunks: [Chunk] } {
+export function chunkOf(plan: WebPlan, { from, to }: SegmentRange): Chunk {
   const clock = clockOf([plan]);
   const isLast = to >= segmentCount(plan);
   const first = ticksAt(plan, from);
-  const chunk: Chunk = {
+  return {
     position: from,
     isLast,
     seconds: (isLast ? pictureSeconds(plan) : to * segmentSeconds) - from * segmentSeconds,
@@ -79,21 +74,48 @@ export function decodeOf(plan: WebPlan, { from, to }: SegmentRange): Decode & { 
     seek: entryAt(plan, clock(first)),
     framesBefore: 0,
     frames: 0,
-    digest: 0,
   };
-  return { plans: [plan], chunks: [chunk], isSteady: false };
+}
+
+export function rangeOf(plan: WebPlan, { position, isLast, seconds }: Chunk): SegmentRange {
+  return { from: position, to: isLast ? segmentCount(plan) : position + seconds / segmentSeconds };
+}
+
+/** Chunks of as many segments as last `seconds`, or of more if there would be over `most` chunks. */
+export function cutByClock(plan: WebPlan, seconds: number, most = Infinity): Cuts {
+  const count = segmentCount(plan);
+  const length = Math.ceil(Math.max(seconds / segmentSeconds, count / most));
+  const chunkAt = (_: unknown, n: number) => chunkOf(plan, { from: n * length, to: (n + 1) * length });
+  return { chunks: Array.from({ length: Math.ceil(count / length) }, chunkAt), isSteady: false };
+}
+
+const decodeOf = (plan: WebPlan, chunk: Chunk): Decode => ({
+  plans: [plan],
+  chunks: [chunk],
+  isSteady: false,
+});
+
+/** The segments end to end, as one chunk that is first shown at `start` and must have the frames of the source's index. */
+export function gatheredDecode(plan: WebPlan, start: number, index: FrameIndex): Decode {
+  const times = isIndexable(plan) ? index.times() : undefined;
+  return decodeOf(plan, {
+    ...chunkOf(plan, { from: 0, to: Infinity }),
+    from: Math.round((start - clockOf([plan])(0)) / tickOf(plan.video.stream.timeBase)),
+    frames: index.frames,
+    digest: times && timesDigest(times),
+  });
 }
 
 /** The chunk's picture as any task would encode it, but with a keyframe and a fragment for each segment. */
 export function segmentsPart(plan: WebPlan, range: SegmentRange): Part {
-  const decode = decodeOf(plan, range);
+  const chunk = chunkOf(plan, range);
   const { stream, renditions } = plan.video;
   const [{ encoder }] = renditions;
   if (!encoder) throw new TypeError("a copied picture has no segments to encode");
   const options = { ...encoder.options, g: 1000, "forced-idr": 1 };
   const starts = Array.from({ length: range.to - range.from }, (_, n) => segmentStart(plan, range.from + n));
   return {
-    ...videoPart(decode, decode.chunks[0], { plan, rendition: renditions[0] }),
+    ...videoPart(decodeOf(plan, chunk), chunk, { plan, rendition: renditions[0] }),
     frames: undefined,
     encoder: withParameters({ ...encoder, options }, ({ fixedKeyframes, stitchable, continuing }) =>
       [fixedKeyframes, stitchable, range.from > 0 && continuing].filter(Boolean).join(":"),
@@ -108,7 +130,7 @@ export function segmentsPart(plan: WebPlan, range: SegmentRange): Part {
 }
 
 export function segmentsCommand(plan: WebPlan, range: SegmentRange, name: string, threads: number): string[] {
-  const decode = decodeOf(plan, range);
+  const chunk = chunkOf(plan, range);
   const part = { ...segmentsPart(plan, range), name };
-  return taskCommand(decode, { chunk: decode.chunks[0], hasSound: false }, [part], threads);
+  return taskCommand(decodeOf(plan, chunk), { chunk, hasSound: false }, [part], threads);
 }

@@ -1,12 +1,14 @@
 export { roleNames } from "../hls/master.ts";
 export { clockOf } from "../tasks/decode.ts";
-export { isNeededElsewhere, missingFrom, nextRange } from "./choose.ts";
+export { isNeededElsewhere, nextRange } from "./choose.ts";
 export { copyCommand, isSoundCopied, soundCommand, soundSeconds, type TimeSpan } from "./cut.ts";
 export { type Fragment, FragmentReader } from "./fragments.ts";
 export {
-  decodeOf,
-  hasSegments,
+  chunkOf,
+  cutByClock,
+  gatheredDecode,
   pictureSeconds,
+  rangeOf,
   type SegmentRange,
   segmentAt,
   segmentCount,

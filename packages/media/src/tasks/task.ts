@@ -15,9 +15,10 @@ const chunk = z.strictObject({
   /** The frame that is on screen at `start`, which is `from` or the one before. */
   shown: z.int(),
   framesBefore: z.int().nonnegative(),
-  frames: z.int().positive(),
-  /** The `timesDigest` of its frames. */
-  digest: z.int(),
+  /** 0 for a chunk that was cut by the clock. */
+  frames: z.int().nonnegative(),
+  /** The `timesDigest` of its frames, where their times are known. */
+  digest: z.int().optional(),
   /** Where to enter the source, in seconds on its clock. Absent: at its start. */
   seek: z.number().optional(),
 });

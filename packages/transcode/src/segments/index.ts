@@ -1,7 +1,7 @@
 export {
+  chunkOf,
   codecString,
   evenSpans,
-  hasSegments,
   isEmbedded,
   isNeededElsewhere,
   isSeekable,
@@ -12,7 +12,6 @@ export {
   masterName,
   masterPlaylist,
   mediaPlaylist,
-  missingFrom,
   nextRange,
   onSegmentClock,
   pictureSeconds,
@@ -23,7 +22,6 @@ export {
   type SegmentSpan,
   type Stream,
   segmentAt,
-  segmentCount,
   segmentSeconds,
   sharedTarget,
   soundSeconds,
@@ -31,8 +29,6 @@ export {
   type TimeSpan,
   type WebPlan,
 } from "@ffleet/media";
-export { encodeSegments } from "./encode-segments.ts";
-export { joinSeekable, soundTask, wholeDecode } from "./join-segments.ts";
-export { initName, segmentName } from "./names.ts";
+export { initName, segmentName } from "../tasks/part-file.ts";
 export { cutCues, cutPicture, cutPoster, cutSound, findKeyframes, type Piece } from "./pieces.ts";
-export { planJoin } from "./plan-join.ts";
+export { planWhole } from "./plan-whole.ts";

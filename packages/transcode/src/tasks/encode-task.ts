@@ -4,19 +4,20 @@ import type { Tools } from "@ffleet/ffmpeg";
 import {
   type Cost,
   costOf,
-  type Damage,
   type Decode,
   encodingPlans,
-  noteDamage,
+  isSeekable,
   secondsOfTask,
   type Task,
   taskCommand,
   trailerBox,
 } from "@ffleet/media";
 import { takeExcerpts } from "../encode/excerpts.ts";
-import { type EncodeOptions, Passes } from "../encode/pass.ts";
+import { Passes } from "../encode/pass.ts";
 import { presetNamed } from "../presets/registry.ts";
+import { encodeSegments } from "./encode-segments.ts";
 import { inspectPart, type NamedPart } from "./part-file.ts";
+import { TaskDamage, type TaskOptions } from "./task-run.ts";
 
 export function taskCost(decode: Decode, task: Task): { cost: Cost; mediaSeconds: number } {
   return { cost: costOf(decode, task, encodingPlans(decode)), mediaSeconds: secondsOfTask(decode, task) };
@@ -28,19 +29,16 @@ export async function encodeTask(
   decode: Decode,
   task: Task,
   parts: NamedPart[],
-  options: EncodeOptions,
+  options: TaskOptions,
 ): Promise<void> {
   for (const plan of task.chunk ? encodingPlans(decode) : []) {
     await presetNamed(plan.kind).stage?.(tools, plan, options.folder);
   }
-  const damage: Damage = { errors: 0, lostPackets: {} };
-  // What a decoder says on its way from a seek to the first frame is no damage, or is the previous chunk's.
-  let isInside = !task.chunk?.position && !decode.plans[0].range?.start;
+  const [lead] = decode.plans;
+  if (task.chunk && isSeekable(lead)) return encodeSegments(tools, lead, parts, options);
+  const damage = new TaskDamage(!task.chunk?.position && !lead.range?.start);
   const passes = new Passes(tools, taskCost(decode, task), options);
-  await passes.run(taskCommand(decode, task, parts, options.threads), 1, (line) => {
-    isInside ||= line.includes("[info] Output #");
-    if (isInside) noteDamage(damage, line);
-  });
+  await passes.run(taskCommand(decode, task, parts, options.threads), 1, (line) => damage.add(line));
   const { pictures, sounds } = await takeExcerpts(options.folder, ...decode.plans);
   for (const part of parts) {
     const own = {
@@ -49,6 +47,7 @@ export async function encodeTask(
     };
     const path = join(options.folder, part.name);
     await inspectPart(part, task, path);
-    await appendFile(path, trailerBox(damage, own));
+    await appendFile(path, trailerBox(damage.noted, own));
   }
+  await options.keep?.(parts.map(({ name }) => name));
 }

@@ -14,8 +14,15 @@ export async function joinMp4(
 ): Promise<Encoded> {
   const joined = await encodeInOnePass(tools, plan, joinWebCommand(decode, plan, files), options);
   if (!hasOwnTimes(decode, plan)) return joined;
-  if (!hasFramesOf(plan, decode.chunks, await indexFrames(tools, joined.path, 0))) {
+  const { chunks } = decode;
+  const made = await indexFrames(tools, joined.path, 0);
+  // Where the source does not time its frames, their number must do, less two that a decoder may hold back.
+  const isTimed = chunks.every(({ digest }) => digest !== undefined);
+  if (
+    isTimed
+      ? !hasFramesOf(plan, chunks, made)
+      : !made.times() || Math.abs(frameTotal(chunks) - made.frames) > 2
+  )
     throw new CannotSplit("the joined frames are not at the source's times");
-  }
-  return { ...joined, frames: frameTotal(decode.chunks) };
+  return { ...joined, frames: made.frames };
 }

@@ -1,0 +1,114 @@
+import { FleetError, type OutputFacts } from "@ffleet/job";
+import type { JobLease } from "@ffleet/queue";
+import { assertUnchanged } from "@ffleet/storage";
+import {
+  type Cost,
+  cueMemory,
+  type Decode,
+  type Encoded,
+  type EncodeOptions,
+  encode,
+  joinOutput,
+  type Plan,
+  prepare,
+  relabel,
+  verify,
+} from "@ffleet/transcode";
+import type { Attempt } from "../attempt/attempt.ts";
+import type { Target } from "../attempt/workspace.ts";
+import type { Outputs } from "./outputs.ts";
+import type { JobPlan, PlannedOutput } from "./plan.ts";
+import { weightOf } from "./progress.ts";
+import { keepsParts } from "./tasks.ts";
+
+export const relabelNote =
+  "only the tags, cover or chapters differ from the existing output, so its streams are copied";
+
+function joinCost({ cost, subtitles }: Plan): Cost {
+  return { ...cost, maxCores: 1, memory: { base: 200 * 2 ** 20 + cueMemory(subtitles), perThread: 0 } };
+}
+
+/** Lends a published output to ffmpeg. Throws INPUT_CHANGED if something replaces it meanwhile. */
+async function withPublished<T>(
+  { context, slot }: Attempt,
+  { destination: { location } }: Target,
+  use: (path: string) => Promise<T>,
+): Promise<T> {
+  const source = await context.host.storage.of(location).openSource(location, { signal: slot.stopped });
+  let failure: Error | undefined;
+  const release = source.hold?.((error) => (failure ??= error));
+  const used = await use(source.path).finally(() => release?.());
+  if (failure) throw failure;
+  await assertUnchanged(source);
+  return used;
+}
+
+/**
+ * Writes and verifies one output. It is made of a decode's parts, of an output that is already published, or
+ * else by one task that writes it straight from the source.
+ */
+export async function makeOutput(
+  attempt: Attempt<JobLease>,
+  outputs: Outputs,
+  jobPlan: JobPlan,
+  { target, plan, isWhole }: PlannedOutput,
+  decode: Decode | undefined,
+): Promise<{ path: string; facts: OutputFacts }> {
+  const { tools } = attempt.slot;
+  const { progress, shared } = jobPlan;
+  const { workspace, soundFrom } = target;
+  const span = decode
+    ? progress.next(1, jobPlan.inside(decode).length - 1 + progress.weightBeside(decode.plans))
+    : progress.next(weightOf(plan), progress.weightBeside([plan]));
+
+  async function write(
+    plan: Plan,
+    step: { what: string; cost?: Cost },
+    work: (options: EncodeOptions) => Promise<Encoded>,
+  ) {
+    const encoded = await attempt.encode({ ...plan, ...step, span }, workspace, (options) =>
+      work({ ...options, shared }),
+    );
+    return { path: encoded.path, facts: await verify(tools, plan, encoded) };
+  }
+
+  const straight = (plan: Plan) =>
+    write(plan, { what: `${plan.action}: ${plan.summary.join("; ")}` }, (options) =>
+      encode(tools, plan, options),
+    );
+
+  async function joined(decode: Decode) {
+    const { workspace } = attempt.checkpointTarget();
+    const staging = await workspace.open();
+    const partsFolder = keepsParts(decode) ? await workspace.checkpoints.folder(staging) : staging;
+    const step = { what: "join", cost: joinCost(plan) };
+    return write(plan, step, (options) => joinOutput(tools, decode, plan, { ...options, partsFolder }));
+  }
+
+  async function relabelled(path: string) {
+    // Asked again now that the file is open, so that the receipt is known to be this file's.
+    const { relabels: facts } = await target.destination.check();
+    if (!facts) throw new FleetError("INPUT_CHANGED", "the existing output has been replaced");
+    return write(plan, { what: `remux: ${relabelNote}` }, (options) =>
+      relabel(tools, plan, { path, facts }, options),
+    );
+  }
+
+  function drawn() {
+    const sound = outputs.all.find(({ name }) => name === soundFrom);
+    // This code is never retried, so the error of the audio output decides whether the job is.
+    if (!sound || !outputs.resultOf(sound))
+      throw new FleetError(
+        "NO_USABLE_STREAM",
+        `it is drawn from the audio of the output ${soundFrom}, which was not made`,
+      );
+    const { recipe } = target.conversion;
+    return withPublished(attempt, sound, async (input) => straight(await prepare(tools, { input, recipe })));
+  }
+
+  if (decode) return joined(decode);
+  // Only now, as the folder may have held parts that other outputs were still to be joined from.
+  if (isWhole) await workspace.empty();
+  if (soundFrom !== undefined) return drawn();
+  return workspace.relabels ? withPublished(attempt, target, relabelled) : straight(plan);
+}

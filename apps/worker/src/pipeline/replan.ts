@@ -1,0 +1,39 @@
+import { FleetError, hasCode, messageOf } from "@ffleet/job";
+import type { JobLease } from "@ffleet/queue";
+import { CannotSplit, planWithoutCopies } from "@ffleet/transcode";
+import type { Attempt } from "../attempt/attempt.ts";
+import type { JobPlan, Step } from "./plan.ts";
+
+/**
+ * Changes the plan of a step that has failed, so that the same attempt makes its outputs in a surer way. Throws the
+ * error if there is none. Each change gives up a shortcut for good, so the tries come to an end.
+ */
+export async function replan(
+  { slot, lease }: Attempt<JobLease>,
+  jobPlan: JobPlan,
+  { outputs, decode }: Step,
+  error: unknown,
+): Promise<void> {
+  const [output] = outputs;
+  if (slot.tools.stopReason || !output) throw error;
+  const why = messageOf(error);
+  if (decode) {
+    // Made one by one, only the output that is to blame fails.
+    const isShared = outputs.length > 1 && hasCode(error, "FFMPEG_FAILED");
+    if (!(error instanceof CannotSplit || hasCode(error, "VERIFY_FAILED") || isShared)) throw error;
+    return jobPlan.giveUpParts(why, decode);
+  }
+
+  const { target, plan } = output;
+  if (target.workspace.relabels && error instanceof FleetError) {
+    target.workspace.relabels = undefined;
+    lease.report({ progress: 0 }, `encoded, as its streams could not be copied: ${why}`);
+  } else {
+    const encoding = await planWithoutCopies(slot.tools, plan, target.conversion.recipe, error);
+    if (!encoding) throw error;
+    output.plan = encoding;
+    lease.report({ progress: 0 }, `encoded instead of copied: ${why}`);
+  }
+  output.isWhole = true;
+  jobPlan.progress.restart();
+}
