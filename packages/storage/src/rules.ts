@@ -91,8 +91,10 @@ export async function relabelled(
   { unlabelled, force }: Intent,
   receipt: Receipt | undefined,
 ): Promise<Result | undefined> {
-  if (!unlabelled || force || !receipt?.unlabelled) return undefined;
-  const { recipe, inputs } = receipt.unlabelled;
+  if (!unlabelled || force || !receipt) return undefined;
+  // The videos of 0.2.0 have no such record. For one that was made without labels, the whole recipe is that.
+  const whole = { recipe: receipt.recipe ?? [], inputs: [...(receipt.inputs ?? []).keys()] };
+  const { recipe, inputs } = receipt.unlabelled ?? whole;
   if (!Object.values(unlabelled.recipe).some((hash) => recipe.includes(hash))) return undefined;
   const records = inputs.flatMap((index) => receipt.inputs?.[index] ?? []);
   return (await compareInputs(records, unlabelled.sources)) === "same" ? receipt.result : undefined;
