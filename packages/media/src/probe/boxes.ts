@@ -1,3 +1,4 @@
+import type { BoxParser } from "mp4box";
 import type { ReadAt } from "./promised-size.ts";
 
 /** An MP4 is a tree of these. */
@@ -54,43 +55,91 @@ export async function findBoxes(
 /** Far more than the index of a day of video takes. */
 export const mostIndexBytes = 64 * 2 ** 20;
 
-/** The box that a path leads to, as signed 32-bit numbers. The first holds its version and flags. */
-export async function numbersOf(
+const table = sampleTables.slice(2);
+
+/**
+ * The boxes that mp4box decodes for us, and where each lies in its track, movie or list. It is given no whole file: it
+ * would make an array of any count that a table of sizes states, and an hour of PCM states more than fits in memory.
+ */
+const places = {
+  mvhd: [],
+  tkhd: [],
+  elst: ["edts"],
+  mdhd: ["mdia"],
+  hdlr: ["mdia"],
+  stts: table,
+  ctts: table,
+  stss: table,
+  stsc: table,
+  stco: table,
+  co64: table,
+  clap: [],
+  esds: [],
+  pitm: [],
+  iref: [],
+  ipma: ["iprp"],
+  ispe: [],
+  irot: [],
+  imir: [],
+};
+
+export type Decoded<Type extends keyof typeof places> = InstanceType<(typeof BoxParser.box)[Type]>;
+
+let library: Promise<typeof import("mp4box")> | undefined;
+
+/** The fields of a box. Undefined if it ends before they do. */
+export async function decodeBox<Type extends keyof typeof places>(read: ReadAt, box: Box, type: Type) {
+  const { BoxParser, MP4BoxBuffer, MultiBufferStream } = await (library ??= import("mp4box"));
+  const bytes = new Uint8Array(await read(box.from, Math.min(box.to - box.from, mostIndexBytes)));
+  const decoded = Object.assign(new BoxParser.box[type](bytes.length), { start: 0, hdr_size: 0 });
+  try {
+    decoded.parse(new MultiBufferStream(MP4BoxBuffer.fromArrayBuffer(bytes.buffer, 0)));
+    return decoded as Decoded<Type>;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The fields of the first box of a type in its place, if there is one. */
+export async function boxIn<Type extends keyof typeof places>(
   read: ReadAt,
   inside: Pick<Box, "from" | "to">,
-  path: string[],
-  mostBytes = mostIndexBytes,
+  type: Type,
 ) {
-  const [box] = await findBoxes(read, inside, path);
-  const bytes = box ? await contentOf(read, box, mostBytes) : Buffer.alloc(0);
-  return new Int32Array(bytes.length >> 2).map((_, n) => bytes.readInt32BE(4 * n));
+  const [box] = await findBoxes(read, inside, [...places[type], type]);
+  return box && decodeBox(read, box, type);
 }
 
-/** Where a track's last sample ends. Infinity if its tables do not tell. */
-async function trackEnd(read: ReadAt, table: Box): Promise<number> {
-  const contentNamed = async (name: string) => {
-    const [box] = await findBoxes(read, table, [name]);
-    return box && contentOf(read, box);
-  };
-  const [narrow, wide, runs, sizes] = await Promise.all(["stco", "co64", "stsc", "stsz"].map(contentNamed));
-  const offsets = narrow ?? wide;
-  if (!offsets || !runs || !sizes || Math.min(offsets.length, runs.length - 4, sizes.length) < 12)
-    return Infinity;
-  const lastChunk = narrow
-    ? narrow.readUInt32BE(narrow.length - 4)
-    : Number(offsets.readBigUInt64BE(offsets.length - 8));
-  const samples = runs.readUInt32BE(runs.length - 8);
-  const evenSize = sizes.readUInt32BE(4);
-  if (evenSize > 0) return lastChunk + samples * evenSize;
-  if (12 + 4 * samples > sizes.length) return Infinity;
-  const lastSizes = Array.from({ length: samples }, (_, n) => sizes.readUInt32BE(sizes.length - 4 * (n + 1)));
-  return lastSizes.reduce((total, size) => total + size, lastChunk);
+/** An MP4's index and its tracks. What follows the index is not read, as that may be thousands of fragments. */
+export async function movieOf(read: ReadAt, size: number) {
+  const movie = (await childrenOf(read, { from: 0, to: size }, "moov")).find(({ type }) => type === "moov");
+  return { movie, tracks: movie ? await findBoxes(read, movie, ["trak"]) : [] };
 }
 
-/** Where an MP4's samples end, by its index. Infinity if it has none, or is in fragments. */
-export async function samplesEndOf(read: ReadAt, size: number): Promise<number> {
-  const file = { from: 0, to: size };
-  const tables = await findBoxes(read, file, sampleTables);
-  if (tables.length === 0 || (await findBoxes(read, file, ["moov", "mvex"])).length > 0) return Infinity;
-  return Math.max(...(await Promise.all(tables.map((table) => trackEnd(read, table)))));
+/** How many samples a track has, and the bytes that so many of them take from one on, counted from 0. */
+export async function sizesOf(read: ReadAt, track: Box) {
+  const [box] = await findBoxes(read, track, [...table, "stsz"]);
+  const bytes = box ? await contentOf(read, box, mostIndexBytes) : Buffer.alloc(0);
+  const [evenSize = 0, stated = 0] = bytes.length < 12 ? [] : [bytes.readUInt32BE(4), bytes.readUInt32BE(8)];
+  const count = evenSize > 0 ? stated : Math.min(stated, (bytes.length - 12) >> 2);
+  function bytesOf(first: number, samples: number): number {
+    let total = evenSize * samples;
+    for (let n = first; evenSize === 0 && n < Math.min(count, first + samples); n++)
+      total += bytes.readUInt32BE(12 + 4 * n);
+    return total;
+  }
+  return { count, bytesOf };
+}
+
+/** Where each run of a track's samples lies, the number of its first sample, and how many it has. */
+export async function* chunksOf(read: ReadAt, track: Box) {
+  const runs = await boxIn(read, track, "stsc");
+  const offsets = (await boxIn(read, track, "stco")) ?? (await boxIn(read, track, "co64"));
+  let [run, first] = [0, 0];
+  for (const [n, from] of offsets?.chunk_offsets.entries() ?? []) {
+    while ((runs?.first_chunk[run + 1] ?? Infinity) <= n + 1) run++;
+    const samples = runs?.samples_per_chunk[run] ?? 0;
+    yield { from, first, samples };
+    first += samples;
+  }
 }

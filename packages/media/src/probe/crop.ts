@@ -1,3 +1,4 @@
+import type { Decoded } from "./boxes.ts";
 import { childrenOf, field, ids, readMatroska } from "./ebml.ts";
 import { type Edges, type MediaFacts, type VideoStream, videoStreams, withStream } from "./facts.ts";
 import type { ReadAt } from "./promised-size.ts";
@@ -15,10 +16,11 @@ function withCrop(stream: VideoStream, crop: Edges, shownShape?: number): VideoS
 }
 
 /** An MP4's `clap` box has four fractions: the size that is kept, and how far its centre is from the frame's. */
-export function cleanAperture(stream: VideoStream, clap: Int32Array): VideoStream {
-  const [width = 0, height = 0, x = 0, y = 0] = [0, 2, 4, 6].map(
-    (at) => (clap[at] ?? 0) / (clap[at + 1] ?? 0),
-  );
+export function cleanAperture(stream: VideoStream, clap: Decoded<"clap">): VideoStream {
+  const width = clap.cleanApertureWidthN / clap.cleanApertureWidthD;
+  const height = clap.cleanApertureHeightN / clap.cleanApertureHeightD;
+  // mp4box reads the offsets without their signs.
+  const [x, y] = [(clap.horizOffN | 0) / clap.horizOffD, (clap.vertOffN | 0) / clap.vertOffD];
   const [across, down] = [stream.width - Math.round(width), stream.height - Math.round(height)];
   const [left, top] = [Math.floor(across / 2 + x), Math.floor(down / 2 + y)];
   return withCrop(stream, [top, across - left, down - top, left]);
@@ -26,7 +28,7 @@ export function cleanAperture(stream: VideoStream, clap: Int32Array): VideoStrea
 
 export async function withMatroskaCrops(facts: MediaFacts, read: ReadAt, size: number): Promise<MediaFacts> {
   const streams = videoStreams(facts);
-  const [tracks] = streams.length > 0 ? await readMatroska(read, size, [ids.tracks]) : [];
+  const tracks = streams.length > 0 ? await readMatroska(read, size, ids.tracks) : undefined;
   const videos = childrenOf(tracks, ids.trackEntry).flatMap((track) => childrenOf(track, ids.video));
   return streams.reduce((known, stream, n) => {
     const of = (id: number) => field(videos[n], id) ?? 0;

@@ -34,7 +34,10 @@ function headOf(bytes: Uint8Array) {
   const idLength = Math.clz32(bytes[0] ?? 0) - 23;
   const sizeLength = Math.clz32(bytes[idLength] ?? 0) - 23;
   const [first = 0, ...rest] = bytes.subarray(idLength, idLength + sizeLength);
-  const size = numberOf(Uint8Array.of(first & (0xff >> sizeLength), ...rest)) ?? 0;
+  const mask = 0xff >> sizeLength;
+  // A live recorder writes all ones for a size that it does not know yet.
+  const isOpen = (first & mask) === mask && rest.every((byte) => byte === 0xff);
+  const size = isOpen ? Infinity : (numberOf(Uint8Array.of(first & mask, ...rest)) ?? 0);
   return { id: numberOf(bytes.subarray(0, idLength)), length: idLength + sizeLength, size };
 }
 
@@ -50,24 +53,56 @@ export function childrenOf(bytes: Uint8Array = new Uint8Array(), wanted?: number
 
 export const field = (bytes: Uint8Array | undefined, id: number) => numberOf(childrenOf(bytes, id)[0]);
 
-/** The contents of these of a file's main elements, which lie before its frames or are listed there. */
-export async function readMatroska(read: ReadAt, fileSize: number, wanted: number[]) {
-  const parts = new Map<number | undefined, Uint8Array>();
-  async function visit(at: number) {
-    const { id = 0, length, size } = headOf(await read(at, 16));
-    const isWanted = id === ids.seekHead || wanted.includes(id);
-    if (isWanted && size < mostIndexBytes) parts.set(id, await read(at + length, size));
-    return { id, next: at + length + (id === ids.segment ? 0 : size) };
+/** Where the contents of the element at a position lie. */
+async function elementAt(read: ReadAt, at: number) {
+  const { id = 0, length, size } = headOf(await read(at, 16));
+  return { id, from: at + length, to: at + length + size };
+}
+
+/** The segment, which follows the file's header and holds all else. */
+async function segmentOf(read: ReadAt, fileSize: number) {
+  const { to } = await elementAt(read, 0);
+  const segment = to < fileSize ? await elementAt(read, to) : undefined;
+  return segment?.id === ids.segment ? segment : undefined;
+}
+
+async function* mainElements(read: ReadAt, from: number, fileSize: number) {
+  for (let at = from, step = 0; at + 6 <= fileSize && step < 20_000; step++) {
+    const element = await elementAt(read, at);
+    if (element.id >= 2 ** 32 || element.id === 0) return;
+    yield element;
+    at = element.to;
   }
-  const { next: origin } = await visit((await visit(0)).next);
-  for (let at = origin, seen = 0; at < fileSize && seen < 100; seen++) {
-    const { id, next } = await visit(at);
-    at = id === ids.cluster ? fileSize : next;
+}
+
+/** The size that a file states, if it is smaller and does not reach the index that follows its frames. */
+export async function matroskaEnd(read: ReadAt, fileSize: number): Promise<number | undefined> {
+  const segment = await segmentOf(read, fileSize);
+  if (!segment || segment.to <= fileSize || segment.to === Infinity) return undefined;
+  let hasFrames = false;
+  for await (const { id } of mainElements(read, segment.from, fileSize)) {
+    if (id === ids.cues && hasFrames) return undefined;
+    hasFrames ||= id === ids.cluster;
   }
-  for (const id of wanted.filter((id) => !parts.has(id))) {
-    const pointer = childrenOf(parts.get(ids.seekHead)).find((seek) => field(seek, ids.seekId) === id);
-    const position = origin + (field(pointer, ids.seekPosition) ?? Infinity);
-    if (position < fileSize) await visit(position);
+  return segment.to;
+}
+
+/** The contents of one of a file's main elements, which lies before its frames or is listed there. */
+export async function readMatroska(read: ReadAt, fileSize: number, wanted: number) {
+  const origin = (await segmentOf(read, fileSize))?.from ?? fileSize;
+  const contentOf = ({ from, to }: { from: number; to: number }) =>
+    to - from < mostIndexBytes ? read(from, to - from) : undefined;
+  let position = Infinity;
+  for await (const element of mainElements(read, origin, fileSize)) {
+    if (element.id === wanted) return contentOf(element);
+    if (element.id === ids.cluster) break;
+    const seeks = element.id === ids.seekHead ? childrenOf(await contentOf(element)) : [];
+    position =
+      field(
+        seeks.find((seek) => field(seek, ids.seekId) === wanted),
+        ids.seekPosition,
+      ) ?? position;
   }
-  return wanted.map((id) => parts.get(id));
+  const listed = origin + position < fileSize ? await elementAt(read, origin + position) : undefined;
+  return listed?.id === wanted ? contentOf(listed) : undefined;
 }

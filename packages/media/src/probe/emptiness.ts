@@ -2,12 +2,9 @@ import { FleetError } from "@ffleet/job";
 import type { Plan } from "../plan/plan.ts";
 import { statedSeconds, windowOf } from "../plan/range.ts";
 import { delayOf } from "../plan/streams.ts";
-import { jumpingContainers } from "./packets.ts";
+import { jumpingContainers, type PacketTally, stepSeconds } from "./packets.ts";
 
 // One wrong timestamp can make a clip last two days. An output with a steady rate would fill all that time.
-
-/** Time counts as empty in steps of this length that hold no packet of any stream. */
-const stepSeconds = 10;
 
 /** An input is refused only beyond both. A slide show or an idle screen recording stays within them. */
 const limits = { emptySeconds: 3600, emptyShare: 0.9 };
@@ -51,25 +48,15 @@ export function spotChecks({ from, to }: Span): Span[] {
   return [1 / 3, 2 / 3].map((part) => from + part * (to - from)).map((at) => ({ from: at, to: at + 1 }));
 }
 
-/** Notes which steps of time hold a packet, from the lines of `packetListArguments`. */
-export class Occupancy {
-  readonly #steps = new Set<number>();
-
-  add(line: string): void {
-    const [, pts, dts] = line.split(",");
-    const time = [pts, dts].map(Number).find(Number.isFinite);
-    if (time !== undefined) this.#steps.add(Math.floor(time / stepSeconds));
-  }
-
-  secondsIn({ from, to }: Span): number {
-    const isInside = (step: number) => (step + 1) * stepSeconds > from && step * stepSeconds < to;
-    return [...this.#steps].filter(isInside).length * stepSeconds;
-  }
+/** For how long a span has packets. */
+export function occupiedSeconds({ from, to }: Span, { steps }: PacketTally): number {
+  const isInside = (step: number) => (step + 1) * stepSeconds > from && step * stepSeconds < to;
+  return [...steps].filter(isInside).length * stepSeconds;
 }
 
-export function checkNotEmpty(span: Span, occupancy: Occupancy): void {
+export function checkNotEmpty(span: Span, tally: PacketTally): void {
   const seconds = span.to - span.from;
-  const occupied = occupancy.secondsIn(span);
+  const occupied = occupiedSeconds(span, tally);
   if (seconds - occupied <= Math.max(limits.emptySeconds, seconds * limits.emptyShare)) return;
   throw new FleetError(
     "INPUT_UNREADABLE",

@@ -1,5 +1,5 @@
 import { FleetError } from "@ffleet/job";
-import { type Box, childrenOf, contentOf, findBoxes } from "./boxes.ts";
+import { type Box, boxIn, childrenOf, decodeBox, findBoxes } from "./boxes.ts";
 import { type MediaFacts, type VideoStream, videoStreams } from "./facts.ts";
 import type { ReadAt } from "./promised-size.ts";
 
@@ -17,72 +17,37 @@ export interface Heif {
   orientation: number;
 }
 
-/** A list of items and their properties is far smaller. */
-const mostMetaBytes = 2 ** 22;
-
 /** EXIF's orientations for none to three quarter turns clockwise, without and with a flip from left to right before. */
 const orientations = [
   [1, 6, 3, 8],
   [2, 7, 4, 5],
 ];
 
-/** Reads a box's fields in their order. Those beyond its end are 0. */
-function fieldsOf(bytes: Buffer, { from, to }: Box) {
-  let at = from;
-  const next = (size: number) => {
-    at += size;
-    return at <= to ? bytes.readUIntBE(at - size, size) : 0;
-  };
-  return { next, isOver: () => at >= to };
-}
-
-/** The numbers, from 1, of an item's properties. */
-function propertyNumbers(bytes: Buffer, associations: Box, item: number): number[] {
-  const { next, isOver } = fieldsOf(bytes, associations);
-  const [version, flags] = [next(1), next(3), next(4)];
-  while (!isOver()) {
-    const id = next(version ? 4 : 2);
-    // The first bit says whether the property is essential.
-    const numbers = Array.from({ length: next(1) }, () => (flags & 1 ? next(2) & 0x7fff : next(1) & 0x7f));
-    if (id === item) return numbers;
-  }
-  return [];
-}
-
 /** `irot` turns by quarters against the clock, and `imir` flips top to bottom or left to right, in their order. */
-function orientationOf(bytes: Buffer, properties: Box[]): number {
+async function orientationOf(read: ReadAt, properties: Box[]): Promise<number> {
   let [turns, flips] = [0, 0];
   for (const box of properties) {
-    const value = fieldsOf(bytes, box).next(1);
-    if (box.type === "irot") turns -= value;
-    if (box.type === "imir") [turns, flips] = [(value & 1 ? 0 : 2) - turns, 1 - flips];
+    if (box.type === "irot") turns -= (await decodeBox(read, box, "irot"))?.angle ?? 0;
+    if (box.type === "imir")
+      [turns, flips] = [((await decodeBox(read, box, "imir"))?.axis ? 0 : 2) - turns, 1 - flips];
   }
   return orientations[flips]?.[turns & 3] ?? 1;
 }
 
-async function mainPicture(bytes: Buffer): Promise<Heif | undefined> {
-  const read: ReadAt = async (offset, length) => bytes.subarray(offset, offset + length);
-  const find = async (...path: string[]) => (await findBoxes(read, { from: 4, to: bytes.length }, path))[0];
-  const [primary, references] = [await find("pitm"), await find("iref")];
-  const [list, associations] = [await find("iprp", "ipco"), await find("iprp", "ipma")];
-  if (!primary || !list || !associations) return undefined;
-  const idSize = ({ from }: Box) => (bytes[from] ? 4 : 2);
-  const id = fieldsOf(bytes, { ...primary, from: primary.from + 4 }).next(idSize(primary));
-
-  const derivations = references
-    ? await findBoxes(read, { ...references, from: references.from + 4 }, ["dimg"])
-    : [];
-  const tiles = derivations.flatMap((box) => {
-    const { next } = fieldsOf(bytes, box);
-    const nextId = () => next(idSize(references ?? box));
-    return nextId() === id ? Array.from({ length: next(2) }, nextId) : [];
-  });
-  const all = await childrenOf(read, list);
-  const properties = propertyNumbers(bytes, associations, id).flatMap((number) => all[number - 1] ?? []);
+async function mainPicture(read: ReadAt, meta: Box): Promise<Heif | undefined> {
+  const id = (await boxIn(read, meta, "pitm"))?.item_id;
+  const [list] = await findBoxes(read, meta, ["iprp", "ipco"]);
+  const all = list ? await childrenOf(read, list) : [];
+  const own = (await boxIn(read, meta, "ipma"))?.associations.find((item) => item.id === id);
+  const properties = own?.props.flatMap(({ property_index }) => all[property_index - 1] ?? []) ?? [];
   const extents = properties.find(({ type }) => type === "ispe");
-  if (!extents) return undefined;
-  const { next } = fieldsOf(bytes, { ...extents, from: extents.from + 4 });
-  return { id, tiles, width: next(4), height: next(4), orientation: orientationOf(bytes, properties) };
+  const size = extents && (await decodeBox(read, extents, "ispe"));
+  if (id === undefined || !size) return undefined;
+  const tiles = ((await boxIn(read, meta, "iref"))?.references ?? [])
+    .filter(({ type, from_item_ID }) => type === "dimg" && from_item_ID === id)
+    .flatMap(({ references }) => references.map(({ to_item_ID }) => to_item_ID));
+  const { image_width: width, image_height: height } = size;
+  return { id, tiles, width, height, orientation: await orientationOf(read, properties) };
 }
 
 /** Undefined for any other file, and for one that has a moving picture too. */
@@ -92,7 +57,8 @@ export async function readHeif(read: ReadAt, size: number): Promise<Heif | undef
   const boxes = await childrenOf(read, { from: 0, to: size }, "moov");
   const meta = boxes.find(({ type }) => type === "meta");
   if (!meta || boxes.at(-1)?.type === "moov") return undefined;
-  return mainPicture(await contentOf(read, meta, mostMetaBytes));
+  // Its boxes follow a version and flags, and take far less than this.
+  return mainPicture(read, { ...meta, from: meta.from + 4, to: Math.min(meta.to, meta.from + 2 ** 22) });
 }
 
 /** The facts of a HEIF file, as those of one still picture. */

@@ -1,10 +1,10 @@
 import type { Source } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
-import { findBoxes } from "./boxes.ts";
+import { boxIn, movieOf, sizesOf } from "./boxes.ts";
 import { childrenOf, field, ids, readMatroska } from "./ebml.ts";
 import { audioStreams, type MediaFacts, type VideoStream } from "./facts.ts";
 import { tickOf } from "./frame-index.ts";
-import { editsOf, sampleTable } from "./mp4-tracks.ts";
+import { editsOf } from "./mp4-tracks.ts";
 import type { ReadAt } from "./promised-size.ts";
 
 // ffprobe lists keyframes only by reading the whole file, which for a film on a NAS takes minutes. The two common
@@ -23,7 +23,10 @@ async function matroskaGroups(
   read: ReadAt,
   size: number,
 ): Promise<PictureGroup[]> {
-  const [tracks, cues] = await readMatroska(read, size, [ids.tracks, ids.cues]);
+  const [tracks, cues] = [
+    await readMatroska(read, size, ids.tracks),
+    await readMatroska(read, size, ids.cues),
+  ];
   const track = field(childrenOf(tracks, ids.trackEntry)[stream.index], ids.trackNumber);
   const tick = tickOf(stream.timeBase);
   const keyframes = childrenOf(cues).flatMap((cue) => {
@@ -46,28 +49,24 @@ async function mp4Groups(
   read: ReadAt,
   size: number,
 ): Promise<PictureGroup[]> {
-  const track = (await findBoxes(read, { from: 0, to: size }, ["moov", "trak"]))[stream.index];
-  if (!track) return [];
-  const samples = (type: string) => sampleTable(read, track, type);
-  // Samples count from 1, and the table of sizes begins with their number.
-  const [keyframes, durations, [, delay = 0], sizes] = [
-    new Set(await samples("stss")),
-    await samples("stts"),
-    await samples("ctts"),
-    await samples("stsz"),
-  ];
-  const shownFrom = (await editsOf(read, track))[0]?.from ?? 0;
+  const track = (await movieOf(read, size)).tracks[stream.index];
+  const durations = track && (await boxIn(read, track, "stts"));
+  if (!track || !durations) return [];
+  const { count, bytesOf } = await sizesOf(read, track);
+  const keyframes =
+    (await boxIn(read, track, "stss"))?.sample_numbers?.map((number) => number - 1).sort((a, b) => a - b) ??
+    [];
+  const delay = (await boxIn(read, track, "ctts"))?.sample_offsets[0] ?? 0;
   const [origin, tick] = [delayOf(stream, facts), tickOf(stream.timeBase)];
-  const groups: PictureGroup[] = [];
-  for (let row = 0, sample = 1, time = delay - shownFrom; row < durations.length; row += 2) {
-    for (let left = durations[row] ?? 0; left > 0 && sample < 2 ** 25; left--, sample++) {
-      if (keyframes.has(sample)) groups.push({ start: origin + time * tick, bytes: 0 });
-      const group = groups.at(-1);
-      if (group) group.bytes += sizes[sample] ?? 0;
-      time += durations[row + 1] ?? 0;
-    }
-  }
-  return groups;
+  const { sample_counts: runs, sample_deltas: lengths } = durations;
+  // Of the run of equally long samples that holds the keyframe.
+  let [row, first, time] = [0, 0, delay - ((await editsOf(read, track))[0]?.media_time ?? 0)];
+  return keyframes.map((sample, n) => {
+    for (; first + (runs[row] ?? Infinity) <= sample; first += runs[row++] ?? 0)
+      time += (runs[row] ?? 0) * (lengths[row] ?? 0);
+    const start = origin + (time + (sample - first) * (lengths[row] ?? 0)) * tick;
+    return { start, bytes: bytesOf(sample, (keyframes[n + 1] ?? count) - sample) };
+  });
 }
 
 /** The keyframes in a file's own index, in seconds from its start and to within a few frames. Empty without one. */

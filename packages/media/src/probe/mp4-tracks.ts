@@ -1,20 +1,20 @@
 import type { Plan } from "../plan/plan.ts";
-import { type Box, childrenOf, findBoxes, numbersOf, sampleTables } from "./boxes.ts";
+import {
+  type Box,
+  boxIn,
+  childrenOf,
+  chunksOf,
+  type Decoded,
+  findBoxes,
+  movieOf,
+  sampleTables,
+  sizesOf,
+} from "./boxes.ts";
 import { cleanAperture } from "./crop.ts";
 import type { AudioStream, MediaFacts, Stream } from "./facts.ts";
 import type { ReadAt } from "./promised-size.ts";
 
 // What an MP4's index says of its tracks, and ffprobe does not (ISO 14496-12).
-
-/** A span of a track that is played. */
-interface Edit {
-  /** In the track's ticks. */
-  from: number;
-  /** In the movie's ticks. */
-  length: number;
-}
-
-const tablePath = sampleTables.slice(2);
 
 /** Recorders and muxers leave a frame or two outside the edit, by rounding or for the delay of B-frames. */
 const mostSlack = 0.1;
@@ -22,42 +22,20 @@ const mostSlack = 0.1;
 /** An encoder of sound begins with up to this many packets of its own, which an edit list is meant to hide. */
 const mostPriming = 3;
 
-/** A table's rows, end to end. */
-export async function sampleTable(read: ReadAt, track: Box, type: string): Promise<Int32Array> {
-  return (await numbersOf(read, track, [...tablePath, type])).subarray(2);
-}
-
-/** In version 1 of a box, times have 64 bits. */
-const isWide = ([versionAndFlags = 0]: Int32Array) => versionAndFlags >> 24 === 1;
-
-/** What follows the two dates in a header: the ticks a second of the movie or the media, or the track's id. */
-async function headerField(read: ReadAt, inside: Box, path: string[]): Promise<number> {
-  const header = await numbersOf(read, inside, path);
-  return (header[isWide(header) ? 5 : 3] ?? 0) >>> 0;
-}
-
-/** A track's edit list, without the empty edits that only delay it. */
-export async function editsOf(read: ReadAt, track: Box): Promise<Edit[]> {
-  const list = await numbersOf(read, track, ["edts", "elst"]);
-  const width = isWide(list) ? 2 : 1;
-  const timeAt = (at: number) =>
-    width === 2 ? (list[at] ?? 0) * 2 ** 32 + ((list[at + 1] ?? 0) >>> 0) : (list[at] ?? 0);
-  const edits = [];
-  for (let at = 2; at + 2 * width < list.length; at += 2 * width + 1)
-    edits.push({ length: timeAt(at), from: timeAt(at + width) });
-  return edits.filter(({ from }) => from >= 0);
+/** The spans of a track that are played, without the empty edits that only delay it. */
+export async function editsOf(read: ReadAt, track: Box) {
+  return (await boxIn(read, track, "elst"))?.entries.filter(({ media_time }) => media_time >= 0) ?? [];
 }
 
 /** When a track's first and last samples begin to be shown, and when that one ends. Both tables list runs of samples. */
-function storedSpan(durations: Int32Array, delays: Int32Array) {
+function storedSpan(durations: Decoded<"stts">, delays: Decoded<"ctts"> | undefined) {
   const span = { first: Infinity, last: -Infinity, end: -Infinity };
-  let [time, delayRow, delaysLeft] = [0, -2, 0];
-  for (let row = 0; row + 1 < durations.length; row += 2) {
-    const duration = durations[row + 1] ?? 0;
-    for (let left = durations[row] ?? 0; left > 0; ) {
-      for (; delaysLeft <= 0; delaysLeft = delays[delayRow] ?? Infinity) delayRow += 2;
+  let [time, delayRow, delaysLeft] = [0, -1, 0];
+  for (const [row, duration] of durations.sample_deltas.entries()) {
+    for (let left = durations.sample_counts[row] ?? 0; left > 0; ) {
+      while (delaysLeft <= 0) delaysLeft = delays?.sample_counts[++delayRow] ?? Infinity;
       const count = Math.min(left, delaysLeft);
-      const shown = time + (delays[delayRow + 1] ?? 0);
+      const shown = time + (delays?.sample_offsets[delayRow] ?? 0);
       span.first = Math.min(span.first, shown);
       span.last = Math.max(span.last, shown + (count - 1) * duration);
       span.end = Math.max(span.end, shown + count * duration);
@@ -77,20 +55,26 @@ export async function isTrimmed(
 ): Promise<boolean> {
   const [edit, ...others] = await editsOf(read, track);
   if (!edit || others.length > 0) return edit !== undefined;
-  const scale = await headerField(read, track, ["mdia", "mdhd"]);
-  const durations = await sampleTable(read, track, "stts");
-  const { first, last, end } = storedSpan(durations, await sampleTable(read, track, "ctts"));
-  const to = edit.length > 0 ? edit.from + (edit.length * scale) / movieScale : Infinity;
-  const slack = Math.max(mostSlack * scale, kind === "audio" ? mostPriming * (durations[1] ?? 0) : 0);
-  return edit.from - first > slack || (last >= to && end - to > slack);
+  const scale = (await boxIn(read, track, "mdhd"))?.timescale;
+  const durations = await boxIn(read, track, "stts");
+  if (!scale || !durations) return false;
+  const { first, last, end } = storedSpan(durations, await boxIn(read, track, "ctts"));
+  const { media_time: from, segment_duration: length } = edit;
+  const to = length > 0 ? from + (length * scale) / movieScale : Infinity;
+  const priming = kind === "audio" ? mostPriming * (durations.sample_deltas[0] ?? 0) : 0;
+  const slack = Math.max(mostSlack * scale, priming);
+  return from - first > slack || (last >= to && end - to > slack);
 }
 
-/** The fields of a description of video, which come before its boxes. */
-const visualFieldBytes = 78;
+/** The boxes of each description of a track's samples, which follow its fields. */
+export async function descriptionsOf(read: ReadAt, track: Box, kind: Stream["kind"]): Promise<Box[]> {
+  const [list] = await findBoxes(read, track, [...sampleTables.slice(2), "stsd"]);
+  const descriptions = list ? await childrenOf(read, { ...list, from: list.from + 8 }) : [];
+  return descriptions.map((box) => ({ ...box, from: box.from + (kind === "video" ? 78 : 28) }));
+}
 
 async function withTrack(read: ReadAt, track: Box, stream: Stream, movieScale: number): Promise<Stream> {
-  const [list] = await findBoxes(read, track, [...tablePath, "stsd"]);
-  const [description, ...others] = list ? await childrenOf(read, { ...list, from: list.from + 8 }) : [];
+  const [description, ...others] = await descriptionsOf(read, track, stream.kind);
   const known = {
     ...stream,
     // Clips that were joined without encoding keep a description each, and browsers read only the first.
@@ -102,23 +86,35 @@ async function withTrack(read: ReadAt, track: Box, stream: Stream, movieScale: n
     }),
   };
   if (known.kind !== "video" || !description) return known;
-  const boxes = { ...description, from: description.from + visualFieldBytes };
-  return cleanAperture(known, await numbersOf(read, boxes, ["clap"]));
+  const aperture = await boxIn(read, description, "clap");
+  return aperture ? cleanAperture(known, aperture) : known;
 }
 
 export async function withMp4Tracks(facts: MediaFacts, read: ReadAt, size: number): Promise<MediaFacts> {
-  const movie = (await childrenOf(read, { from: 0, to: size }, "moov")).at(-1);
-  if (movie?.type !== "moov") return facts;
-  const movieScale = await headerField(read, movie, ["mvhd"]);
+  const { movie, tracks } = await movieOf(read, size);
+  const movieScale = (movie && (await boxIn(read, movie, "mvhd")))?.timescale ?? 0;
   const streams = [...facts.streams];
-  for (const track of await findBoxes(read, movie, ["trak"])) {
-    const id = await headerField(read, track, ["tkhd"]);
+  for (const track of tracks) {
+    const id = (await boxIn(read, track, "tkhd"))?.track_id;
     const stream = facts.streams.find(
       (one) => one.id === id && (one.kind === "video" || one.kind === "audio"),
     );
     if (stream) streams[facts.streams.indexOf(stream)] = await withTrack(read, track, stream, movieScale);
   }
   return { ...facts, streams };
+}
+
+/** Whether an MP4's index shows that no sample lies beyond its end. That of a file in fragments cannot. */
+export async function hasAllSamples(read: ReadAt, size: number): Promise<boolean> {
+  const { movie, tracks } = await movieOf(read, size);
+  if (!movie || (await findBoxes(read, movie, ["mvex"])).length > 0) return false;
+  for (const track of tracks) {
+    const { count, bytesOf } = await sizesOf(read, track);
+    let end = Infinity;
+    for await (const { from, first, samples } of chunksOf(read, track)) end = from + bytesOf(first, samples);
+    if (count === 0 || end > size) return false;
+  }
+  return tracks.length > 0;
 }
 
 /** ffmpeg 5 and 7 decode all of the packet of sound in which an edit list ends. */

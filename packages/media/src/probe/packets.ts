@@ -19,6 +19,9 @@ const mostJumps = 200;
 /** A stream's bitrate peaks over this long, which is the length of an HLS segment. */
 export const peakSeconds = 4;
 
+/** Time counts as empty in steps of this length that hold no packet of any stream. */
+export const stepSeconds = 10;
+
 /** Each packet of AAC-LC has this many samples, whatever a container says of it. */
 const aacFrame = 1024;
 
@@ -64,6 +67,8 @@ export class PacketTally {
   packetsInTags = 0;
   /** Of each video stream, by its index, window or not. */
   readonly frames = new Map<number, FrameIndex>();
+  /** The numbers of the steps of time in which any packet begins. */
+  readonly steps = new Set<number>();
   readonly #extents = new Map<number, Extent>();
   readonly #trails = new Map<number, Trail>();
   readonly #streams: Map<number, Stream>;
@@ -87,6 +92,11 @@ export class PacketTally {
       if (stream.kind === "video") this.frames.set(stream.index, new FrameIndex(stream.timeBase));
   }
 
+  /** Where the furthest packet lies in the file. */
+  get lastPosition(): number {
+    return this.#furthest.position;
+  }
+
   /** By stream index; only packets inside the window count. */
   get extents(): Map<number, Extent> {
     for (const [index, extent] of this.#extents) {
@@ -103,6 +113,7 @@ export class PacketTally {
     if (flags === undefined) return;
     const [index = 0, pts = NaN, dts = NaN, duration, size = 0, position = NaN] = fields.map(Number);
     this.#indexFrame(index, pts, dts, flags);
+    this.steps.add(Math.floor((Number.isFinite(pts) ? pts : dts) / stepSeconds));
     const decodeTime = [dts, pts].find(Number.isFinite) ?? this.#trails.get(index)?.next ?? 0;
     const packet = { decodeTime, seconds: duration || 0, size, position };
     const trail = this.#trailOf(index, packet);

@@ -1,4 +1,4 @@
-import { contentOf, findBoxes } from "../probe/boxes.ts";
+import { boxIn, contentOf, findBoxes, movieOf } from "../probe/boxes.ts";
 import type { ReadAt } from "../probe/promised-size.ts";
 import type { Labelled } from "./cue.ts";
 
@@ -11,13 +11,9 @@ const enabled = 1;
 export async function unaskedDefaults(read: ReadAt, size: number, tracks: Labelled[]) {
   if (tracks.length === 0 || tracks.some(({ isDefault }) => isDefault)) return [];
   const changes: { position: number; byte: number }[] = [];
-  for (const track of await findBoxes(read, { from: 0, to: size }, ["moov", "trak"])) {
-    const [[header], [handler]] = [
-      await findBoxes(read, track, ["tkhd"]),
-      await findBoxes(read, track, ["mdia", "hdlr"]),
-    ];
-    if (!header || !handler || (await contentOf(read, handler, 12)).toString("latin1", 8) !== "sbtl")
-      continue;
+  for (const track of (await movieOf(read, size)).tracks) {
+    const [header] = await findBoxes(read, track, ["tkhd"]);
+    if (!header || (await boxIn(read, track, "hdlr"))?.handler !== "sbtl") continue;
     changes.push({
       position: header.from + 3,
       byte: (await contentOf(read, header, 4)).readUInt8(3) & ~enabled,

@@ -78,10 +78,7 @@ const containers: Container[] = [
     signature: /^.{4}ftyp/s,
     mimeType: "audio/mp4",
     mostBytes: megabyte,
-    async refine(_, { read, size }) {
-      const found = await readM4a(read, size);
-      return found?.sampleRate ? { codec: "aac", profile: "LC", ...found } : undefined;
-    },
+    refine: (_, { read, size }) => readM4a(read, size),
   },
   {
     name: "ogg",
@@ -156,8 +153,7 @@ export async function readPlainM4a(plan: Plan, path: string): Promise<MediaFacts
     plan.audio[0].channels <= 2 &&
     plan.audio[0].encoder &&
     (await withFile(path, async (read, size) => (await isWhole(read, size)) && readM4a(read, size)));
-  if (!found || !found.sampleRate) return undefined;
-  return factsOf("mov", { ...found, sampleRate: found.sampleRate, codec: "aac", profile: "LC", tags: {} });
+  return found ? factsOf("mov", { ...found, tags: {} }) : undefined;
 }
 
 export function isAudio(plan: Plan): plan is AudioPlan {

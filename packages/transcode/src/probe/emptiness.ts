@@ -2,26 +2,20 @@ import type { Tools } from "@ffleet/ffmpeg";
 import { hasCode } from "@ffleet/job";
 import {
   checkNotEmpty,
-  inputArguments,
-  Occupancy,
+  occupiedSeconds,
   type Plan,
-  packetListArguments,
   type Source,
   type Span,
   spanToCheck,
   spotChecks,
 } from "@ffleet/media";
+import { tallyPackets } from "./ffprobe.ts";
 
-async function readOccupancy(tools: Tools, { path, facts }: Source, spans: Span[]): Promise<Occupancy> {
-  const occupancy = new Occupancy();
+function tallySpans(tools: Tools, source: Source, spans: Span[]) {
   const intervals = spans.map(
-    ({ from, to }) => `${from > facts.start ? from.toFixed(3) : ""}%${to.toFixed(3)}`,
+    ({ from, to }) => `${from > source.facts.start ? from.toFixed(3) : ""}%${to.toFixed(3)}`,
   );
-  await tools.ffprobe(
-    [...packetListArguments, "-read_intervals", intervals.join(), ...inputArguments(path, facts.container)],
-    { onStdout: (line) => occupancy.add(line) },
-  );
-  return occupancy;
+  return tallyPackets(tools, source, { interval: intervals.join() });
 }
 
 /** Throws INPUT_UNREADABLE for a plan that would fill hours in which its source has nothing. */
@@ -29,11 +23,10 @@ export async function refuseEmptyHours(tools: Tools, plan: Plan): Promise<void> 
   const span = spanToCheck(plan);
   if (!span) return;
   const spots = spotChecks(span);
-  const sampled = await readOccupancy(tools, plan.source, spots).catch((error: unknown) => {
+  const sampled = await tallySpans(tools, plan.source, spots).catch((error: unknown) => {
     // Not every file can be sought in, but each can be read through.
     if (!hasCode(error, "FFMPEG_FAILED")) throw error;
-    return new Occupancy();
   });
-  if (spots.every((spot) => sampled.secondsIn(spot) > 0)) return;
-  checkNotEmpty(span, await readOccupancy(tools, plan.source, [span]));
+  if (sampled && spots.every((spot) => occupiedSeconds(spot, sampled) > 0)) return;
+  checkNotEmpty(span, await tallySpans(tools, plan.source, [span]));
 }

@@ -79,18 +79,6 @@ export async function tallyPackets(
   return tally;
 }
 
-/** The position of the last packet that ffmpeg can read. */
-export async function lastPacketOffset(tools: Tools, path: string): Promise<number> {
-  let offset = 0;
-  await tools.ffprobe(
-    ["-v", "error", "-of", "csv=p=0", "-show_entries", "packet=pos", ...inputArguments(path)],
-    {
-      onStdout: (line) => (offset = Math.max(offset, Number.parseInt(line, 10) || 0)),
-    },
-  );
-  return offset;
-}
-
 export async function indexFrames(tools: Tools, path: string, stream: number): Promise<FrameIndex> {
   const index = new FrameIndex();
   await tools.ffprobe([...frameListArguments(stream), ...inputArguments(path)], {

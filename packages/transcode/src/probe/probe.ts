@@ -21,7 +21,7 @@ import {
   withStream,
 } from "@ffleet/media";
 import { withJoins } from "../episode/joins.ts";
-import { lastPacketOffset, readFacts, tallyPackets } from "./ffprobe.ts";
+import { readFacts, tallyPackets } from "./ffprobe.ts";
 import { withInput } from "./read-file.ts";
 
 /** Some files flag interlacing and rotation only on their frames, so the first few packets are decoded. */
@@ -86,15 +86,6 @@ function cannotReadHeif(error: unknown): unknown {
   return new Unsupported(message, [`filter ${heifMarker}`]);
 }
 
-/** At a link in a format that it cannot switch to, ffmpeg stops as if the file had ended. */
-async function assertChainIsRead(tools: Tools, path: string, chainEnd: number): Promise<void> {
-  if ((await lastPacketOffset(tools, path).catch(explainRefusal)) >= chainEnd) return;
-  throw new FleetError(
-    "INPUT_UNREADABLE",
-    "the input is several Ogg files end to end, in formats that ffmpeg cannot read as one",
-  );
-}
-
 /** Learns what a file holds. Throws INPUT_UNREADABLE, also beyond the limits, or INPUT_TRUNCATED. */
 export async function probe(tools: Tools, path: string): Promise<MediaFacts> {
   const { container, chainEnd, heif, orientation } = await withInput(tools, path, inspectBytes).catch(
@@ -116,13 +107,16 @@ export async function probe(tools: Tools, path: string): Promise<MediaFacts> {
   const [still] = orientation ? videoStreams(facts) : [];
   if (orientation && still?.rotation === 0 && !still.isMirrored)
     facts = withStream(facts, still, { orientation });
-  if (chainEnd !== undefined) {
-    await assertChainIsRead(tools, path, chainEnd);
-    facts = asChain(facts);
-  }
+  if (chainEnd !== undefined) facts = asChain(facts);
   facts = await withJoins(tools, { path, facts }).catch(explainRefusal);
   if (facts.seconds === undefined && !isStill(facts)) {
-    facts = withMeasuredLengths(facts, await tallyPackets(tools, { path, facts }).catch(explainRefusal));
+    const tally = await tallyPackets(tools, { path, facts }).catch(explainRefusal);
+    // At a link in a format that it cannot switch to, ffmpeg stops as if the file had ended.
+    if (tally.lastPosition < (chainEnd ?? 0)) {
+      const message = "the input is several Ogg files end to end, in formats that ffmpeg cannot read as one";
+      throw new FleetError("INPUT_UNREADABLE", message);
+    }
+    facts = withMeasuredLengths(facts, tally);
   }
   checkLimits(facts);
   return facts;

@@ -2,13 +2,23 @@ import { open } from "node:fs/promises";
 import type { Tools } from "@ffleet/ffmpeg";
 import { isRelayed, type ReadAt } from "@ffleet/media";
 
+/** Headers are read a few bytes at a time, and each read of a file is a trip to another thread. */
+const blockBytes = 2 ** 14;
+
 /** Lends a file to a reader of headers. */
 export async function withFile<T>(path: string, use: (read: ReadAt, size: number) => Promise<T>): Promise<T> {
   const file = await open(path);
   try {
-    const read: ReadAt = async (offset, length) => {
+    const readAt: ReadAt = async (offset, length) => {
       const { buffer, bytesRead } = await file.read(new Uint8Array(length), 0, length, offset);
       return buffer.subarray(0, bytesRead);
+    };
+    let block: { from: number; bytes: Promise<Uint8Array> } | undefined;
+    const read: ReadAt = async (offset, length) => {
+      const from = offset - (offset % blockBytes);
+      if (offset < 0 || offset + length > from + blockBytes) return readAt(offset, length);
+      if (block?.from !== from) block = { from, bytes: readAt(from, blockBytes) };
+      return (await block.bytes).slice(offset - from, offset - from + length);
     };
     return await use(read, (await file.stat()).size);
   } finally {
