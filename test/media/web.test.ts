@@ -268,8 +268,10 @@ describe("tracks and tags", () => {
     }
   });
 
-  test("cover art is no video", async () => {
+  test("cover art is no video where still is false", async () => {
     const refusal = { code: "NO_USABLE_STREAM", message: "the input has no video, only cover art" };
-    await expect(transcode(await fixture("cover-art.mp3"), "web")).rejects.toMatchObject(refusal);
+    await expect(transcode(await fixture("cover-art.mp3"), "web", { still: false })).rejects.toMatchObject(
+      refusal,
+    );
   });
 });

@@ -54,6 +54,8 @@ export interface OutputFacts {
   durationSeconds?: number;
   width?: number;
   height?: number;
+  /** Of a video: ffmpeg's name for what made its picture, such as `libx264`, or `copy`. Results before 0.3.0 have none. */
+  encoder?: string;
   loudness?: Loudness;
   edit?: Edit;
   /** For a job with an `edit`: the map from the input's times to the output's. */

@@ -41,6 +41,7 @@ const result = z.object({
   durationSeconds: z.number().optional(),
   width: z.int().optional(),
   height: z.int().optional(),
+  encoder: z.string().optional(),
   loudness: z
     .object({
       before: z.number(),

@@ -1,6 +1,13 @@
 import * as z from "zod";
 import { definePreset } from "./definition.ts";
-import { checkCrf, height, pictureAndSoundEncoders, videoInputs, videoOptions } from "./video.ts";
+import {
+  checkVideoOptions,
+  height,
+  pictureAndSoundEncoders,
+  videoFilters,
+  videoInputs,
+  videoOptions,
+} from "./video.ts";
 
 const options = videoOptions
   .extend({
@@ -12,7 +19,7 @@ const options = videoOptions
       .describe("The size of each rendition, in pixels on the short side"),
     progressive: z.boolean().default(false).describe("Publish a playable playlist while still encoding"),
   })
-  .superRefine(checkCrf);
+  .superRefine(checkVideoOptions);
 
 export const hls = definePreset({
   description: "A folder of fMP4 segments and playlists",
@@ -22,6 +29,6 @@ export const hls = definePreset({
   makes: () => ({ index: "index.m3u8" }),
   encoders: pictureAndSoundEncoders,
   filters: ["scale"],
-  filtersFor: { "interlaced input": ["bwdif"] },
+  filtersFor: videoFilters,
   facts: ["durationSeconds", "width", "height"],
 });

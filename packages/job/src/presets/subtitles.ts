@@ -13,14 +13,20 @@ function isEncoding(name: string): boolean {
   }
 }
 
-const subtitleFile = z.strictObject({
-  file: location.describe("An SRT, WebVTT or ASS file"),
+/** What a player's menu says of a track. */
+export const trackLabels = {
   language: language.optional().describe("Its language, such as en or pt-BR"),
   label: z
     .string()
     .regex(/^\P{Cc}{1,100}$/u, "expected one line of 1 to 100 characters")
     .optional()
     .describe("Its name in a player's menu; by default the name of its language, such as Deutsch"),
+};
+
+const subtitleFile = z.strictObject({
+  file: location.describe("An SRT, WebVTT or ASS file"),
+  ...trackLabels,
+  burn: z.boolean().optional().describe("Draw it on the picture, instead of adding a track"),
   encoding: z
     .string()
     .refine(isEncoding, 'expected a text encoding such as "windows-1250"')
@@ -33,4 +39,8 @@ export type SubtitleFile = z.output<typeof subtitleFile>;
 export const subtitles = z
   .array(subtitleFile)
   .max(50)
+  .refine((files) => files.filter(({ burn }) => burn).length <= 1, {
+    error: "expected burn on at most one file, as two would be drawn over each other",
+    params: { hideInput: true },
+  })
   .describe("Subtitle files, each of which becomes a track");

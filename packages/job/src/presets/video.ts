@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { audioEncoders, speeds, type VideoCodec, videoCodecs, videoEncoders } from "../encoders.ts";
+import { location } from "../location.ts";
 import { range } from "./range.ts";
-import { language, subtitles } from "./subtitles.ts";
+import { language, subtitles, trackLabels } from "./subtitles.ts";
 import { watermark } from "./watermark.ts";
 
 /** The short side of the picture, so that portrait video keeps its size. */
@@ -17,6 +18,12 @@ const bitrate = z
   .transform((value) => Math.round(Number(String(value).replace(/k$/i, "e3").replace(/m$/i, "e6"))))
   .refine((bits) => bits >= 1e5 && bits <= 8e8, expectedBitrate);
 
+function isAspect(text: string): boolean {
+  const [, across, down] = /^(\d+(?:\.\d+)?):(\d+(?:\.\d+)?)$/.exec(text) ?? [];
+  const ratio = Number(across) / Number(down);
+  return ratio >= 1 / 4 && ratio <= 4;
+}
+
 /** What `web` and `hls` have in common. */
 export const videoOptions = z.strictObject({
   codec: z.enum(videoCodecs).default("h264").describe("The video codec"),
@@ -28,6 +35,17 @@ export const videoOptions = z.strictObject({
     .describe("Quality; lower is better. By default 23 for h264, 28 for hevc, 35 for av1"),
   speed: z.enum(speeds).default("veryfast").describe("Slower speeds make smaller files"),
   maxHeight,
+  aspect: z
+    .string()
+    .refine(isAspect, 'expected a width and a height such as "9:16", from 1:4 to 4:1')
+    .optional()
+    .describe("The shape of the picture, such as 9:16 or 1:1"),
+  fit: z
+    .enum(["crop", "pad"])
+    .optional()
+    .describe(
+      "How the picture takes that shape: crop, the default, keeps its middle, and pad adds black bars",
+    ),
   maxBitrate: bitrate
     .optional()
     .describe("The highest video bitrate, such as 4M; for hls, that of the largest rendition"),
@@ -36,7 +54,18 @@ export const videoOptions = z.strictObject({
     .default("auto")
     .describe("auto copies streams that need no encoding; never always encodes"),
   audioLanguage: language.optional().describe("The language of the default audio track, such as en"),
+  audio: z
+    .array(
+      z.strictObject({ file: location.describe("A sound that starts when the input does"), ...trackLabels }),
+    )
+    .max(16)
+    .optional()
+    .describe("Files of sound, such as dubs, each of which becomes a further track"),
   subtitles: subtitles.optional(),
+  still: z
+    .union([location, z.literal(false)], { error: "expected the location of a picture, or false" })
+    .optional()
+    .describe("A picture to show if the input has no video; by default its cover, and with false none"),
   watermark: watermark.optional(),
   ...range,
   chunkSeconds: z
@@ -45,9 +74,27 @@ export const videoOptions = z.strictObject({
     .describe("Split a long video into chunks of this many seconds, to encode in parallel; 0 turns that off"),
 });
 
-export const videoInputs = { "subtitles.*.file": "file", "watermark.image": "file" } as const;
+export const videoInputs = {
+  "subtitles.*.file": "file",
+  "watermark.image": "file",
+  "audio.*.file": "file",
+  still: "file",
+} as const;
 
-export function checkCrf({ codec, crf = 1 }: z.output<typeof videoOptions>, context: z.RefinementCtx): void {
+export const videoFilters = { "interlaced input": ["bwdif"], "burnt-in subtitles": ["ass"] };
+
+export function checkVideoOptions(
+  { codec, crf = 1, aspect, fit }: z.output<typeof videoOptions>,
+  context: z.RefinementCtx,
+): void {
+  if (fit && !aspect) {
+    context.addIssue({
+      code: "custom",
+      path: ["fit"],
+      message: "expected an aspect too",
+      params: { hideInput: true },
+    });
+  }
   const { highest } = videoEncoders[codec].crf;
   if (crf <= highest) return;
   context.addIssue({

@@ -1,7 +1,13 @@
 import * as z from "zod";
 import { location } from "../location.ts";
 import { definePreset } from "./definition.ts";
-import { checkCrf, pictureAndSoundEncoders, videoInputs, videoOptions } from "./video.ts";
+import {
+  checkVideoOptions,
+  pictureAndSoundEncoders,
+  videoFilters,
+  videoInputs,
+  videoOptions,
+} from "./video.ts";
 
 /** What shapes or cuts a picture cannot apply to one that is taken as it is. */
 function checkPictureFrom(
@@ -9,11 +15,11 @@ function checkPictureFrom(
   context: z.RefinementCtx,
 ): void {
   if (options.pictureFrom === undefined) return;
-  const { crf, maxBitrate, start, duration, watermark, copy } = options;
-  if ([crf, maxBitrate, start, duration, watermark].every((value) => value === undefined) && copy === "auto")
-    return;
+  const { crf, maxBitrate, start, duration, watermark, aspect, subtitles, copy } = options;
+  const shaping = [crf, maxBitrate, start, duration, watermark, aspect, subtitles?.find(({ burn }) => burn)];
+  if (shaping.every((value) => value === undefined) && copy === "auto") return;
   const message =
-    "expected no crf, maxBitrate, start, duration, watermark or copy=never beside it, because pictureFrom copies the video unchanged";
+    "expected no crf, maxBitrate, start, duration, watermark, aspect, burn or copy=never beside it, because pictureFrom copies the video unchanged";
   context.addIssue({ code: "custom", path: ["pictureFrom"], message, params: { hideInput: true } });
 }
 
@@ -22,10 +28,10 @@ function checkSeekable(
   options: z.output<typeof videoOptions> & { pictureFrom?: string; seekable?: boolean },
   context: z.RefinementCtx,
 ): void {
-  const { seekable, start, duration, pictureFrom, chunkSeconds, codec } = options;
-  const isWhole = [start, duration, pictureFrom].every((value) => value === undefined);
+  const { seekable, start, duration, pictureFrom, audio, chunkSeconds, codec } = options;
+  const isWhole = [start, duration, pictureFrom, audio].every((value) => value === undefined);
   if (!seekable || (isWhole && chunkSeconds !== 0 && codec !== "av1")) return;
-  const message = "expected no start, duration, pictureFrom, chunkSeconds=0 or codec=av1 beside it";
+  const message = "expected no start, duration, pictureFrom, audio, chunkSeconds=0 or codec=av1 beside it";
   context.addIssue({ code: "custom", path: ["seekable"], message, params: { hideInput: true } });
 }
 
@@ -41,7 +47,7 @@ const options = videoOptions
         "Encode in short segments, starting where viewers are; the library uses it for playing at once",
       ),
   })
-  .superRefine(checkCrf)
+  .superRefine(checkVideoOptions)
   .superRefine(checkPictureFrom)
   .superRefine(checkSeekable);
 
@@ -53,6 +59,6 @@ export const web = definePreset({
   makes: () => ({ extension: "mp4" }),
   encoders: pictureAndSoundEncoders,
   filters: ["scale"],
-  filtersFor: { "interlaced input": ["bwdif"] },
+  filtersFor: videoFilters,
   facts: ["durationSeconds", "width", "height"],
 });

@@ -18,20 +18,26 @@ export function givenPicture(source: Source, name: string): Omit<Cover, "as"> {
   return { source, stream, isCopied: isCopyablePicture(stream) };
 }
 
-/** The job's own cover, else the input's front cover, else its first picture. */
+function readablePictures({ source, abilities }: PlanContext): VideoStream[] {
+  return pictureStreams(source.facts).filter(({ width, codec }) => width && abilities.decoders.has(codec));
+}
+
+/** The input's front cover, else its first picture. */
+export function ownCover(context: PlanContext): VideoStream | undefined {
+  const own = readablePictures(context);
+  return own.find(({ tags }) => tags.comment === "Cover (front)") ?? own[0];
+}
+
+/** The job's own cover, else the input's. */
 export function planCover(context: PlanContext, format: AudioFormat, given?: Source): Cover | undefined {
-  const { source, ledger, abilities } = context;
+  const { source, ledger } = context;
   const as = formats[format].cover;
   if (!as) return undefined;
-  const own = pictureStreams(source.facts).filter(
-    ({ width, codec }) => width && abilities.decoders.has(codec),
-  );
-  const stream = given
-    ? givenPicture(given, "the cover").stream
-    : (own.find(({ tags }) => tags.comment === "Cover (front)") ?? own[0]);
+  const stream = given ? givenPicture(given, "the cover").stream : ownCover(context);
   if (!stream) return undefined;
   const isCopied = isCopyablePicture(stream);
-  if (given) for (const picture of own) ledger.note(picture, "replaced by the job's cover");
+  if (given)
+    for (const picture of readablePictures(context)) ledger.note(picture, "replaced by the job's cover");
   else
     ledger.note(
       stream,

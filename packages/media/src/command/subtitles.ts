@@ -1,3 +1,4 @@
+import { dubsOf } from "../audio/dubs.ts";
 import { subtitleName } from "../hls/names.ts";
 import type { Plan, WebPlan } from "../plan/plan.ts";
 import { quietLog, runUpFor, time } from "./input.ts";
@@ -20,7 +21,7 @@ export function encodeCuesCommand(plan: Subtitled): string[] | undefined {
   return ["-y", ...quietLog, ...names.flatMap(srtInput), ...outputs];
 }
 
-/** An MP4's staged subtitle files, which come directly after the source. `runUp` is what the output skips. */
+/** An MP4's staged subtitle files, which come directly after the source and its dubs. `runUp` is what the output skips. */
 export function subtitleInputs(plan: Subtitled, runUp = 0): string[][] {
   const names = plan.kind === "web" ? plan.subtitles.map(subtitleName) : [];
   const input = (name: string) => (isEncodedFirst(plan) ? ["-i", `file:${name}.mp4`] : srtInput(name));
@@ -31,7 +32,7 @@ export function mp4Subtitles(plan: WebPlan): string[] {
   const { subtitles } = plan;
   const first = subtitles.find(({ isDefault }) => isDefault);
   const maps = subtitles.flatMap((track, n) => [
-    ["-map", `${1 + n}:0`, `-c:s:${n}`, isEncodedFirst(plan) ? "copy" : "mov_text"],
+    ["-map", `${1 + dubsOf(plan).length + n}:0`, `-c:s:${n}`, isEncodedFirst(plan) ? "copy" : "mov_text"],
     [`-disposition:s:${n}`, dispositionOf(track, track === first)],
   ]);
   return [...maps.flat(), ...labelArguments(subtitles, "s")];

@@ -1,11 +1,12 @@
 import { joinedLayouts } from "../audio/split-channels.ts";
 import type { AudioTrack, Encoder, Size, VideoTrack } from "../plan/plan.ts";
 import { tagArguments } from "../plan/tags.ts";
-import type { AudioStream } from "../probe/facts.ts";
+import type { AudioStream, VideoStream } from "../probe/facts.ts";
 import { tagOf } from "../probe/parse.ts";
 import type { Labelled } from "../subtitles/cue.ts";
 import { trackFilters } from "../video/chain.ts";
 import { withThreads } from "../video/encoders.ts";
+import { type StillClock, stillFrames } from "../video/still.ts";
 import { sharedGraph } from "./graph.ts";
 
 // Each function maps streams of the command's input number `input` to an output.
@@ -28,8 +29,25 @@ export function shareThreads(renditions: Size[], threads: number): number[] {
   return [Math.max(1, threads - taken), ...smaller];
 }
 
+/** The graph from a stream's frames to each of these chains. */
+export function pictureGraph(
+  stream: VideoStream,
+  input: number,
+  chains: Parameters<typeof sharedGraph>[1],
+  clock: StillClock,
+): string {
+  if (!stream.still || chains.length === 0) return sharedGraph(`${input}:${stream.index}`, chains);
+  return `${stillFrames(stream, clock).join(",")}[still];${sharedGraph("still", chains)}`;
+}
+
 /** A video's arguments for its own output, and those that map `excerpting`, a second chain of filters, to another. */
-export function videoArguments(video: VideoTrack, input: number, threads: number, excerpting: string[] = []) {
+export function videoArguments(
+  video: VideoTrack,
+  input: number,
+  threads: number,
+  excerpting: string[] = [],
+  clock: StillClock = { origin: 0, from: 0 },
+) {
   const { stream, renditions } = video;
   const [top] = renditions;
   const source = `${input}:${stream.index}`;
@@ -47,11 +65,11 @@ export function videoArguments(video: VideoTrack, input: number, threads: number
     label: `rung${n}`,
   }));
   // Without a graph, ffmpeg passes on the stream's side data, but turns every frame upright once for each output.
-  if (rungs.length === 1 && stream.rotation === 0 && !stream.isMirrored) {
+  if (rungs.length === 1 && stream.rotation === 0 && !stream.isMirrored && !stream.still) {
     const chain = (filters: string[] = []) => ["-map", source, ...filterArguments(filters, "v:0")];
     return { own: [...chain(rungs[0]?.filters), ...encoders], excerpts: chain(excerpting) };
   }
-  const graph = sharedGraph(source, [...rungs, { filters: excerpting, label: "excerpts" }]);
+  const graph = pictureGraph(stream, input, [...rungs, { filters: excerpting, label: "excerpts" }], clock);
   const maps = rungs.flatMap(({ label }) => ["-map", `[${label}]`]);
   return { own: ["-filter_complex", graph, ...maps, ...encoders], excerpts: ["-map", "[excerpts]"] };
 }
@@ -73,6 +91,8 @@ export function soundSource({ index, parts }: Pick<AudioStream, "index" | "parts
 
 /** Makes a stream, through its filters, the output's audio stream number `n`. */
 export function mapSound(stream: AudioStream, input: number, filters: string[], n = 0): string[] {
+  const { file, ...own } = stream;
+  if (file) return mapSound({ ...own, index: file.index }, file.input, [...file.cut, ...filters], n);
   if (!stream.parts) return ["-map", `${input}:${stream.index}`, ...filterArguments(filters, `a:${n}`)];
   // Several outputs of one command may take the same stream, and labels must differ.
   const digest = Buffer.from(filters.join()).reduce((sum, byte) => (sum * 31 + byte) % 1e9, 0);

@@ -1,9 +1,14 @@
+import { dubInputs, dubsOf } from "../audio/dubs.ts";
 import { lastFrameTime, referenceFilters, referenceOutput } from "../contents/pictures.ts";
 import { referenceSound } from "../contents/sound.ts";
-import type { HlsPlan, WebPlan } from "../plan/plan.ts";
+import type { WebPlan } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
 import { inputArguments } from "../probe/guard.ts";
+import { jumpingContainers } from "../probe/packets.ts";
 import { holdingContainers } from "../probe/survey.ts";
+import { burntAfterRunUp } from "../subtitles/burn.ts";
+import type { VideoPlan } from "../tasks/decode.ts";
+import { repeatArguments } from "../video/repeat.ts";
 import { withReshaping } from "../video/reshaping.ts";
 import { joinedPictureName } from "../video/stream-picture.ts";
 import { cutArguments, openSource, quietLog, runUpFor, threadArguments, time } from "./input.ts";
@@ -11,7 +16,7 @@ import { mp4Subtitles, subtitleInputs } from "./subtitles.ts";
 import { audioArguments, frameTimingArguments, labelArguments, videoArguments } from "./tracks.ts";
 
 /** ASF can state a start that is later than its first frames, and ffmpeg would drop those. */
-function earlyFrameArguments({ source: { facts }, video, range }: WebPlan | HlsPlan): string[] {
+function earlyFrameArguments({ source: { facts }, video, range }: VideoPlan): string[] {
   const lead = facts.start - (video.stream.firstFrame ?? facts.start);
   return facts.container === "asf" && lead > 0 && !range ? ["-itsoffset", time(lead)] : [];
 }
@@ -39,6 +44,9 @@ export function mp4Tracks(plan: WebPlan): string[] {
   return [...lastFrameArguments(plan), ...mp4Subtitles(plan), ...labelArguments(audioStreams, "a")];
 }
 
+/** The number of an input that follows the source, the dubs and the subtitles. */
+const lastInput = (plan: VideoPlan) => 1 + dubsOf(plan).length + subtitleInputs(plan).length;
+
 /** The joined segments are the last input, whose clock begins where the source's does. */
 function pictureArguments(plan: WebPlan): string[] {
   const { video } = plan;
@@ -46,33 +54,39 @@ function pictureArguments(plan: WebPlan): string[] {
     inputArguments(joinedPictureName),
     // ffmpeg starts a transport stream's clock at the first track in use, so its own picture must be in use too.
     ["-map", `0:${video.stream.index}`, "-c", "copy", "-f", "null", "-"],
-    videoArguments({ ...video, stream: { ...video.stream, index: 0 } }, 1 + subtitleInputs(plan).length, 1)
-      .own,
+    videoArguments({ ...video, stream: { ...video.stream, index: 0 } }, lastInput(plan), 1).own,
   ].flat();
 }
 
 /** Around an output's own arguments: its source, its picture, the cut of its range, and the outputs of the excerpts. */
-function framing(plan: WebPlan | HlsPlan, threads: number) {
+function framing(plan: VideoPlan, threads: number) {
   const { source, range, video, audio } = plan;
   const start = range?.start ?? 0;
   const runUp = runUpFor(source, start);
+  // ffmpeg starts an MPEG stream's clock no sooner than the first track in use.
+  const own = [video, ...audio].map(({ stream }) => stream).filter(({ option }) => !option);
+  const firstUsed = Math.min(...own.map((stream) => delayOf(stream, source.facts)));
+  const isMoved = jumpingContainers.includes(source.facts.container);
+  const origin = source.facts.start + Math.max(start - runUp, isMoved ? firstUsed : 0);
   const input = [
     quietLog,
     threadArguments(threads),
     earlyFrameArguments(plan),
     openSource(source, start - runUp),
+    ...dubInputs(plan, origin, false),
     ...subtitleInputs(plan, runUp),
   ];
   const timing = (filter: string) => (runUp > 0 ? [`${filter}=PTS-${time(runUp)}/TB`] : []);
   const share = { start: 0, end: range?.duration, last: lastFrameTime(plan, video.stream) };
-  // ffmpeg starts an MPEG stream's clock no sooner than the first track in use.
-  const firstUsed = Math.min(...[video, ...audio].map(({ stream }) => delayOf(stream, source.facts)));
-  const origin = source.facts.start + Math.max(start - runUp, firstUsed);
   const excerpting = [
     ...timing("setpts"),
     ...referenceFilters(withReshaping(video, source, origin + runUp), share),
   ];
-  const picture = videoArguments(withReshaping(video, source, origin), 0, threads, excerpting);
+  const shown = withReshaping(runUp > 0 ? burntAfterRunUp(video) : video, source, origin);
+  const { mediaSeconds = 0 } = plan;
+  const picture = video.repeats
+    ? { own: repeatArguments(video, lastInput(plan), mediaSeconds, runUp) }
+    : videoArguments(shown, 0, threads, excerpting, { origin, from: runUp });
   const excerpts = [
     picture.excerpts ? [...picture.excerpts, ...referenceOutput] : [],
     ...audio.map((track) => (track.encoder ? referenceSound(plan, track, timing("asetpts")) : [])),
@@ -80,7 +94,7 @@ function framing(plan: WebPlan | HlsPlan, threads: number) {
   return {
     input: input.flat(),
     picture: picture.own,
-    cut: cutArguments(range, runUp),
+    cut: cutArguments(video.repeats ? { start, duration: mediaSeconds } : range, runUp),
     excerpts: excerpts.flat(),
   };
 }
@@ -101,7 +115,7 @@ export function webCommand(plan: WebPlan, threads: number): string[] {
   ].flat();
 }
 
-export function hlsCommand(plan: HlsPlan, threads: number): string[] {
+export function hlsCommand(plan: VideoPlan, threads: number): string[] {
   const { video, audio, output } = plan;
   const { input, picture, cut, excerpts } = framing(plan, threads);
   return [

@@ -41,6 +41,11 @@ export function referenceFor(stream: VideoStream, abilities: Abilities): string[
   ];
 }
 
+/** The same at full size, for a track whose shape or `drawing` depends on that. */
+export function fullReference({ stream, filters }: VideoTrack, drawing: string[] = []): string[] {
+  return [...filters, ...drawing, ...toExcerpt(scalerMatrix(stream), "tv")];
+}
+
 export function pictureOutput(name: string, most: number): string[] {
   const timing = ["-fps_mode", "vfr", "-enc_time_base", "1:1000"];
   return ["-frames:v", String(most), ...timing, "-c:v", "rawvideo", ...packetOutput(name)];
@@ -166,11 +171,10 @@ export function pictureDistance(
 }
 
 /** Whether the plan leaves out frames or fields, so that a flash in one of them may rightly be gone. */
-export function dropsPictures({ stream, steady }: VideoTrack): boolean {
-  return (
-    isInterlaced(stream) ||
-    (steady !== undefined && (stream.isVariableRate || steady.rate < stream.frameRate))
-  );
+export function dropsPictures({ stream, steady, scripts }: VideoTrack): boolean {
+  // A steady rate moves a frame a little, and it may then be on the other side of a burnt cue's start.
+  const isMoved = (rate: number) => stream.isVariableRate || rate < stream.frameRate || scripts !== undefined;
+  return isInterlaced(stream) || (steady !== undefined && isMoved(steady.rate));
 }
 
 /** Whether a frame lies midway between two of a steady rate's, where rounding can give its place to the next frame. */

@@ -1,24 +1,25 @@
 import type { ResolvedOptions } from "@ffleet/job";
+import { dubStreams } from "../audio/dubs.ts";
 import { withSilentLead } from "../audio/start.ts";
 import { audioCost, videoCost } from "../plan/cost.ts";
 import type { AudioTrack, Encoder, HlsPlan, Size, VideoTrack } from "../plan/plan.ts";
 import { chaptersIn, rangeSeconds } from "../plan/range.ts";
 import { chooseAudio, type PlanContext } from "../plan/streams.ts";
 import { type AudioStream, isFramedAac, type VideoStream } from "../probe/facts.ts";
-import { tracksFromFiles } from "../subtitles/tracks.ts";
 import { lostTags } from "../verify/ledger.ts";
+import { aspectFor, inAspect } from "../video/aspect.ts";
 import { bitrateOf, shareOfCeiling, usualCeiling } from "../video/ceiling.ts";
 import { whyEncodeVideo } from "../video/copy.ts";
 import { videoEncoder, withParameters } from "../video/encoders.ts";
+import { finishVideo, isMadeAlone } from "../video/finish.ts";
+import { stillStream } from "../video/still.ts";
 import {
   browserAudio,
   copiedVideo,
   encodedVideo,
-  keepTextSubtitles,
   requireMovingPicture,
   type VideoFiles,
 } from "../video/tracks.ts";
-import { withWatermark } from "../watermark/watermark.ts";
 import { ladderSizes } from "./ladder.ts";
 import { hlsFolder, renditionNames } from "./names.ts";
 import { tailFor, whyPadded } from "./padding.ts";
@@ -62,7 +63,8 @@ function whyNoCopy(
 
 /** The video track, and the seconds between its keyframes. */
 function planLadder(stream: VideoStream, tail: number, options: Options, context: PlanContext) {
-  const sizes = ladderSizes(stream, options);
+  const aspect = stream.still ? undefined : aspectFor(stream, options);
+  const sizes = ladderSizes(inAspect(stream, aspect), options);
   const { codec, maxBitrate } = options;
   const copyCeiling = maxBitrate ?? copyAllowance * usualCeiling(stream, stream.frameRate, codec);
   const why =
@@ -77,7 +79,7 @@ function planLadder(stream: VideoStream, tail: number, options: Options, context
   const encoder = withFixedKeyframes(videoEncoder(options), frames);
   const ceilingFor = (size: Size) =>
     maxBitrate === undefined ? usualCeiling(size, rate, codec) : shareOfCeiling(maxBitrate, size, sizes[0]);
-  const video = encodedVideo(stream, sizes, { codec, encoder, ceilingFor, why }, context);
+  const video = encodedVideo(stream, sizes, { codec, encoder, ceilingFor, aspect, why }, context);
   // A steady rate makes every segment the same length, and fills the time before a late first frame.
   return {
     video: { ...video, steady: { rate, keyframeInterval: frames }, padding: tail },
@@ -133,13 +135,12 @@ function muxing(tracks: Pick<HlsPlan, "video" | "audio" | "subtitles">, seconds:
 /** The `hls` preset. */
 export function planHls(context: PlanContext, options: Options, files: VideoFiles = {}): HlsPlan {
   const { source, range, ledger } = context;
-  const picture = requireMovingPicture(context);
-  const sounds = chooseAudio(context, options.audioLanguage);
+  const picture = stillStream(context, options, files.still) ?? requireMovingPicture(context);
+  const sounds = chooseAudio(context, options.audioLanguage, dubStreams(files.audio, context));
   const tailOf = (stream: AudioStream | VideoStream) => tailFor(stream, [picture, ...sounds], context);
   const { video, gap } = planLadder(picture, tailOf(picture), options, context);
   const audio = sounds.map((stream) => planSound(stream, tailOf(stream), video, context));
-  const subtitles = [...tracksFromFiles(files.subtitles, context), ...keepTextSubtitles(context, "WebVTT")];
-  const tracks = { video: withWatermark(video, files.watermark, context), audio, subtitles };
+  const tracks = { ...finishVideo(video, files, "WebVTT", context), audio };
   const chapters = chaptersIn(source.facts, range).length;
   if (chapters > 0) ledger.warn("CHAPTERS_DROPPED", `dropped ${chapters} chapters: HLS cannot hold them`);
   ledger.warnAll(lostTags(source.facts, undefined, "tags that HLS cannot hold"));
@@ -150,13 +151,13 @@ export function planHls(context: PlanContext, options: Options, files: VideoFile
     action: [...video.renditions, ...audio].some((part) => part.encoder) ? "transcode" : "remux",
     mediaSeconds,
     ...ledger.close(),
-    cost: videoCost(video, options.speed, audioCost(audio, mediaSeconds)),
+    cost: videoCost(tracks.video, options.speed, audioCost(audio, mediaSeconds)),
     source,
     range,
     ...tracks,
     isProgressive: options.progressive,
     // A viewer is waiting for the first segments, which a join would give only at the end.
-    chunkSeconds: options.progressive ? undefined : options.chunkSeconds,
+    chunkSeconds: options.progressive || isMadeAlone(tracks) ? undefined : options.chunkSeconds,
     output: {
       name: `${hlsFolder}/%v.m3u8`,
       contentType: "application/vnd.apple.mpegurl",

@@ -2,8 +2,8 @@ import type { Warning } from "@ffleet/job";
 import type { MediaFacts, Stream } from "../probe/facts.ts";
 
 /** Names a stream without its title, which is a stranger's text and may hold a path. */
-export function nameOf({ kind, index, codec, language }: Stream): string {
-  return `${kind} stream ${index} (${language ? `${codec}, ${language}` : codec})`;
+export function nameOf({ kind, index, codec, language, option }: Stream): string {
+  return `${option ?? `${kind} stream ${index}`} (${language ? `${codec}, ${language}` : codec})`;
 }
 
 /** Records what a plan does with each stream, so that none can vanish without a word. */
@@ -18,7 +18,8 @@ export class Ledger {
   }
 
   note(stream: Stream, fate: string): void {
-    this.#fates.set(stream.index, fate);
+    if (stream.option) this.add(`${nameOf(stream)}: ${fate}`);
+    else this.#fates.set(stream.index, fate);
   }
 
   /** Notes something in the output that is not from the source. */

@@ -1,6 +1,7 @@
 import type { Recipe, Warning } from "@ffleet/job";
 import type { AudioStream, MediaFacts, VideoStream } from "../probe/facts.ts";
 import type { SubtitleTrack } from "../subtitles/cue.ts";
+import type { Aspect } from "../video/aspect.ts";
 
 /** What this host's ffmpeg can do. */
 export interface Abilities {
@@ -17,6 +18,23 @@ export interface Source {
   facts: MediaFacts;
   /** This host opens it with ffmpeg 7 or later. Its facts may come from a host with another. */
   isPipelined?: boolean;
+}
+
+/** A file that an option names, once it is probed. */
+export interface OptionFile {
+  source: Source;
+  /** Tells it from the job's other files, alike on every host. */
+  hash: string;
+}
+
+/** A file that a command opens by name, and that is written into its folder first. */
+export interface StagedFile {
+  name: string;
+  /** What errors call the picture that it is made from. */
+  what: string;
+  command: string[];
+  /** The bytes that this takes, if not those of the plan's cost. */
+  memory?: number;
 }
 
 /** The part of the input to keep, in seconds from its start. */
@@ -67,8 +85,14 @@ export interface VideoTrack {
   filters: string[];
   /** What is drawn on the picture for this output alone. A step may be a graph with one input and one output. */
   overlay?: string[];
-  /** The command that writes the picture which `overlay` opens, and the bytes of memory that it takes. */
-  overlayPicture?: { command: string[]; memory: number };
+  /** The pictures that its filters open, in the order in which they are made. */
+  staged?: StagedFile[];
+  /** By name, the texts of the subtitle files that its filters open. */
+  scripts?: Record<string, string>;
+  /** Its `filters` give the picture another shape than the source's. */
+  aspect?: Aspect;
+  /** Only so many seconds are encoded, into the last of `staged`, and the output holds copies of those. */
+  repeats?: number;
   /** The part of the picture that `overlay` draws on, in shares of its width and height. */
   covered?: { left: number; right: number; top: number; bottom: number };
   /** From a frame of the source to an excerpt of what it should become. Outputs are verified against these. */

@@ -82,12 +82,16 @@ function mainAudio(streams: AudioStream[], language: string | undefined): AudioS
   return streams.toSorted((a, b) => rank(b) - rank(a))[0];
 }
 
-/** The usable audio streams, the main one first. */
-export function chooseAudio(context: PlanContext, language?: string): AudioStream[] {
+/** The usable audio streams, and those that the job has `added`, with the main one first. */
+export function chooseAudio(
+  context: PlanContext,
+  language?: string,
+  added: AudioStream[] = [],
+): AudioStream[] {
   const { source, ledger } = context;
   const all = audioStreams(source.facts);
   requireDecoder(mainAudio(all.filter(mayDecode), language)?.codec, context);
-  const streams = withJoinedChannels(usable(all, context), ledger);
+  const streams = [...withJoinedChannels(usable(all, context), ledger), ...added];
   if (language !== undefined && !streams.some((stream) => speaks(stream, language))) {
     ledger.warn("LANGUAGE_NOT_FOUND", `no usable audio track has the language "${language}"`);
   }

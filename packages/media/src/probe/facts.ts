@@ -1,4 +1,5 @@
 import type { Joins } from "../audio/joins.ts";
+import type { OptionFile, StagedFile } from "../plan/plan.ts";
 import type { FrameIndex } from "./frame-index.ts";
 
 export type Tags = Record<string, string>;
@@ -35,6 +36,8 @@ export interface Extent {
 
 interface StreamBase {
   index: number;
+  /** It is not the input's own, but added by this option. Its index follows the input's, and its times are on that clock. */
+  option?: string;
   /** Its container's number for it. */
   id?: number;
   /** ffmpeg's name for it, or "unknown". */
@@ -138,6 +141,8 @@ export interface VideoStream extends StreamBase {
   /** Such as "1/90000". */
   timeBase: string;
   dolbyVisionProfile?: number;
+  /** No input has its frames. They are all this picture, which `stillFrames` repeats. */
+  still?: StagedFile;
 }
 
 export interface AudioStream extends StreamBase {
@@ -155,6 +160,10 @@ export interface AudioStream extends StreamBase {
   isFourthBass?: boolean;
   /** Its highest sample, in dB over full scale. Sampled only where a plan could clip it. */
   peak?: number;
+  /** Its language with the script and region, such as `pt-BR`, where the job gave those. */
+  languageTag?: string;
+  /** It is stream `index` of a further file, which commands open as input number `input`. It passes `cut` first. */
+  file?: OptionFile & { index: number; input: number; cut: string[] };
 }
 
 export interface OtherStream extends StreamBase {

@@ -1,5 +1,6 @@
 export { encodeCuesCommand } from "../command/subtitles.ts";
 export type { Steps } from "../plan/steps.ts";
+export { checkProof, proofCommand } from "./burn.ts";
 export * from "./cue.ts";
 export { CueReader, cueListArguments } from "./embedded.ts";
 export { type Amount, checkAmounts } from "./limits.ts";

@@ -103,6 +103,7 @@ function* numbered(text: string): Generator<Line> {
 
 export interface ReadCues {
   cues: CueList;
+  isAss: boolean;
   /** How many cues could not be read, and what is wrong with the first of them. */
   skipped?: { count: number; first: string };
 }
@@ -131,5 +132,5 @@ export function* readCues(text: string, others: Amount[] = []): Steps<ReadCues> 
   if (skipped && skipped.count > read) throw new FleetError("INPUT_UNREADABLE", skipped.first);
   if (read === 0 && opening && !isWebVtt && !isAss)
     throw new FleetError("INPUT_UNREADABLE", "it is not SRT, WebVTT or ASS");
-  return { cues: yield* list.finish(), skipped };
+  return { cues: yield* list.finish(), isAss, skipped };
 }

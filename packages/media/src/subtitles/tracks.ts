@@ -1,17 +1,19 @@
 import type { SubtitleFile } from "@ffleet/job";
-import { iso6392BTo1 } from "iso-639-2/2b-to-1.js";
 import { rangeSeconds, showSeconds } from "../plan/range.ts";
 import type { PlanContext } from "../plan/streams.ts";
 import { type Decoded, encodingWarnings } from "../text/decode.ts";
-import { languageName } from "../text/language.ts";
+import { labelsFor } from "../text/language.ts";
 import { type CueTrack, hasCues, type SubtitleTrack } from "./cue.ts";
 import type { ReadCues } from "./read-cues.ts";
 
 /** What a subtitle file holds. */
-export interface FileCues extends ReadCues, Pick<Decoded, "guessed"> {}
+export interface FileCues extends ReadCues, Pick<Decoded, "guessed"> {
+  /** The text of an ASS file. */
+  ass?: string;
+}
 
 /** A file of the `subtitles` option, once it is read. */
-export interface ReadSubtitles extends FileCues, Pick<SubtitleFile, "language" | "label"> {}
+export interface ReadSubtitles extends FileCues, Pick<SubtitleFile, "language" | "label" | "burn"> {}
 
 /** From a time in the input to the nearest in the output. A cue that outlasted the output would lengthen an MP4. */
 export function onOutputClock({
@@ -20,18 +22,6 @@ export function onOutputClock({
 }: Pick<PlanContext, "source" | "range">): (time: number) => number {
   const seconds = rangeSeconds(source.facts, range) ?? Infinity;
   return (time) => Math.round(1000 * Math.min(Math.max(time - (range?.start ?? 0), 0), seconds)) / 1000;
-}
-
-/** MP4 has three letters for a language, and HLS a tag such as `pt-BR`. */
-function languageOf(code: string): Pick<CueTrack, "language" | "languageTag"> & { name?: string } {
-  const [given = "", ...rest] = code.split("-");
-  const short = new Intl.Locale(given).language ?? given;
-  const languageTag = [short, ...rest].join("-");
-  const language =
-    given.length === 3
-      ? given.toLowerCase()
-      : Object.keys(iso6392BTo1).find((long) => iso6392BTo1[long] === short);
-  return { language, languageTag, name: languageName(languageTag) };
 }
 
 /** A track for each file that has something to show in the output. */
@@ -60,17 +50,15 @@ export function tracksFromFiles(files: ReadSubtitles[] | undefined, context: Pla
       );
       return [];
     }
-    ledger.add(`${option}: ${cues.length} cues, added as a track`);
-    const { name, ...language } = file.language ? languageOf(file.language) : {};
-    const title = file.label ?? name;
+    ledger.add(`${option}: ${cues.length} cues, ${file.burn ? "drawn on the picture" : "added as a track"}`);
     return {
       kind: "subtitle",
       name: `subtitles${source.facts.streams.length + n}`,
-      ...language,
-      tags: { ...(title && { title }) },
+      ...labelsFor(file),
       isDefault: false,
       isForced: false,
       cues,
+      ...(file.burn && { burn: { ass: file.ass } }),
     };
   });
 }

@@ -1,7 +1,7 @@
-import { sharedGraph } from "../command/graph.ts";
+import { dubInputs } from "../audio/dubs.ts";
 import { fullLog, openSource, runUpFor, threadArguments, time } from "../command/input.ts";
 import { shiftArguments } from "../command/shift.ts";
-import { encoderArguments, shareThreads } from "../command/tracks.ts";
+import { encoderArguments, pictureGraph, shareThreads } from "../command/tracks.ts";
 import { lastFrameTime, referenceFilters, referenceOutput } from "../contents/pictures.ts";
 import { referenceSound } from "../contents/sound.ts";
 import { withThreads } from "../video/encoders.ts";
@@ -63,7 +63,12 @@ export function taskCommand(
   const excerpting =
     task.chunk && parts.some(({ kind }) => kind === "video") && chunkReference(decode, task.chunk);
   if (excerpting) chains.push({ filters: excerpting, label: "excerpts" });
-  const graph = sharedGraph(`0:${decode.plans[0].video.stream.index}`, chains);
+  const origin = originOf(decode.plans);
+  const from = task.chunk ? clockOf(decode.plans)(task.chunk.shown) : 0;
+  const graph = pictureGraph(decode.plans[0].video.stream, 0, chains, { origin, from });
+  // The outputs of a decode that have dubs have the same ones.
+  const dubs =
+    decode.plans.map((plan) => dubInputs(plan, origin, true)).find(({ length }) => length > 0) ?? [];
   const encoded = parts
     .flatMap((part) => (part.encoder && part.size ? { part, ...part.size } : []))
     .sort((a, b) => areaOf(b) - areaOf(a));
@@ -78,6 +83,7 @@ export function taskCommand(
   });
   return [
     [...fullLog, ...threadArguments(task.chunk ? threads : 1), ...taskInput(decode, task)],
+    task.hasSound ? dubs.flat() : [],
     graph ? ["-filter_complex", graph] : [],
     ...outputs,
     excerpting ? ["-map", "[excerpts]", ...referenceOutput] : [],

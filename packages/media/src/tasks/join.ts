@@ -1,3 +1,4 @@
+import { dubInputs } from "../audio/dubs.ts";
 import { cutArguments, openSource, quietLog, threadArguments, time } from "../command/input.ts";
 import { shiftArguments } from "../command/shift.ts";
 import { subtitleInputs } from "../command/subtitles.ts";
@@ -42,6 +43,7 @@ function copiedTracks(decode: Decode, plan: VideoPlan, { lists, audio }: JoinFil
   const [delay = 0] = startsOf(decode, plan);
   const own = [
     [...shiftArguments(plan.source, originOf(decode.plans)), ...openSource(plan.source)],
+    ...dubInputs(plan, originOf(decode.plans), true),
     ...subtitleInputs(plan),
   ];
   const pictures = lists.map((list) =>

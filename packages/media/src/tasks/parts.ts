@@ -26,6 +26,8 @@ export interface Part {
   mayEndEarly?: boolean;
   /** For encoded sound, the index of the source's stream. */
   stream?: number;
+  /** For sound from a further file, the hash of that. */
+  file?: string;
 }
 
 const bareMp4 = ["-map_metadata", "-1", "-map_chapters", "-1", "-f", "mp4"];
@@ -162,7 +164,7 @@ function audioPart({ range }: Plan, track: AudioTrack): Part {
   // What a track's own filters add, such as padding, must end with the range too.
   const filters = [...cut, ...track.filters, ...trim("atrim", undefined, range?.duration)];
   const writing = [...audioArguments([{ ...track, filters }], 0), ...bareMp4];
-  return { kind: "audio", writing, stream: track.stream.index };
+  return { kind: "audio", writing, stream: track.stream.index, file: track.stream.file?.hash };
 }
 
 function soundPart({ stream, filters, format }: SoundTap): Part {

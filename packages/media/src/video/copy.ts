@@ -6,7 +6,10 @@ import { bitrateOf } from "./ceiling.ts";
 import { isSameSize } from "./geometry.ts";
 import { whyUnplayable } from "./playable.ts";
 
-type Options = Pick<ResolvedOptions<"web">, "codec" | "crf" | "copy" | "watermark" | "maxBitrate">;
+type Options = Pick<
+  ResolvedOptions<"web">,
+  "codec" | "crf" | "copy" | "watermark" | "maxBitrate" | "subtitles"
+>;
 
 /** AVI and raw streams store no presentation times, so copied B-frames would play out of order. */
 const timedContainers = ["mov", "matroska", "mpegts", "flv"];
@@ -19,6 +22,7 @@ export function whyNoCopies({ copy }: Options, { range }: PlanContext): string |
 
 /** Why a video stream must be encoded. It is copied only if browsers play it, and rightly, as it is. */
 export function whyEncodeVideo(stream: VideoStream, size: Size, options: Options, context: PlanContext) {
+  if (stream.still) return "it is a still";
   if (stream.codec !== options.codec) return `it is ${stream.codec}`;
   const { container } = context.source.facts;
   const reasons: [boolean, string][] = [
@@ -35,6 +39,7 @@ export function whyEncodeVideo(stream: VideoStream, size: Size, options: Options
       `${container} lacks the frame timestamps that a stream copy needs`,
     ],
     [options.watermark !== undefined, "a watermark is drawn on it"],
+    [options.subtitles?.some(({ burn }) => burn) === true, "subtitles are drawn on it"],
     [options.crf !== undefined, "a crf is set"],
   ];
   return whyUnplayable(stream) ?? reasons.find(([applies]) => applies)?.[1] ?? whyNoCopies(options, context);

@@ -1,29 +1,26 @@
 import type { ResolvedOptions } from "@ffleet/job";
+import { dubStreams } from "../audio/dubs.ts";
 import { mp4ChapterArguments } from "../plan/chapters.ts";
 import { audioCost, videoCost, withMemory } from "../plan/cost.ts";
 import type { StreamPicture, VideoTrack, WebPlan } from "../plan/plan.ts";
 import { rangeSeconds } from "../plan/range.ts";
 import { chooseAudio, type PlanContext } from "../plan/streams.ts";
 import { tagRemovals } from "../plan/tags.ts";
-import { cueMemory, tracksFromFiles } from "../subtitles/tracks.ts";
-import { withWatermark } from "../watermark/watermark.ts";
+import type { VideoStream } from "../probe/facts.ts";
+import { cueMemory } from "../subtitles/tracks.ts";
+import { aspectFor, inAspect } from "./aspect.ts";
 import { whyEncodeVideo, whyNoCopies } from "./copy.ts";
 import { videoEncoder, withParameters } from "./encoders.ts";
+import { finishVideo, isMadeAlone } from "./finish.ts";
 import { fitSize } from "./geometry.ts";
 import { projectionArguments } from "./projection.ts";
+import { stillStream } from "./still.ts";
 import { videoFromStream } from "./stream-picture.ts";
-import {
-  browserAudio,
-  copiedVideo,
-  encodedVideo,
-  keepTextSubtitles,
-  requireMovingPicture,
-  type VideoFiles,
-} from "./tracks.ts";
+import { browserAudio, copiedVideo, encodedVideo, requireMovingPicture, type VideoFiles } from "./tracks.ts";
 
-function planVideo(options: ResolvedOptions<"web">, context: PlanContext): VideoTrack {
-  const stream = requireMovingPicture(context);
-  const size = fitSize(stream, options.maxHeight);
+function planVideo(stream: VideoStream, options: ResolvedOptions<"web">, context: PlanContext): VideoTrack {
+  const aspect = stream.still ? undefined : aspectFor(stream, options);
+  const size = fitSize(inAspect(stream, aspect), options.maxHeight);
   const why = whyEncodeVideo(stream, size, options, context);
   if (!why) return copiedVideo(stream, context);
   const plain = videoEncoder(options);
@@ -34,7 +31,7 @@ function planVideo(options: ResolvedOptions<"web">, context: PlanContext): Video
       )
     : plain;
   const ceilingFor = () => options.maxBitrate;
-  return encodedVideo(stream, [size], { codec: options.codec, encoder, ceilingFor, why }, context);
+  return encodedVideo(stream, [size], { codec: options.codec, encoder, ceilingFor, aspect, why }, context);
 }
 
 export interface WebFiles extends VideoFiles {
@@ -48,13 +45,17 @@ export function planWeb(
   { picture, ...files }: WebFiles = {},
 ): WebPlan {
   const { source, range, ledger } = context;
-  const video = picture
+  const plain = picture
     ? videoFromStream(requireMovingPicture(context), picture, options, context)
-    : withWatermark(planVideo(options, context), files.watermark, context);
-  const audio = chooseAudio(context, options.audioLanguage).map((track) =>
+    : planVideo(
+        stillStream(context, options, files.still) ?? requireMovingPicture(context),
+        options,
+        context,
+      );
+  const audio = chooseAudio(context, options.audioLanguage, dubStreams(files.audio, context)).map((track) =>
     browserAudio(track, { mustEncode: whyNoCopies(options, context), maxChannels: 6 }, context),
   );
-  const subtitles = [...tracksFromFiles(files.subtitles, context), ...keepTextSubtitles(context, "mov_text")];
+  const { video, subtitles } = finishVideo(plain, files, "mov_text", context);
   const muxing = [
     // Later versions of ffmpeg stop copying the file's tags once those of its streams are turned off.
     ["-map_metadata:g", "0:g"],
@@ -76,8 +77,10 @@ export function planWeb(
     picture,
     audio,
     subtitles,
-    chunkSeconds: options.chunkSeconds,
-    isSeekable: options.seekable,
+    chunkSeconds: (isMadeAlone({ video, audio })
+      ? undefined
+      : options.chunkSeconds) as WebPlan["chunkSeconds"],
+    isSeekable: options.seekable && !video.stream.still,
     output: { name: "output.mp4", contentType: "video/mp4", muxing },
   };
 }

@@ -1,20 +1,22 @@
 import { FleetError } from "@ffleet/job";
+import type { ReadDub } from "../audio/dubs.ts";
 import { planAudioTrack } from "../audio/track.ts";
-import { referenceFor } from "../contents/pictures.ts";
-import type { AudioTrack, Encoder, Rendition, Size, VideoTrack } from "../plan/plan.ts";
+import { fullReference, referenceFor } from "../contents/pictures.ts";
+import type { AudioTrack, Encoder, OptionFile, Rendition, Size, VideoTrack } from "../plan/plan.ts";
 import { type PlanContext, requireVideo } from "../plan/streams.ts";
 import { type AudioStream, captionData, isStill, type Stream, type VideoStream } from "../probe/facts.ts";
 import type { ReadSubtitles } from "../subtitles/tracks.ts";
 import type { ReadWatermark } from "../watermark/watermark.ts";
-
+import { type Aspect, aspectFilters } from "./aspect.ts";
 import { withCeiling } from "./ceiling.ts";
-import { deinterlacing, isHdr, matrixTag, pictureFilters } from "./filters.ts";
+import { deinterlacing, isHdr, matrixTag } from "./filters.ts";
 import { shortSide } from "./geometry.ts";
 
 interface Encoding {
   codec: string;
   encoder: Encoder;
   ceilingFor?: (size: Size) => number | undefined;
+  aspect?: Aspect;
   /** Why it is not copied. */
   why: string;
 }
@@ -23,6 +25,8 @@ interface Encoding {
 export interface VideoFiles {
   subtitles?: ReadSubtitles[];
   watermark?: ReadWatermark;
+  audio?: ReadDub[];
+  still?: OptionFile;
 }
 
 const textSubtitles = ["subrip", "ass", "ssa", "mov_text", "webvtt", "text", "microdvd", "sami", "subviewer"];
@@ -53,7 +57,7 @@ function scalingTo(size: Size, rungs: Size[]): string[] {
 export function encodedVideo(
   stream: VideoStream,
   [top, ...smaller]: [Size, ...Size[]],
-  { codec, encoder, ceilingFor, why }: Encoding,
+  { codec, encoder, ceilingFor, aspect, why }: Encoding,
   { ledger, abilities, source }: PlanContext,
 ): VideoTrack {
   const sizes = [top, ...smaller].map(({ width, height }) => `${width}x${height}`);
@@ -64,15 +68,17 @@ export function encodedVideo(
     return { ...size, filters, ceiling, encoder: ceiling ? withCeiling(encoder, ceiling) : encoder };
   };
   const scaled = (size: Size) => rendition(size, scalingTo(size, smaller));
-  const filters = pictureFilters(stream, top, abilities);
-  return {
+  const filters = aspectFilters(stream, top, aspect, abilities);
+  const video: VideoTrack = {
     stream,
     codec,
     deinterlacing: deinterlacing(stream, source.facts.container),
     filters: smaller.length > 0 ? [...filters, matrixTag(stream)] : filters,
-    reference: referenceFor(stream, abilities),
+    staged: stream.still && [stream.still],
+    aspect,
     renditions: [rendition(top, []), ...smaller.map(scaled)],
   };
+  return { ...video, reference: aspect ? fullReference(video) : referenceFor(stream, abilities) };
 }
 
 /** AAC-LC as every browser plays it: at 44.1 or 48 kHz, in mono, stereo or 5.1. */
@@ -84,10 +90,11 @@ export function browserAudio(
   const isOrdinary = stream.sampleRate === 44_100 || stream.sampleRate === 48_000;
   const channels =
     stream.channels >= 5 && stream.channels <= 8 ? wish.maxChannels : Math.min(stream.channels, 2);
+  const mustEncode = stream.file ? "it is from another file" : wish.mustEncode;
   const sampleRate = isOrdinary ? "source" : 48_000;
   return planAudioTrack(
     stream,
-    { ...wish, format: "m4a", sampleRate, channels, isChannelsChosen: true },
+    { ...wish, mustEncode, format: "m4a", sampleRate, channels, isChannelsChosen: true },
     context,
   );
 }

@@ -2,7 +2,7 @@ import { FleetError, type ResolvedOptions } from "@ffleet/job";
 import { openSource, quietLog, threadArguments } from "../command/input.ts";
 import { pictureConversion } from "../picture/memory.ts";
 import { pictureSource } from "../picture/tiles.ts";
-import type { Size, Source, VideoTrack } from "../plan/plan.ts";
+import type { OptionFile, Size, Source, VideoTrack } from "../plan/plan.ts";
 import type { PlanContext } from "../plan/streams.ts";
 import { untagging } from "../probe/colour.ts";
 import { isStill, type VideoStream, videoStreams } from "../probe/facts.ts";
@@ -13,11 +13,7 @@ import { shortSide, uprightSize } from "../video/geometry.ts";
 type Options = Omit<NonNullable<ResolvedOptions<"web">["watermark"]>, "image">;
 
 /** The `watermark` option, once its picture is probed. */
-export interface ReadWatermark extends Options {
-  source: Source;
-  /** Tells this picture from any other. */
-  hash: string;
-}
+export interface ReadWatermark extends Options, OptionFile {}
 
 /** From the edges, as a share of the video's short side. */
 const margin = 0.03;
@@ -85,6 +81,8 @@ export function withWatermark(
     "format=yuva420p",
     tag,
   ];
+  const command = preparation(wish.source, size, wish.opacity, name);
+  const memory = pictureConversion(picture, size, ["premultiply"]);
   return {
     ...video,
     overlay: [`${tag}[base];${mark.join(",")}[mark];[base][mark]overlay=${x}:${y}`],
@@ -94,9 +92,6 @@ export function withWatermark(
       top: y / frame.height,
       bottom: (y + size.height) / frame.height,
     },
-    overlayPicture: {
-      command: preparation(wish.source, size, wish.opacity, name),
-      memory: pictureConversion(picture, size, ["premultiply"]),
-    },
+    staged: [...(video.staged ?? []), { name, what: "the watermark", command, memory }],
   };
 }

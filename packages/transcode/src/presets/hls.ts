@@ -17,13 +17,13 @@ import { checkLadder } from "../verify/ladder.ts";
 import { streamsOfLadder } from "../verify/made-streams.ts";
 import { verifyTracks } from "../verify/tracks.ts";
 import type { Preset } from "./preset.ts";
-import { readVideoFiles, stageWatermark } from "./video-files.ts";
+import { readVideoFiles, stageVideoFiles } from "./video-files.ts";
 
 export const hls: Preset<ResolvedOptions<"hls">, HlsPlan, VideoFiles> = {
   sample: sampleForHls,
   read: readVideoFiles,
   plan: (context, options, files) => planHls(withRange(context, options), options, files),
-  stage: stageWatermark,
+  stage: stageVideoFiles,
   command: hlsCommand,
   encode: (tools, plan, options) => encodeHls(tools, plan, hlsCommand(plan, options.threads), options),
   join: (tools, plan, { decode, files }, options) =>

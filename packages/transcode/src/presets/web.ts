@@ -12,7 +12,7 @@ import { streamsOfFile } from "../verify/made-streams.ts";
 import { verifyTracks } from "../verify/tracks.ts";
 import { compareMp4 } from "../verify/video.ts";
 import type { Preset } from "./preset.ts";
-import { readVideoFiles, stageWatermark } from "./video-files.ts";
+import { readVideoFiles, stageVideoFiles } from "./video-files.ts";
 
 async function verify(tools: Tools, planned: WebPlan, encoded: Encoded): Promise<OutputFacts> {
   const plan = { ...planned, ...encoded.outcome };
@@ -36,7 +36,7 @@ export const web: Preset<ResolvedOptions<"web">, WebPlan, WebFiles> = {
     return { ...(await readVideoFiles(tools, options, purpose)), picture };
   },
   plan: (context, options, files) => planWeb(withRange(context, options), options, files),
-  stage: stageWatermark,
+  stage: stageVideoFiles,
   command: webCommand,
   async encode(tools, plan, options) {
     if (plan.picture) await joinSegments(plan.picture, options.folder);

@@ -36,7 +36,11 @@ async function peakOf(tools: Tools, source: Source, track: AudioTrack): Promise<
   return peak;
 }
 
-async function sampleSound(tools: Tools, plan: Plan, track: AudioTrack): Promise<Partial<AudioStream>> {
+export async function sampleSound(
+  tools: Tools,
+  plan: Pick<Plan, "source">,
+  track: AudioTrack,
+): Promise<Partial<AudioStream>> {
   const { source } = plan;
   const { stream, encoder } = track;
   const formats = await scanWithProbe(
@@ -84,7 +88,7 @@ export async function sampleTracks(tools: Tools, plan: Plan): Promise<MediaFacts
       learn(stream, { hasHoles });
     }
   }
-  for (const track of audio) {
+  for (const track of audio.filter(({ stream }) => !stream.file)) {
     learn(track.stream, await sampleSound(tools, plan, track));
     learn(track.stream, await hearFourth(tools, source, track));
   }

@@ -8,7 +8,7 @@ import { inSteps } from "../in-steps.ts";
 const parsed = new LRUCache<string, FileCues>({
   max: 200,
   maxSize: 64 * 2 ** 20,
-  sizeCalculation: ({ cues }) => 1 + cues.bytes,
+  sizeCalculation: ({ cues, ass = "" }) => 1 + cues.bytes + ass.length,
 });
 
 interface CueOptions {
@@ -16,17 +16,20 @@ interface CueOptions {
   /** The output's earlier tracks, with which it shares the limits. */
   others?: Amount[];
   tools?: Tools;
+  /** It is to be drawn, for which the text of an ASS file is kept. */
+  burn?: boolean;
 }
 
 /** The cues of a subtitle file. Throws INPUT_UNREADABLE. */
 export async function cuesOfFile(bytes: Uint8Array, options: CueOptions = {}): Promise<FileCues> {
-  const { encoding, others = [], tools } = options;
+  const { encoding, others = [], tools, burn } = options;
   const hash = await subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>);
-  const key = `${Buffer.from(hash).toString("hex")} ${encoding}`;
+  const key = `${Buffer.from(hash).toString("hex")} ${encoding} ${burn}`;
   let file = parsed.get(key);
   if (!file) {
     const { text, guessed } = await decodeText(bytes, encoding);
-    file = { ...(await inSteps(readCues(text, others), tools)), guessed };
+    const read = await inSteps(readCues(text, others), tools);
+    file = { ...read, guessed, ...(burn && read.isAss && { ass: text.replace(/\r\n?/g, "\n") }) };
     parsed.set(key, file);
   }
   checkAmounts([...others, file.cues]);

@@ -22,6 +22,7 @@ export function describeOutput(
     contentType: plan.output.contentType,
     ...(seconds !== undefined && { durationSeconds: Number(seconds.toFixed(3)) }),
     ...(video && { width: video.width, height: video.height }),
+    ...(plan.video && seconds !== undefined && { encoder: plan.video.renditions[0].encoder?.name ?? "copy" }),
     warnings: [...warnings, ...(isUntold && !entersMidStream(plan) ? [damaged] : [])],
   };
 }

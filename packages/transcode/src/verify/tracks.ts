@@ -1,6 +1,7 @@
 import type { Tools } from "@ffleet/ffmpeg";
 import type { Warning } from "@ffleet/job";
 import {
+  addedExtents,
   checkChoice,
   checkEveryStream,
   checkInputIsWhole,
@@ -42,6 +43,7 @@ async function measureLengths(
   const { source, range } = plan;
   const input = await tallyPackets(tools, source, { window: windowOf(source.facts, range) });
   checkInputIsWhole(source.facts, input, damage);
+  for (const [index, extent] of addedExtents(plan)) input.extents.set(index, extent);
   const done = withoutEmptyTracks(plan, stated, input);
   const output = understatesLengths
     ? withMeasuredLengths(stated, await tallyPackets(tools, { path, facts: stated }))
@@ -60,7 +62,7 @@ async function measureLengths(
 /** What the source has for a video, which the probe has mostly listed already. Sound alone is listed only in doubt. */
 async function extentsOf(tools: Tools, { source, range, video }: Plan): Promise<Extents> {
   const window = windowOf(source.facts, range);
-  if (video && (range || !video.stream.extent)) {
+  if (video && !video.stream.still && (range || !video.stream.extent)) {
     return (await tallyPackets(tools, source, { window, interval: intervalAround(window) })).extents;
   }
   const listed = range ? [] : source.facts.streams;
@@ -87,7 +89,7 @@ export async function verifyTracks(
   const output = await read().catch(explainUnreadable);
   const areHeadersEnough = encoded.damage.errors === 0 && matchesStatedLengths(plan, output);
   const { done, extents } = areHeadersEnough
-    ? { done: plan, extents: await extentsOf(tools, plan) }
+    ? { done: plan, extents: new Map([...(await extentsOf(tools, plan)), ...addedExtents(plan)]) }
     : await measureLengths(tools, plan, output, encoded, reader);
   checkStreams(done, output);
   checkEveryStream(done);

@@ -1,0 +1,51 @@
+import { quietLog, threadArguments, time } from "../command/input.ts";
+import { frameTimingArguments, videoArguments } from "../command/tracks.ts";
+import { referenceFilters, referenceOutput } from "../contents/pictures.ts";
+import type { Rendition, VideoTrack } from "../plan/plan.ts";
+import { withParameters } from "./encoders.ts";
+
+// A still on which nothing changes is encoded for one group of pictures, which the output then holds copies of.
+
+const clipName = "repeated.mp4";
+
+/** An MP4's keyframes. Each holds the whole picture, and the frames between them next to nothing. */
+const usualSeconds = 5;
+
+/** The same track, as copies of a clip. */
+export function withRepeats(video: VideoTrack): VideoTrack {
+  const { stream, steady, staged = [] } = video;
+  const frames = Math.min(
+    steady?.keyframeInterval ?? usualSeconds * stream.frameRate,
+    stream.frameCount ?? 1,
+  );
+  const seconds = frames / stream.frameRate;
+  // A copy can then end at any frame.
+  const inOrder = ({ encoder, ...rest }: Rendition) => ({
+    ...rest,
+    encoder: encoder && withParameters(encoder, (known) => known.noBFrames),
+  });
+  const [top, ...smaller] = video.renditions;
+  const clip: VideoTrack = {
+    ...video,
+    stream: { ...stream, start: 0, frameCount: frames },
+    padding: 0,
+    renditions: [inOrder(top), ...smaller.map(inOrder)],
+  };
+  const excerpting = referenceFilters(clip, { start: 0, end: 1 / stream.frameRate, last: seconds });
+  const { own, excerpts = [] } = videoArguments(clip, 0, 1, excerpting);
+  const command = [
+    ["-y", ...quietLog, ...threadArguments(1)],
+    [...own, ...frameTimingArguments(clip), "-f", "mp4", clipName],
+    [...excerpts, ...referenceOutput],
+  ].flat();
+  return { ...video, repeats: seconds, staged: [...staged, { name: clipName, what: "the still", command }] };
+}
+
+/** Opens the clip as input number `input`, often enough for `seconds` that begin `delay` into the command's clock. */
+export function repeatArguments(video: VideoTrack, input: number, seconds: number, delay: number): string[] {
+  const loops = Math.floor(seconds / (video.repeats ?? seconds));
+  return [
+    ["-stream_loop", String(loops), "-itsoffset", time(delay), "-f", "mov", "-i", `file:${clipName}`],
+    ["-map", `${input}:v`, "-c:v", "copy", ...(video.codec === "hevc" ? ["-tag:v", "hvc1"] : [])],
+  ].flat();
+}
