@@ -202,6 +202,43 @@ describe.each([
     await fleet.resume();
     expect([await fleet.paused(), (await fleet.tenant("acme").status()).paused]).toEqual([[], []]);
   });
+
+  test("a deleted job is gone, however it stood, and its key is free", async () => {
+    const { fleet, succeed } = await open();
+    const asked = request("a", { key: "k", groups: ["g"] });
+    await succeed((await fleet.add(asked)).id);
+    const done = await fleet.add(asked);
+    await succeed(done.id);
+    expect(await done.delete()).toMatchObject({ id: done.id, state: "succeeded", deletedOutputs: [] });
+    const waiting = await fleet.add({ ...asked, once: true });
+    expect(waiting.created).toBe(true);
+    expect(await waiting.delete({ outputs: true })).toMatchObject({ state: "cancelled", deletedOutputs: [] });
+    for (const call of [done.status, waiting.delete])
+      await expect(call()).rejects.toMatchObject({ code: "JOB_NOT_FOUND" });
+    expect((await fleet.group("g").status()).total).toBe(1);
+  });
+
+  test("tokens are created, listed without their secrets, and revoked", async () => {
+    const { tokens } = (await open()).fleet;
+    const rights = { tenant: "acme", folders: ["media://acme"], webhook: "https://acme.example/hook" };
+    const { id, token, webhookSecret } = await tokens.create(rights);
+    expect([token, webhookSecret]).toEqual([expect.stringContaining(id), expect.stringMatching(/^whsec_/)]);
+    const listed = { id, ...rights, maxPriority: "normal", commands: false, createdAt: expect.any(String) };
+    expect(await tokens.list()).toEqual([listed]);
+    await expect(tokens.revoke(token)).rejects.toThrow(/^id: expected a token's id[^_]*$/);
+    expect(await tokens.revoke(id)).toEqual(listed);
+    await expect(tokens.revoke(id)).rejects.toMatchObject({ code: "TOKEN_NOT_FOUND" });
+
+    const viewer = await tokens.create({ viewer: true, label: "Den" });
+    expect(await tokens.list()).toMatchObject([{ id: viewer.id, viewer: true, label: "Den" }]);
+    for (const bad of [
+      { folders: [] },
+      { folders: ["media://a/../b"] },
+      { viewer: true },
+      { webhook: "ftp://a" },
+    ])
+      await expect(tokens.create({ ...rights, ...bad })).rejects.toMatchObject({ code: "INVALID_JOB" });
+  });
 });
 
 test("the fake starts no timer, and gives each output a result with the facts that its type promises", async ({

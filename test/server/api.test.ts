@@ -181,31 +181,6 @@ test("every error carries a code and names its cause", async () => {
   expect(await rig.fleet.jobs({ group: "too many" })).toEqual([]);
 });
 
-test("only /healthz answers without the token", async () => {
-  const routes = Object.entries(document.paths).flatMap(([path, methods]) =>
-    Object.keys(methods).map((method) => [method, path]),
-  );
-  const others = [
-    "/",
-    "/overview",
-    "/page/fleet.js",
-    "/openapi.json",
-    "/queues",
-    "/queues/api/queues",
-    "/queues/static/favicon.ico",
-    "/nowhere",
-  ];
-  const open = [];
-  for (const [method, path] of [...routes, ...others.map((path) => ["get", path]), ["post", "/login"]]) {
-    for (const headers of [{}, { authorization: `Bearer ${token}x` }, { cookie: `ffleet=${token}` }]) {
-      const response = await fetch(`${api.url}${path}`, { method, headers });
-      if (response.status !== 401) open.push(path);
-    }
-  }
-  expect(routes.length).toBeGreaterThan(15);
-  expect([...new Set(open)]).toEqual(["/healthz"]);
-});
-
 test("a browser's login holds no token, and acts only from the fleet's own origin", async () => {
   const login = await fetch(`${api.url}/?token=${token}`, { redirect: "manual" });
   const setCookies = login.headers.getSetCookie();

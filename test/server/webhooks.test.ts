@@ -1,3 +1,5 @@
+import { jobSpec, validate } from "@ffleet/job";
+import { addJobs } from "@ffleet/queue";
 import { expect, test } from "vitest";
 import { badInput, openQueue, someResult } from "../support/queue.ts";
 import { encoding, reach } from "../support/rig.ts";
@@ -195,4 +197,39 @@ test("nothing is kept without a webhook URL, and with one what is kept expires",
   for (const key of [...(await outboxKeys(rig)), ...(await rig.redis.command("keys", "*timeline*"))]) {
     expect(await rig.redis.command("ttl", key)).toBeGreaterThan(0);
   }
+});
+
+test("each token's webhooks go to its own receiver, and one that hangs or asks for a pause delays no other", async () => {
+  const rig = await useFleet();
+  const queue = openQueue(rig);
+  async function customer(tenant, answer) {
+    const receiver = await startReceiver(rig);
+    const { id, webhookSecret } = await rig.fleet.tokens.create({
+      tenant,
+      folders: ["/"],
+      webhook: receiver.url,
+    });
+    receiver.secrets.set("/hook", webhookSecret);
+    async function end(count) {
+      const spec = { ...validate(jobSpec, rig.quick({ tenant, groups: [tenant] })), token: id };
+      await addJobs(queue.store, Array(count).fill({ spec }));
+      return rig.fleet.group(tenant).cancel();
+    }
+    return Object.assign(receiver, { answer, end });
+  }
+  const [hanging, busy, sound] = [await customer("a", 0), await customer("b", 429), await customer("c", 200)];
+  busy.headers = { "retry-after": "60" };
+  const operator = await startReceiver(rig);
+  await startServer(rig, operator.env);
+  const [[unsent]] = await Promise.all([hanging.end(130), busy.end(1)]);
+  await until(() => hanging.calls.length === 16 && busy.calls.length === 1);
+
+  const [{ id }] = await sound.end(1);
+  await Promise.all([sound.accepted(id, "job.cancelled"), operator.accepted(id, "job.cancelled")]);
+  expect([hanging, busy, sound].map(({ calls }) => calls.length)).toEqual([16, 1, 1]);
+
+  const stored = () => rig.redis.command("hget", `{ffleet}:token-webhooks:${unsent.id}-1`, "data");
+  expect(await stored()).toContain("job1.wav");
+  await rig.fleet.job(unsent.id).delete();
+  expect(await stored()).toBe("{}");
 });

@@ -43,7 +43,12 @@ export async function startReceiver(rig: Rig) {
   const server = createServer((request, response) => {
     void text(request).then((body) => {
       const { headers, url } = request;
-      calls.push({ ...new Webhook(secret).verify(body, headers), headers, url, answer: receiver.answer });
+      calls.push({
+        ...new Webhook(receiver.secrets.get(url) ?? secret).verify(body, headers),
+        headers,
+        url,
+        answer: receiver.answer,
+      });
       if (receiver.answer) response.writeHead(receiver.answer, receiver.headers).end();
     });
   });
@@ -51,6 +56,9 @@ export async function startReceiver(rig: Rig) {
   rig.defer(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/hook`;
   const receiver = {
+    url,
+    /** Those of tokens, by the path of their webhook. */
+    secrets: new Map<string, string>(),
     answer: 200,
     headers: { location: "/elsewhere" } as Record<string, string>,
     calls,

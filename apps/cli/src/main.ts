@@ -15,6 +15,7 @@ import { addProbeCommand } from "./commands/probe.ts";
 import { addRunCommand } from "./commands/run.ts";
 import { addServerCommand } from "./commands/server.ts";
 import { addTenantCommands } from "./commands/tenants.ts";
+import { addTokenCommands } from "./commands/tokens.ts";
 import { addUpCommand } from "./commands/up.ts";
 import { addWorkerCommand } from "./commands/worker.ts";
 import { exitCodeFor, exitCodes } from "./exit.ts";
@@ -35,6 +36,7 @@ for (const addTo of [
   addJobCommands,
   addFleetCommands,
   addTenantCommands,
+  addTokenCommands,
   addAcceptRootCommand,
   addDlqCommands,
   addLibraryCommands,

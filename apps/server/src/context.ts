@@ -4,6 +4,7 @@ import type { Driver } from "@ffleet/sdk/internal";
 import type { Log } from "@ffleet/service";
 import type { Settings } from "@ffleet/settings";
 import type { Registry } from "prom-client";
+import type { Tokens } from "./access/tokens.ts";
 
 export interface ServerOptions {
   settings: Settings;
@@ -17,6 +18,7 @@ export interface ServerOptions {
 export interface ServerContext extends ServerOptions {
   fleet: Fleet;
   driver: Driver;
+  tokens: Tokens;
   /** For what the SDK has no call for. */
   store: Store;
 }

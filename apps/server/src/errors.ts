@@ -12,6 +12,7 @@ const statuses: Partial<Record<ErrorCode, number>> = {
   FORBIDDEN: 403,
   NOT_FOUND: 404,
   JOB_NOT_FOUND: 404,
+  TOKEN_NOT_FOUND: 404,
   INPUT_NOT_FOUND: 404,
   KEY_CONFLICT: 409,
   TOO_LARGE: 413,

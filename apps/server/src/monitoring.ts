@@ -99,7 +99,7 @@ export function addMonitoring(app: App, { store, registry }: ServerContext): voi
     summary: "200 when Redis answers and has room for new jobs, else 503.",
     security: [],
   };
-  app.get("/healthz", { schema }, async (_, reply) =>
+  app.get("/healthz", { schema, config: { access: "anyone" } }, async (_, reply) =>
     (await takesJobs(store)) ? { status: "ok" } : reply.status(503).send({ status: "unavailable" }),
   );
 }

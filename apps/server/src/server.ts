@@ -1,9 +1,10 @@
 import { messageOf } from "@ffleet/job";
-import { Store } from "@ffleet/queue";
+import { keepViewerToken, Store } from "@ffleet/queue";
 import { Client, redisDriver } from "@ffleet/sdk/internal";
 import { listen } from "@ffleet/service";
 import { redisAddress } from "@ffleet/settings";
 import { addGuard } from "./access/guard.ts";
+import { Tokens } from "./access/tokens.ts";
 import { addChangesRoute } from "./api/changes.ts";
 import { addDeadLetterRoutes } from "./api/dead-letters.ts";
 import { addDriverRoutes } from "./api/driver.ts";
@@ -15,6 +16,7 @@ import { addLibraryRoutes } from "./api/library.ts";
 import { addOpenApi } from "./api/openapi.ts";
 import { addProbeRoute } from "./api/probe.ts";
 import { addTenantRoutes } from "./api/tenants.ts";
+import { addTokenRoutes } from "./api/tokens.ts";
 import { type App, createApp } from "./app.ts";
 import type { ServerContext, ServerOptions } from "./context.ts";
 import { addMonitoring } from "./monitoring.ts";
@@ -36,6 +38,7 @@ const parts: ((app: App, context: ServerContext) => void | Promise<void>)[] = [
   addDeadLetterRoutes,
   addFleetRoutes,
   addTenantRoutes,
+  addTokenRoutes,
   addLibraryRoutes,
   addMonitoring,
   addFleetPage,
@@ -45,29 +48,39 @@ const parts: ((app: App, context: ServerContext) => void | Promise<void>)[] = [
 /** How long requests under way may hold up a stop. */
 const graceMs = 3000;
 
+interface Server {
+  url: string;
+  /** The text of a viewer's token, which is the same at each start until it is revoked or the operator's changes. */
+  householdToken(): Promise<string>;
+  close(): Promise<void>;
+}
+
 /** It need not reach Redis yet: until it does, requests get REDIS_UNREACHABLE. */
-export async function startServer(options: ServerOptions): Promise<{ url: string; close(): Promise<void> }> {
+export async function startServer(options: ServerOptions): Promise<Server> {
   const { settings, log } = options;
-  const endpoint = webhookEndpoint(settings);
+  const { FFLEET_WEBHOOK_URL: hook, FFLEET_WEBHOOK_SECRET: secret } = settings;
+  const endpoint = hook === undefined ? undefined : webhookEndpoint(hook, secret);
   const [address, prefix] = [redisAddress(settings), settings.FFLEET_PREFIX];
   const driver = redisDriver(settings);
   const fleet = new Client(driver);
   const store = new Store({ address, prefix });
-  const context: ServerContext = { ...options, fleet, driver, store };
-  const sender = endpoint && new WebhookSender(context, endpoint);
+  const tokens = new Tokens(store);
+  const context: ServerContext = { ...options, fleet, driver, store, tokens };
+  const sender = new WebhookSender(context, endpoint);
   const app = createApp(log);
+  app.addHook("onRoute", ({ method, url: route }) => log.debug({ method, route }, "route added"));
 
   async function close(): Promise<void> {
     const grace = setTimeout(() => app.server.closeAllConnections(), graceMs);
-    await Promise.all([app.close(), sender?.stop()]);
+    await Promise.all([app.close(), sender.stop()]);
     clearTimeout(grace);
-    await Promise.all([fleet.close(), store.close()]);
+    await Promise.all([fleet.close(), store.close(), tokens.close()]);
   }
 
   try {
     for (const addTo of parts) await addTo(app, context);
     await app.ready();
-    await sender?.start();
+    await sender.start();
     const url = await listen(app.server, settings.FFLEET_HOST, settings.FFLEET_PORT, "FFLEET_PORT");
     log.info({ url, redis: store.address, webhooks: endpoint?.origin }, "server started");
     // Or a wrong Redis URL would show only in the answers to requests.
@@ -76,7 +89,7 @@ export async function startServer(options: ServerOptions): Promise<{ url: string
       .catch(
         (error: unknown) => store.isClosed || log.warn({ cause: messageOf(error) }, "waiting for Redis"),
       );
-    return { url, close };
+    return { url, close, householdToken: () => keepViewerToken(store, "household", options.token) };
   } catch (error) {
     await close();
     throw error;

@@ -104,10 +104,13 @@ export class Probes {
   }
 
   /** Holds the file until the probe has ended. */
-  async #open({ input, signatures }: ProbeRequest, ended: AbortController): Promise<Source> {
+  async #open({ input, signatures, folders }: ProbeRequest, ended: AbortController): Promise<Source> {
     const { signal } = ended;
     const signature = { query: signatures[input] };
-    const source = await this.#host.storage.of(input).openSource(input, { signature, signal });
+    const source = await this.#host.storage
+      .within(folders)
+      .of(input)
+      .openSource(input, { signature, signal });
     signal.throwIfAborted();
     const release = source.hold?.((error) => ended.abort(error));
     signal.addEventListener("abort", () => release?.());

@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { FleetError, hasCode } from "@ffleet/job";
 import {
-  answerProbes,
+  answerHostCalls,
   answerSurveys,
   LeaseLost,
   Leaser,
@@ -133,7 +133,11 @@ export class Worker extends EventEmitter<WorkerEvents> {
     });
     if (!this.#context.isTransient) {
       const probes = new Probes(host);
-      answerProbes(store, this.#presence.instance, (request) => probes.probe(request));
+      answerHostCalls(store, this.#presence.instance, {
+        probe: (request) => probes.probe(request),
+        removeOutput: ({ output, sha256, folders }) =>
+          host.storage.within(folders).of(output).removeOutput(output, sha256),
+      });
       answerSurveys(store, host.name, (asked) => this.#markerFiles.answer(asked));
     }
     for (const loop of [this.#dispatching, ...this.#chores]) loop.wake();

@@ -11,6 +11,13 @@ type Spec = Pick<JobSpec, "input" | "output" | "preset" | "options" | "outputs">
 
 export type NamedOutput = OutputSpec & { name: string };
 
+/** The fields of a job that a worker of 0.2.0 would ignore, and so do the wrong thing. */
+export const newerFields = ["folders"] as const satisfies (keyof JobSpec)[];
+
+export function newerFieldsOf(spec: JobSpec): string[] {
+  return newerFields.filter((field) => spec[field] !== undefined);
+}
+
 const distinct = (names: string[]) => [...new Set(names)];
 
 /** What a job makes, in either form of its request. */

@@ -61,6 +61,9 @@ export const jobSpec = z
 export type JobSpec = z.output<typeof jobSpec> & {
   /** Where the request had them. Its `preset`, `options` and `output` are then those of the first. */
   outputs?: Record<string, OutputSpec>;
+  /** The id of the tenant's token that added it, and the folders to which that binds it. No request can set these. */
+  token?: string;
+  folders?: string[];
 };
 
 /** What a request has however many outputs it asks for. */

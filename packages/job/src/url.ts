@@ -1,3 +1,5 @@
+import * as z from "zod";
+
 /** An object or a prefix in S3, or a file on a web server. */
 export function isUrl(text: string): boolean {
   return /^(s3|https):\/\//.test(text);
@@ -42,3 +44,9 @@ export function pathWithin(url: string, root: string): string | undefined {
   if (dotSegment.test(decoded(decoded(path)))) return undefined;
   return Buffer.from(decoded(path), "latin1").toString();
 }
+
+/** The address of a service, which may hold a secret. */
+export const httpUrl = z.string().refine((text) => /^https?:\/\//i.test(text) && URL.canParse(text), {
+  error: "expected an http:// or https:// URL",
+  params: { hideInput: true },
+});

@@ -1,11 +1,12 @@
 export { type QueueDepth, queueDepths } from "./fleet/depths.ts";
+export { answerHostCalls, HostCalls, type ProbeRequest, probeMs } from "./fleet/host-calls.ts";
 export { type KnownHosts, knownHosts, knownPresets, rememberHost } from "./fleet/known-hosts.ts";
 export { exclusively } from "./fleet/locks.ts";
 export { type PauseScope, pause, pausedPriorities, resume, resumePriority } from "./fleet/pauses.ts";
-export { answerProbes, type ProbeRequest, Prober, probeMs } from "./fleet/probes.ts";
 export { RootRecords } from "./fleet/roots.ts";
 export { answerSurveys, survey } from "./fleet/surveys.ts";
 export { readTimeline, type TimelineEvent } from "./fleet/timeline.ts";
+export * from "./fleet/tokens.ts";
 export { countWakes, listenForWakes } from "./fleet/wake.ts";
 export {
   advertise,
@@ -19,7 +20,7 @@ export {
 export { addJobs } from "./jobs/add.ts";
 export { catchUp } from "./jobs/catch-up.ts";
 export type { JobQuery } from "./jobs/conditions.ts";
-export { purge, replay, requestCancel, setPriority } from "./jobs/control.ts";
+export { deleteJob, purge, replay, requestCancel, setPriority } from "./jobs/control.ts";
 export { type Inspection, inspectJob } from "./jobs/inspect.ts";
 export { countDeadLetters, countJobs, listIds, newestDeadLetters } from "./jobs/list.ts";
 export { lookUpJobs, readJobs } from "./jobs/read.ts";
@@ -43,8 +44,8 @@ export { mendEntries } from "./migration/mend-entries.ts";
 export { MigratingStore as Store } from "./migration/migrating-store.ts";
 export { isFull, lackOfMemory, type RedisFacts, readRedisFacts } from "./redis/facts.ts";
 export { howToSet } from "./redis/suitability.ts";
-export { countWebhooks, wantWebhooks } from "./webhooks/webhooks.ts";
-export type { Outcome, Webhook, WebhookWorker } from "./webhooks/worker.ts";
+export { countWebhooks, hasTokenWebhooks, wantWebhooks } from "./webhooks/webhooks.ts";
+export type { Outcome, Webhook, WebhookQueue, WebhookWorker } from "./webhooks/worker.ts";
 
 // Only the server needs Bull Board and BullMQ's classes, so they are loaded on demand.
 export const loadWebhookWorker = () => import("./webhooks/worker.ts");

@@ -14,10 +14,11 @@ export interface StoreOptions {
 }
 
 /**
- * `wake` tells workers to look now. `changes` carries the id of a job that changed, and `surveys` a question for every
- * worker. `probes` go to one worker, and `answers` to one producer. Any message may be lost.
+ * `wake` tells workers to look now. `changes` carries the id of a job that changed, and `tenant-changes` the same with a
+ * space and its tenant. `surveys` carries a question for every worker, `probes` calls on one worker, and `answers` go to
+ * one producer. Any message may be lost.
  */
-type Channel = "wake" | "changes" | "surveys" | `probes:${string}` | `answers:${string}`;
+type Channel = "wake" | "changes" | "tenant-changes" | "surveys" | `probes:${string}` | `answers:${string}`;
 
 type ScriptCommand = (key: string, input: string) => Promise<string | null>;
 

@@ -1,4 +1,4 @@
-import { builtInPresets, type OperatorPreset, type Priority, type Root } from "@ffleet/job";
+import { builtInPresets, newerFields, type OperatorPreset, type Priority, type Root } from "@ffleet/job";
 
 export interface HostRoot extends Root {
   /** Where `path` leads, if there is a link in it. */
@@ -9,7 +9,7 @@ export interface HostRoot extends Root {
 /** What a host can do while all is well. Hosts that are set up alike have equal abilities. */
 export interface Abilities {
   roots: HostRoot[];
-  /** Such as `preset web`, `option web.crf`, `encoder libx264`, `decoder hevc` and `filter zscale`. */
+  /** Such as `preset web`, `option web.crf`, `field folders`, `encoder libx264`, `decoder hevc` and `filter zscale`. */
   features: string[];
   /** The operator's presets among the features, without their arguments. */
   presets: OperatorPreset[];
@@ -40,6 +40,8 @@ export interface KnownHost {
   awaySeconds: number;
 }
 
+export const deletesOutputs = "ability to delete outputs";
+
 interface Toolset {
   encoders: Iterable<string>;
   decoders: Iterable<string>;
@@ -54,6 +56,8 @@ export function featuresOf(ffmpeg: Toolset, presets: OperatorPreset[]): string[]
   return [
     ...named("preset", [...Object.keys(builtInPresets), ...presets.map(({ name }) => name)]),
     ...named("option", options),
+    ...named("field", newerFields),
+    deletesOutputs,
     ...named("encoder", ffmpeg.encoders),
     ...named("decoder", ffmpeg.decoders),
     ...named("filter", ffmpeg.filters),

@@ -1,5 +1,12 @@
-import { encodersNeeded, type JobSpec, locationsRead, locationsWritten, outputsOf } from "@ffleet/job";
-import type { HostRoot, KnownHost } from "./abilities.ts";
+import {
+  encodersNeeded,
+  type JobSpec,
+  locationsRead,
+  locationsWritten,
+  newerFieldsOf,
+  outputsOf,
+} from "@ffleet/job";
+import { deletesOutputs, type HostRoot, type KnownHost } from "./abilities.ts";
 import { placeOf, type RootNeed, spellingsOf } from "./places.ts";
 
 /** What a host must have to do a job. Jobs with equal needs share a route, so needs are coarse and sorted. */
@@ -42,9 +49,15 @@ function placesOf(spec: JobSpec, known: string[], tried: string[]): RootNeed[] {
   return sortedSet(places.map((place) => JSON.stringify(place))).map((json) => JSON.parse(json));
 }
 
-/** What a host needs in order to probe a file. */
-export function needsToRead(location: string, known: string[]): Needs {
-  return { places: [placeOf(location, false, known, [])], features: [], memory: 0, space: {} };
+/** What a host needs in order to probe a file, which a token may bind to `folders`. */
+export function needsToRead(location: string, known: string[], folders?: string[]): Needs {
+  const features = folders ? ["field folders"] : [];
+  return { places: [placeOf(location, false, known, [])], features, memory: 0, space: {} };
+}
+
+/** It counts as reading, because a root whose disk is full takes no writes and is where deleting matters most. */
+export function needsToDelete(location: string, known: string[]): Needs {
+  return { ...needsToRead(location, known), features: [deletesOutputs] };
 }
 
 /** The needs that a request shows. `known` are the fleet's `knownRoots`. */
@@ -56,6 +69,7 @@ export function needsOf(spec: JobSpec, known: string[]): Needs {
         options[name] === undefined ? [] : `option ${preset}.${name}`,
       ),
     ]),
+    ...newerFieldsOf(spec).map((field) => `field ${field}`),
     ...encodersNeeded(spec).map((encoder) => `encoder ${encoder}`),
   ];
   return { places: placesOf(spec, known, []), features: sortedSet(features), memory: 0, space: {} };

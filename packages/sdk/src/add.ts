@@ -101,9 +101,10 @@ export async function addRequests(
       const spec = toSpec(request);
       if (!presetsNeeded(spec).every(isBuiltIn)) presets ??= await operatorPresets();
       recipesOf(spec, presets);
-      items.push({ request, spec, signatures: takeSignatures(request).signatures });
+      const checked = { request, spec, signatures: takeSignatures(request).signatures };
+      items.push({ ...checked, spec: connection.driver.bind?.(checked) ?? spec });
     } catch (error) {
-      if (!hasCode(error, "INVALID_JOB")) throw error;
+      if (!hasCode(error, "INVALID_JOB", "FORBIDDEN")) throw error;
       items.push(refusal(error));
     }
   }

@@ -27,6 +27,7 @@ import type { Driver } from "./driver.ts";
 import { group } from "./group.ts";
 import { jobHandle } from "./job-handle.ts";
 import { jobList, scan } from "./job-list.ts";
+import { type Tokens, tokens } from "./tokens.ts";
 import type {
   AddedJob,
   AddOutcome,
@@ -49,6 +50,7 @@ export type FleetLike = Pick<Client, keyof Client>;
 /** All that a producer can do, wherever the jobs are kept. */
 export class Client {
   readonly deadLetters: DeadLetters;
+  readonly tokens: Tokens;
   readonly #driver: Driver;
   readonly #connection: Connection;
 
@@ -56,6 +58,7 @@ export class Client {
     this.#driver = driver;
     this.#connection = { driver, watcher: new Watcher(driver) };
     this.deadLetters = deadLetters(driver);
+    this.tokens = tokens(driver);
   }
 
   async add<P extends string, const O extends OutputRequests = never>(

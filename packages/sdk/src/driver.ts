@@ -1,4 +1,5 @@
 import type {
+  CreatedToken,
   FleetError,
   Job,
   JobSpec,
@@ -10,6 +11,8 @@ import type {
   State,
   Tenant,
   TenantSettings,
+  Token,
+  TokenSpec,
   WorkerInfo,
 } from "@ffleet/job";
 import type { JobFilter, PauseScope } from "./types.ts";
@@ -18,7 +21,7 @@ export type Listing = Omit<JobFilter, "state"> & { states?: readonly State[] };
 
 export interface CheckedRequest {
   /** As it was written, without defaults. */
-  request: { priority?: unknown };
+  request: { priority?: unknown; tenant?: unknown };
   spec: JobSpec;
   signatures: Signatures;
 }
@@ -28,6 +31,8 @@ export interface CheckedRequest {
  * validated, and all that can be said without it is the client's, so that the three behave alike.
  */
 export interface Driver {
+  /** The job that a request becomes under a tenant's token. Throws FORBIDDEN. */
+  bind?(checked: CheckedRequest): JobSpec;
   /** In order. A job whose key is taken is not created, and has the other job's id. */
   add(jobs: CheckedRequest[]): Promise<({ id: string; created: boolean } | FleetError)[]>;
   /** A server has none, as its `add` itself applies a request to the job that has its key. */
@@ -38,18 +43,23 @@ export interface Driver {
   lookUp(ids: string[]): Promise<{ jobs: Job[]; lost: string[] }>;
   /** Oldest first, a page at a time. A cursor continues the listing after its job. */
   list(listing: Listing, after?: string): AsyncIterable<{ id: string; cursor: string }[]>;
-  countGroup(group: string): Promise<Record<State, number>>;
+  countGroup(group: string, tenant?: string): Promise<Record<State, number>>;
   setPriority(ids: string[], priority: Priority): Promise<void>;
   setFocus(id: string, seconds: number[]): Promise<void>;
   cancel(ids: string[]): Promise<void>;
   /** These two give the ids of the dead letters that they changed. */
   replay(ids: string[], priority?: Priority): Promise<string[]>;
   purge(ids: string[]): Promise<string[]>;
+  /** For a job that has ended. Gives the locations of the outputs that it removed. `folders` are a token's. */
+  delete(job: Job, options: { outputs: boolean; folders?: string[] }): Promise<string[]>;
   /** Tells of each job that changes, or without an id that any may have. */
   listen(onChange: (id?: string) => void): void;
   /** Whether a change may go untold, so that waiters must poll. */
   readonly losesChanges: boolean;
-  probe(request: { input: string; signatures: Signatures }, signal?: AbortSignal): Promise<MediaInfo>;
+  probe(
+    request: { input: string; signatures: Signatures; folders?: string[] },
+    signal?: AbortSignal,
+  ): Promise<MediaInfo>;
   workers(): Promise<WorkerInfo[]>;
   roots(): Promise<Root[]>;
   presets(options: { away: boolean }): Promise<OperatorPreset[]>;
@@ -57,6 +67,10 @@ export interface Driver {
   tenants(): Promise<Tenant[]>;
   tenant(name: string): Promise<Tenant>;
   setTenant(name: string, settings: TenantSettings): Promise<void>;
+  createToken(spec: TokenSpec): Promise<CreatedToken>;
+  tokens(): Promise<Token[]>;
+  /** Undefined if there is none with this id. */
+  revokeToken(id: string): Promise<Token | undefined>;
   pause(scope: PauseScope, depth: "leasing" | "now"): Promise<void>;
   resume(scope: PauseScope): Promise<void>;
   paused(): Promise<Priority[]>;

@@ -1,6 +1,7 @@
 import { FleetError, type Job, validate } from "@ffleet/job";
 import * as z from "zod";
 import { cancelJobs, checkPriority, promoteJobs } from "./control.ts";
+import { deleteJob } from "./delete.ts";
 import type { JobHandle } from "./types.ts";
 import { type Connection, notFound } from "./watcher.ts";
 
@@ -20,6 +21,7 @@ export function jobHandle(connection: Connection, id: string): JobHandle {
       await connection.driver.setFocus(id, checked);
     },
     cancel: async () => only(await cancelJobs(connection, [id])),
+    delete: (options) => deleteJob(connection, id, options),
     updates: (options) => connection.watcher.watch([id], options),
     async wait(options) {
       for await (const job of connection.watcher.watch([id], options)) {

@@ -1,15 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { FleetError } from "@ffleet/job";
 import * as queue from "@ffleet/queue";
 import { isWaitedFor } from "@ffleet/routing";
 import { readOperatorPresets, redisAddress, type Settings } from "@ffleet/settings";
+import { publishedBy } from "./delete.ts";
 import type { Driver } from "./driver.ts";
 
 /** Nothing connects until it is first used. */
 export function redisDriver(settings: Settings): Driver {
   const options = { address: redisAddress(settings), prefix: settings.FFLEET_PREFIX };
   let opened: queue.Store | undefined;
-  let prober: queue.Prober | undefined;
+  let hostCalls: queue.HostCalls | undefined;
   const store = () => (opened ??= new queue.Store(options));
+  const calls = () => (hostCalls ??= new queue.HostCalls(store()));
 
   return {
     add: (jobs) => queue.addJobs(store(), jobs),
@@ -17,15 +20,28 @@ export function redisDriver(settings: Settings): Driver {
     read: (ids) => queue.readJobs(store(), ids),
     lookUp: (ids) => queue.lookUpJobs(store(), ids),
     list: (listing, after) => queue.listIds(store(), listing, after),
-    countGroup: (group) => queue.countJobs(store(), { group }),
+    countGroup: (group, tenant) => queue.countJobs(store(), { group, tenant }),
     setPriority: (ids, priority) => queue.setPriority(store(), ids, priority),
     setFocus: (id, seconds) => queue.setFocus(store(), id, seconds),
     cancel: (ids) => queue.requestCancel(store(), ids),
     replay: (ids, priority) => queue.replay(store(), ids, priority),
     purge: (ids) => queue.purge(store(), ids),
+
+    async delete(job, { outputs, folders }) {
+      const removed: string[] = [];
+      // The files go first, so that a failure leaves the job that names them.
+      for (const published of outputs ? publishedBy(job) : [])
+        if (await calls().removeOutput({ ...published, folders })) removed.push(published.output);
+      const isGone =
+        (await queue.deleteJob(store(), job.id)) || (await queue.readJobs(store(), [job.id])).length === 0;
+      if (!isGone)
+        throw new FleetError("INVALID_JOB", `job ${job.id} was replayed meanwhile; delete it again`);
+      return removed;
+    },
+
     listen: (onChange) => store().listen("changes", onChange, () => onChange()),
     losesChanges: true,
-    probe: (request, signal) => (prober ??= new queue.Prober(store())).probe(request, signal),
+    probe: (request, signal) => calls().probe(request, signal),
     workers: () => queue.listWorkers(store()),
 
     async roots() {
@@ -54,6 +70,9 @@ export function redisDriver(settings: Settings): Driver {
     tenants: () => queue.listTenants(store()),
     tenant: (name) => queue.readTenant(store(), name),
     setTenant: (name, changes) => queue.setTenant(store(), name, changes),
+    createToken: (spec) => queue.createToken(store(), spec),
+    tokens: () => queue.listTokens(store()),
+    revokeToken: (id) => queue.revokeToken(store(), id),
     pause: (scope, depth) => queue.pause(store(), scope, depth),
     resume: (scope) => queue.resume(store(), scope),
     paused: () => queue.pausedPriorities(store()),

@@ -10,6 +10,10 @@ export function isToken(given: unknown, token: string): boolean {
   return typeof given === "string" && timingSafeEqual(digest(given), digest(token));
 }
 
-export function hasBearer({ authorization = "" }: IncomingHttpHeaders, token: string): boolean {
-  return isToken(/^Bearer +(\S+)$/i.exec(authorization)?.[1], token);
+export function bearerIn({ authorization = "" }: IncomingHttpHeaders): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(authorization)?.[1];
+}
+
+export function hasBearer(headers: IncomingHttpHeaders, token: string): boolean {
+  return isToken(bearerIn(headers), token);
 }

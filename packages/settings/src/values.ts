@@ -87,7 +87,4 @@ export const token = z.string().refine((text) => /^[!-~]+$/.test(text), {
   params: { hideInput: true },
 });
 
-export const httpUrl = z.string().refine((text) => /^https?:\/\//i.test(text) && URL.canParse(text), {
-  error: "expected an http:// or https:// URL",
-  params: { hideInput: true },
-});
+export { httpUrl } from "@ffleet/job";

@@ -23,6 +23,8 @@ export interface Backend {
   resolveOutput(location: string): Promise<(intent: Omit<Intent, "location" | "path">) => Output>;
   /** Where a location leads, whether or not anything is there. */
   placeOf(location: string, use: "read" | "write"): Promise<ResolvedLocation>;
+  /** Removes an output if its receipt vouches for it and has this hash. Returns whether it did. */
+  removeOutput(location: string, sha256: string): Promise<boolean>;
   /** Removes what a holder or a job left beside an output, by the name under which it was noted. */
   removeStaging(output: string, name: string): Promise<void>;
 }

@@ -4,6 +4,7 @@ import { Checkpoints } from "./checkpoints.ts";
 import { Destination } from "./destination.ts";
 import { openFolderSource } from "./folder-source.ts";
 import { RootWatch } from "./health.ts";
+import { removeOutput } from "./own-outputs.ts";
 import { localPlace } from "./places.ts";
 import type { Roots } from "./roots.ts";
 import { openSource } from "./source.ts";
@@ -61,6 +62,7 @@ export function localBackend(roots: Roots): Backend {
     },
     placeOf: async (location, use) =>
       localPlace(await (use === "read" ? roots.resolveInput(location) : roots.resolveOutput(location))),
+    removeOutput: async (location, sha256) => removeOutput(await roots.resolveOutput(location), sha256),
     removeStaging: async (location, name) => removeStaging(await roots.resolveOutput(location), name),
   };
 }

@@ -66,10 +66,11 @@ export async function latestWarnings(output: string, bytes: number): Promise<War
   return (await latestReceipt(output, bytes))?.result.warnings ?? [];
 }
 
-/** Returns whether there was an output to remove. */
-export async function removeOutput(path: string): Promise<boolean> {
+/** Returns whether there was an output to remove. With `sha256`, an output of other contents stays. */
+export async function removeOutput(path: string, sha256?: string): Promise<boolean> {
   const contents = await readContents(path);
-  if (!contents || !(await findReceipt(contents))) return false;
+  const receipt = contents && (await findReceipt(contents));
+  if (!contents || !receipt || (sha256 !== undefined && receipt.result.sha256 !== sha256)) return false;
   await rm(path, { recursive: true, force: true });
   await removeReceipt(path, contents.bytes);
   return true;

@@ -8,7 +8,13 @@ export function showRoot({ name, path }: Root): string {
   return name ? `${name}=${path}` : path;
 }
 
-export function outsideRoots(location: string, roots: Root[]): FleetError {
+/** The holder of a token with `folders` is not told what roots there are. */
+export function outsideRoots(location: string, roots: Root[], folders?: string[]): FleetError {
+  if (folders)
+    return new FleetError(
+      "OUTSIDE_ROOTS",
+      `${location} leads outside the token's folders or the worker's roots`,
+    );
   const shown = roots.map(showRoot).join(", ");
   return new FleetError("OUTSIDE_ROOTS", `${location} is outside the worker's roots (${shown})`);
 }
@@ -48,6 +54,7 @@ export async function followOnceThere(root: RealRoot): Promise<void> {
 export class Roots {
   readonly list: RealRoot[];
   readonly #all: Root[];
+  readonly #folders: string[] | undefined;
 
   /** Each root must be a folder that exists, or one that a fleet `knows` and can wait for. */
   static async open(roots: Root[], knows?: KnowsRoot): Promise<Roots> {
@@ -56,20 +63,29 @@ export class Roots {
   }
 
   /** `all` holds real paths, and URLs, which are only named in errors. */
-  constructor(all: RealRoot[]) {
+  constructor(all: RealRoot[], folders?: string[]) {
     this.#all = all;
+    this.#folders = folders;
     this.list = all.filter(({ path }) => !isUrl(path));
   }
 
+  /** The same roots, in which only what lies inside a token's folders can be reached. */
+  within(folders: string[] | undefined): Roots {
+    return folders ? new Roots(this.#all, folders) : this;
+  }
+
   async resolveInput(location: string): Promise<string> {
-    return this.#confine(await resolveLinks(this.#toPath(location)), location);
+    const path = await resolveLinks(this.#toPath(location));
+    await this.#assertInFolders([path], location);
+    return this.#confine(path, location);
   }
 
   /** The last segment is not followed: replacing an output replaces a link there, never what it points to. */
   async resolveOutput(location: string): Promise<string> {
     const path = this.#toPath(location);
     const output = join(this.#confine(await resolveLinks(dirname(path)), location), basename(path));
-    this.#confine(await resolveLinks(output), location);
+    const target = this.#confine(await resolveLinks(output), location);
+    await this.#assertInFolders([output, target], location);
     assertNotHidden(output.split(sep), location);
     return output;
   }
@@ -85,17 +101,34 @@ export class Roots {
       : join(root.given ?? root.path, inside);
   }
 
-  #toPath(location: string): string {
+  #findPath(location: string): string | undefined {
     const { root: name, path } = parseLocation(location);
     if (name === undefined) return resolve(path);
     const root = this.list.find((root) => root.name === name);
     const joined = root && resolve(join(root.path, path));
-    if (joined && isInside(joined, root.path)) return joined;
-    throw outsideRoots(location, this.#all);
+    return joined && isInside(joined, root.path) ? joined : undefined;
+  }
+
+  #toPath(location: string): string {
+    const path = this.#findPath(location);
+    if (path === undefined) throw this.#outside(location);
+    return path;
   }
 
   #confine(path: string, location: string): string {
     if (this.list.some((root) => isInside(path, root.path))) return path;
-    throw outsideRoots(location, this.#all);
+    throw this.#outside(location);
+  }
+
+  async #assertInFolders(paths: string[], location: string): Promise<void> {
+    if (!this.#folders) return;
+    const here = this.#folders.flatMap((folder) => this.#findPath(folder) ?? []);
+    const real = await Promise.all(here.map(resolveLinks));
+    if (!paths.every((path) => real.some((folder) => isInside(dirname(path), folder))))
+      throw this.#outside(location);
+  }
+
+  #outside(location: string): FleetError {
+    return outsideRoots(location, this.#all, this.#folders);
   }
 }

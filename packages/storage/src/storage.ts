@@ -35,21 +35,31 @@ export class Storage {
   readonly remote: Remote | undefined;
   readonly watches: Watch[];
   readonly #roots: Root[];
+  readonly #localRoots: Roots;
   readonly #local: Backend;
+  readonly #remote: Backend | undefined;
 
   static async open(settings: Settings, knows?: KnowsRoot): Promise<Storage> {
     const [roots, remote] = await Promise.all([
       Roots.open(settings.FFLEET_ROOTS, knows),
       openRemote(settings),
     ]);
-    return new Storage(settings.FFLEET_ROOTS, localBackend(roots), remote);
+    return new Storage(settings.FFLEET_ROOTS, roots, remote);
   }
 
-  private constructor(roots: Root[], local: Backend, remote: Remote | undefined) {
+  private constructor(roots: Root[], localRoots: Roots, remote: Remote | undefined, folders?: string[]) {
+    const local = localBackend(localRoots.within(folders));
     this.remote = remote;
     this.watches = [...local.watches, ...(remote?.watches ?? [])];
     this.#roots = roots;
+    this.#localRoots = localRoots;
     this.#local = local;
+    this.#remote = folders ? remote?.within(folders) : remote;
+  }
+
+  /** The same storage, whose backends refuse whatever leads outside a token's folders. */
+  within(folders: string[] | undefined): Storage {
+    return folders ? new Storage(this.#roots, this.#localRoots, this.remote, folders) : this;
   }
 
   /** Has each root compared with what a lasting fleet knows of it. Call it before the first check. */
@@ -67,6 +77,6 @@ export class Storage {
   }
 
   of(location: string): Backend {
-    return this.remote && this.isRemote(location) ? this.remote : this.#local;
+    return this.#remote && this.isRemote(location) ? this.#remote : this.#local;
   }
 }

@@ -81,6 +81,26 @@ export function addJobCommands(program: Command): void {
     change(selection, (target) => target.cancel()),
   );
 
+  const remove = selecting(program, "delete", "delete jobs' records, and cancel those that have not ended");
+  remove.option("--outputs", "also delete the outputs that they made, unless those have changed since");
+  act<{ group?: string; outputs?: boolean }>(remove, async (selection) => {
+    const { fleet, flags, output } = selection;
+    const ids = [...new Set(await selectedIds(selection))];
+    // Or the workers would start each next job while the one before it is deleted.
+    if (flags.group !== undefined) await fleet.group(flags.group).cancel();
+    for (const id of ids) {
+      const job = await fleet.job(id).delete({ outputs: flags.outputs });
+      output.print(job, [
+        `Deleted job ${id}`,
+        ...job.deletedOutputs.map((location) => `Deleted ${location}`),
+      ]);
+      if (flags.outputs && job.result && job.deletedOutputs.length === 0)
+        tell(
+          `No file of job ${id} was deleted: what it made is gone already, or has been changed or replaced.`,
+        );
+    }
+  });
+
   const promote = selecting(program, "promote", "raise or lower jobs' priority");
   promote.addOption(
     new Option("--to <priority>", "the new priority").choices(priorities).makeOptionMandatory(),

@@ -99,7 +99,10 @@ export function addUpCommand(program: Command): void {
       const server = await startServer({ settings, token, log, registry });
       try {
         await rememberRoots(settings.FFLEET_DATA, settings.FFLEET_ROOTS);
-        tell(...welcome(settings, server.url, given.FFLEET_TOKEN === undefined ? token : undefined));
+        // A Redis that is away must not keep the fleet from starting.
+        const viewer = settings.FFLEET_LIBRARY && (await server.householdToken().catch(() => undefined));
+        const operator = given.FFLEET_TOKEN === undefined ? token : undefined;
+        tell(...welcome(settings, server.url, { operator, viewer }));
         return await serveJobs(host, redisAddress(settings), log, {
           registry,
           outlast: (stopped) => outlastWorker(settings, log, stopped),

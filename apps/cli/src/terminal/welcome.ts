@@ -10,8 +10,13 @@ function sharedUrl({ host, port }: Endpoint, password: string): string {
   return `redis://:${password}@${isIPv6(name) ? `[${name}]` : name}:${port}`;
 }
 
-/** What `ffleet up` says. `madeToken` is the token unless the user chose it, which is then not shown. */
-export function welcome(settings: Settings, url: string, madeToken: string | undefined): string[] {
+/** What `ffleet up` says. The operator's token is left out if the user chose it, and a viewer's without a library. */
+export function welcome(
+  settings: Settings,
+  url: string,
+  tokens: { operator?: string; viewer?: string },
+): string[] {
+  const query = (token?: string) => (token ? `?token=${encodeURIComponent(token)}` : "");
   const { FFLEET_DATA: data, FFLEET_PREFIX: prefix, FFLEET_SHARE: share } = settings;
   const roots = settings.FFLEET_ROOTS.map(showRoot);
   const usual = readSettings({}, []);
@@ -21,7 +26,8 @@ export function welcome(settings: Settings, url: string, madeToken: string | und
     shellLine(["ffleet", "worker", ...flags, ...roots.flatMap((root) => ["--root", root])]);
   const lines = [
     `ffleet is up, for files in ${roots.join(", ")}.`,
-    `  Console:       ${url}/${madeToken ? `?token=${encodeURIComponent(madeToken)}` : ""}`,
+    `  Console:       ${url}/${query(tokens.operator)}`,
+    ...(tokens.viewer ? [`  For viewers:   ${url}/library${query(tokens.viewer)}`] : []),
     `  Add jobs:      ${shellLine(["ffleet", "add", ...local])} <file|folder> --preset web --out <folder> --wait`,
   ];
   if (settings.FFLEET_REDIS_URL !== undefined && !share) {

@@ -1,14 +1,22 @@
 import cookies from "@fastify/cookie";
 import forms from "@fastify/formbody";
 import helmet from "@fastify/helmet";
-import { hasBearer, isToken } from "@ffleet/service";
-import type { FastifyRequest } from "fastify";
+import type { Token } from "@ffleet/job";
+import { bearerIn, isToken } from "@ffleet/service";
+import type { FastifyReply, FastifyRequest } from "fastify";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
 import { sendProblem } from "../errors.ts";
 import { wantsPage } from "../plain-page.ts";
+import { Holders } from "./holders.ts";
 import { sendLoginPage } from "./login-page.ts";
+import { allows, forViewers, roleOf } from "./rules.ts";
 import { Sessions } from "./sessions.ts";
+
+type Caller = "operator" | Token;
+
+/** Those that a link with `?token` may lead to. */
+const linkedPages = ["/", "/library"];
 
 /** Whether a browser sent this on behalf of another origin. To cookies, another port of this host is the same site. */
 function isCrossOrigin({ headers, method }: FastifyRequest): boolean {
@@ -36,8 +44,10 @@ function pageAt(address = "/"): string {
   return url.pathname.replace(/^\/*/, "/") + url.search;
 }
 
-/** Lets through only `/healthz`, the token, and the fleet's own pages in a browser that has shown the token. */
-export async function addGuard(app: App, { token }: ServerContext): Promise<void> {
+/** Works out who calls, by a token or a browser's login, and lets them through only where the route's rule says so. */
+export async function addGuard(app: App, context: ServerContext): Promise<void> {
+  const { token, tokens, fleet, driver } = context;
+  const holders = new Holders(context);
   const sessions = new Sessions(token);
   await app.register(cookies, { secret: token });
   await app.register(helmet, {
@@ -60,30 +70,64 @@ export async function addGuard(app: App, { token }: ServerContext): Promise<void
     strictTransportSecurity: false,
   });
 
+  /** Undefined for a text that is no live token. */
+  async function callerWith(text: string | undefined): Promise<Caller | undefined> {
+    return isToken(text, token) ? "operator" : tokens.byText(text);
+  }
+
+  /** The pages are not for tenants, so their tokens log nobody in. */
+  async function logIn(text: string | undefined, reply: FastifyReply, next: string) {
+    const caller = await callerWith(text);
+    if (caller === "operator") sessions.open(reply.request, reply);
+    else if (caller?.viewer) sessions.open(reply.request, reply, caller.id);
+    else return void sendLoginPage(reply, next, true);
+    void reply.redirect(next, 303);
+  }
+
+  async function loggedIn(request: FastifyRequest): Promise<Caller | undefined> {
+    const session = sessions.find(request);
+    return session && (session.viewerId === undefined ? "operator" : tokens.byId(session.viewerId));
+  }
+
   app.addHook("onRequest", async (request, reply) => {
-    const route = request.routeOptions.url;
+    const { url: route = "", config } = request.routeOptions;
     void reply.header("cache-control", "no-store");
-    if (route === "/healthz" || route === "/login" || hasBearer(request.headers, token)) return;
-    const linked = route === "/" ? textIn(request.query, "token") : undefined;
-    if (isToken(linked, token)) return sessions.open(request, reply).redirect("/", 303);
-    if (sessions.isOpen(request)) {
-      if (!isCrossOrigin(request)) return;
-      return sendProblem(reply, 403, "CROSS_SITE", "a browser's login works only from the fleet's own pages");
+    if (config.access === "anyone") return;
+    const bearer = await callerWith(bearerIn(request.headers));
+    const linked = linkedPages.includes(route) ? textIn(request.query, "token") : undefined;
+    if (!bearer && (await callerWith(linked))) return logIn(linked, reply, route).then(() => reply);
+    const caller = bearer ?? (await loggedIn(request));
+    if (!caller) {
+      void reply.header("www-authenticate", "Bearer");
+      if (wantsPage(request))
+        return sendLoginPage(
+          reply,
+          request.method === "GET" ? pageAt(request.url) : "/",
+          linked !== undefined,
+        );
+      return sendProblem(
+        reply,
+        401,
+        "UNAUTHORIZED",
+        "expected Authorization: Bearer <token>, with FFLEET_TOKEN or a token that has not been revoked",
+      );
     }
-    void reply.header("www-authenticate", "Bearer");
-    if (wantsPage(request))
-      return sendLoginPage(reply, request.method === "GET" ? pageAt(request.url) : "/", linked !== undefined);
-    return sendProblem(reply, 401, "UNAUTHORIZED", "expected Authorization: Bearer <FFLEET_TOKEN>");
+    if (!bearer && isCrossOrigin(request))
+      return sendProblem(reply, 403, "CROSS_SITE", "a browser's login works only from the fleet's own pages");
+    if (caller === "operator") return void Object.assign(request, { fleet, driver });
+    if (request.is404 || allows(config.access, roleOf(caller))) return holders.admit(caller, request, reply);
+    if (caller.viewer && route === "/" && wantsPage(request)) return reply.redirect("/library", 303);
+    return sendProblem(reply, 403, "FORBIDDEN", `this is not open to a ${roleOf(caller)}'s token`);
   });
 
   await app.register(async (scope) => {
     await scope.register(forms);
-    scope.post("/login", { bodyLimit: 4096 }, (request, reply) => {
-      const next = pageAt(textIn(request.query, "next"));
-      return isToken(textIn(request.body, "token"), token)
-        ? sessions.open(request, reply).redirect(next, 303)
-        : sendLoginPage(reply, next, true);
-    });
-    scope.get("/session", () => ({ pageCookie: sessions.pageCookie }));
+    scope.post("/login", { bodyLimit: 4096, config: { access: "anyone" } }, (request, reply) =>
+      logIn(textIn(request.body, "token"), reply, pageAt(textIn(request.query, "next"))).then(() => reply),
+    );
+    scope.get("/session", { config: forViewers }, ({ token }) => ({
+      pageCookie: sessions.pageCookie,
+      isViewer: token?.viewer,
+    }));
   });
 }

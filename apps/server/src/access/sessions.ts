@@ -6,8 +6,9 @@ const lifeSeconds = 7 * 86_400;
 const digest = (text: string) => createHash("sha256").update(text).digest("hex");
 
 /**
- * A browser's login: a cookie that holds its own expiry, signed with the token. A new token ends them all. Scripts
- * cannot touch that cookie, so it counts only beside a second one, which a page deletes to log out without the server.
+ * A browser's login: a cookie that holds its own expiry and any viewer's token's id, signed with the operator's token. A
+ * new token ends them all. Scripts cannot touch that cookie, so it counts only beside a second one, which a page deletes
+ * to log out without the server.
  */
 export class Sessions {
   readonly #cookie: string;
@@ -20,19 +21,23 @@ export class Sessions {
     this.pageCookie = `${this.#cookie}-page`;
   }
 
-  open({ headers }: FastifyRequest, reply: FastifyReply): FastifyReply {
+  open({ headers }: FastifyRequest, reply: FastifyReply, viewerId?: string): FastifyReply {
     const secure = headers["x-forwarded-proto"] === "https";
     const options = { sameSite: "lax", secure, path: "/", maxAge: lifeSeconds } as const;
     const secret = randomBytes(16).toString("hex");
-    const login = `${Date.now() + lifeSeconds * 1000}-${digest(secret)}`;
+    // After a dash, a server of 0.2.0 would pass over the id, and take a viewer for the operator.
+    const login = `${Date.now() + lifeSeconds * 1000}-${digest(secret)}${viewerId ? `_${viewerId}` : ""}`;
     return reply
       .setCookie(this.#cookie, login, { ...options, signed: true, httpOnly: true })
       .setCookie(this.pageCookie, secret, options);
   }
 
-  isOpen(request: FastifyRequest): boolean {
+  /** Undefined if the browser is not logged in. */
+  find(request: FastifyRequest): { viewerId?: string } | undefined {
     const { valid, value } = request.unsignCookie(request.cookies[this.#cookie] ?? "");
-    const [expiry, proof] = valid ? value.split("-") : [];
-    return Number(expiry) > Date.now() && proof === digest(request.cookies[this.pageCookie] ?? "");
+    const [expiry, proof, viewerId] = valid ? value.split(/[-_]/) : [];
+    const secret = request.cookies[this.pageCookie] ?? "";
+    const isOpen = Number(expiry) > Date.now() && proof === digest(secret);
+    return isOpen ? { viewerId } : undefined;
   }
 }

@@ -1,7 +1,7 @@
 import { deadLetterFilter, deadLetterSelection, priority } from "@ffleet/job";
 import * as z from "zod";
+import { forTenants } from "../access/rules.ts";
 import type { App } from "../app.ts";
-import type { ServerContext } from "../context.ts";
 import { answers, job, listOf, paging, whole } from "./schemas.ts";
 
 const filter = deadLetterFilter.omit({ ids: true });
@@ -14,11 +14,12 @@ const summary = z.object({
   message: z.string(),
 });
 
-export function addDeadLetterRoutes(app: App, { fleet: { deadLetters } }: ServerContext): void {
+export function addDeadLetterRoutes(app: App): void {
   const response = answers(listOf(job));
   app.get(
     "/v1/dead-letters",
     {
+      config: forTenants,
       schema: {
         operationId: "listDeadLetters",
         summary: "List failed jobs, oldest first.",
@@ -26,11 +27,13 @@ export function addDeadLetterRoutes(app: App, { fleet: { deadLetters } }: Server
         response,
       },
     },
-    ({ query: { cursor, limit, ...filter } }) => deadLetters.list(filter).page({ cursor, limit }),
+    ({ query: { cursor, limit, ...filter }, fleet }) =>
+      fleet.deadLetters.list(filter).page({ cursor, limit }),
   );
   app.get(
     "/v1/dead-letters/summary",
     {
+      config: forTenants,
       schema: {
         operationId: "summariseDeadLetters",
         summary: "One row for each error code, the commonest first.",
@@ -38,11 +41,12 @@ export function addDeadLetterRoutes(app: App, { fleet: { deadLetters } }: Server
         response: answers(listOf(summary)),
       },
     },
-    async ({ query }) => whole(await deadLetters.summary(query)),
+    async ({ query, fleet }) => whole(await fleet.deadLetters.summary(query)),
   );
   app.post(
     "/v1/dead-letters/replay",
     {
+      config: forTenants,
       schema: {
         operationId: "replayDeadLetters",
         summary: "Queue failed jobs again, under their own ids.",
@@ -50,11 +54,12 @@ export function addDeadLetterRoutes(app: App, { fleet: { deadLetters } }: Server
         response,
       },
     },
-    async ({ body }) => whole(await deadLetters.replay(body)),
+    async ({ body, fleet }) => whole(await fleet.deadLetters.replay(body)),
   );
   app.post(
     "/v1/dead-letters/purge",
     {
+      config: forTenants,
       schema: {
         operationId: "purgeDeadLetters",
         summary: "Delete failed jobs permanently.",
@@ -62,6 +67,6 @@ export function addDeadLetterRoutes(app: App, { fleet: { deadLetters } }: Server
         response,
       },
     },
-    async ({ body }) => whole(await deadLetters.purge(body)),
+    async ({ body, fleet }) => whole(await fleet.deadLetters.purge(body)),
   );
 }

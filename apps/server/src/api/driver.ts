@@ -1,10 +1,10 @@
 import { jobFilter, pageOptions, priority, states } from "@ffleet/job";
 import * as z from "zod";
+import { forTenants } from "../access/rules.ts";
 import type { App } from "../app.ts";
-import type { ServerContext } from "../context.ts";
 import { answers, byId, job, listOf, whole } from "./schemas.ts";
 
-// What the SDK's HTTP driver needs beyond the other routes. Most are one call of the server's own driver.
+// What the SDK's HTTP driver needs beyond the other routes. Most are one call of the caller's driver.
 
 const byIds = z.strictObject({ ids: z.array(z.string()).max(200) });
 
@@ -13,17 +13,17 @@ const nothing = answers(z.object({}));
 const changed = answers(z.object({ ids: z.array(z.string()) }));
 
 function described<Schema>(operationId: string, summary: string, schema: Schema) {
-  return { schema: { operationId, summary, ...schema } };
+  return { config: forTenants, schema: { operationId, summary, ...schema } };
 }
 
-export function addDriverRoutes(app: App, { driver, fleet }: ServerContext): void {
+export function addDriverRoutes(app: App): void {
   app.post(
     "/v1/jobs/lookup",
     described("lookUpJobs", "Show many jobs. `lost` are the unknown ids, unless they have just expired.", {
       body: byIds,
       response: answers(z.object({ jobs: z.array(job), lost: z.array(z.string()) })),
     }),
-    ({ body }) => driver.lookUp(body.ids),
+    ({ body, driver }) => driver.lookUp(body.ids),
   );
   app.post(
     "/v1/jobs/ids",
@@ -31,19 +31,18 @@ export function addDriverRoutes(app: App, { driver, fleet }: ServerContext): voi
       "listJobIds",
       "List the ids of jobs, oldest first, each with a cursor that continues after it.",
       {
-        body: jobFilter
-          .omit({ state: true })
-          .extend({
-            states: z.array(z.enum(states)).min(1).max(states.length).optional(),
-            cursor: pageOptions.shape.cursor,
-          }),
+        body: jobFilter.omit({ state: true }).extend({
+          states: z.array(z.enum(states)).min(1).max(states.length).optional(),
+          cursor: pageOptions.shape.cursor,
+        }),
         response: answers(listOf(z.object({ id: z.string(), cursor: z.string() }))),
       },
     ),
-    async ({ body: { cursor, ...listing } }) => {
+    async ({ body: { cursor, ...listing }, driver }) => {
       const items = [];
       for await (const page of driver.list(listing, cursor))
-        if (items.push(...page) >= 100) return { items, nextCursor: page.at(-1)?.cursor ?? null };
+        if (items.push(...page.map(({ id, cursor }) => ({ id, cursor }))) >= 100)
+          return { items, nextCursor: page.at(-1)?.cursor ?? null };
       return whole(items);
     },
   );
@@ -53,7 +52,7 @@ export function addDriverRoutes(app: App, { driver, fleet }: ServerContext): voi
       body: byIds,
       response: nothing,
     }),
-    ({ body }) => driver.cancel(body.ids).then(() => ({})),
+    ({ body, driver }) => driver.cancel(body.ids).then(() => ({})),
   );
   app.post(
     "/v1/jobs/promote",
@@ -61,7 +60,7 @@ export function addDriverRoutes(app: App, { driver, fleet }: ServerContext): voi
       body: byIds.extend({ priority }),
       response: nothing,
     }),
-    ({ body }) => driver.setPriority(body.ids, body.priority).then(() => ({})),
+    ({ body, driver }) => driver.setPriority(body.ids, body.priority).then(() => ({})),
   );
   app.post(
     "/v1/jobs/replay",
@@ -69,7 +68,7 @@ export function addDriverRoutes(app: App, { driver, fleet }: ServerContext): voi
       body: byIds.extend({ priority: priority.optional() }),
       response: changed,
     }),
-    async ({ body }) => ({ ids: await driver.replay(body.ids, body.priority) }),
+    async ({ body, driver }) => ({ ids: await driver.replay(body.ids, body.priority) }),
   );
   app.post(
     "/v1/jobs/purge",
@@ -77,7 +76,7 @@ export function addDriverRoutes(app: App, { driver, fleet }: ServerContext): voi
       body: byIds,
       response: changed,
     }),
-    async ({ body }) => ({ ids: await driver.purge(body.ids) }),
+    async ({ body, driver }) => ({ ids: await driver.purge(body.ids) }),
   );
   app.post(
     "/v1/jobs/:id/focus",
@@ -86,7 +85,7 @@ export function addDriverRoutes(app: App, { driver, fleet }: ServerContext): voi
       body: z.strictObject({ seconds: z.array(z.number()) }),
       response: nothing,
     }),
-    ({ params, body }) =>
+    ({ params, body, fleet }) =>
       fleet
         .job(params.id)
         .focus(body.seconds)
@@ -97,7 +96,7 @@ export function addDriverRoutes(app: App, { driver, fleet }: ServerContext): voi
     described("listRoots", "List the roots of the workers that were seen in the last day.", {
       response: answers(listOf(z.object({ name: z.string().optional(), path: z.string() }))),
     }),
-    async () => whole(await driver.roots()),
+    async ({ driver }) => whole(await driver.roots()),
   );
   app.get(
     "/v1/presets",
@@ -105,20 +104,20 @@ export function addDriverRoutes(app: App, { driver, fleet }: ServerContext): voi
       querystring: z.strictObject({ away: z.stringbool().default(false) }),
       response: answers(listOf(z.looseObject({ name: z.string(), extension: z.string() }))),
     }),
-    async ({ query }) => whole(await fleet.operatorPresets(query)),
+    async ({ query, fleet }) => whole(await fleet.operatorPresets(query)),
   );
   app.get(
     "/v1/pause",
     described("getPause", "List the priorities that are paused for the whole fleet.", {
       response: answers(z.object({ paused: z.array(priority) })),
     }),
-    async () => ({ paused: await driver.paused() }),
+    async ({ driver }) => ({ paused: await driver.paused() }),
   );
   app.get(
     "/v1/time",
     described("getTime", "Read the clock that jobs' times are on.", {
       response: answers(z.object({ time: z.iso.datetime() })),
     }),
-    async () => ({ time: new Date(await driver.now()).toISOString() }),
+    async ({ driver }) => ({ time: new Date(await driver.now()).toISOString() }),
   );
 }

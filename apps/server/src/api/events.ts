@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { hasEnded, type Job } from "@ffleet/job";
+import { forTenants } from "../access/rules.ts";
 import type { App } from "../app.ts";
-import type { ServerContext } from "../context.ts";
 import { answers, byId, job } from "./schemas.ts";
 
 /** Proxies close a connection that is silent for a minute or so. */
@@ -25,7 +25,7 @@ async function relay(updates: AsyncIterable<Job>, stream: PassThrough, signal: A
   }
 }
 
-export function addEventRoutes(app: App, { fleet }: ServerContext): void {
+export function addEventRoutes(app: App): void {
   const open = new Set<AbortController>();
   app.addHook("preClose", async () => {
     for (const controller of open) controller.abort();
@@ -39,8 +39,8 @@ export function addEventRoutes(app: App, { fleet }: ServerContext): void {
   };
   app.get<{ Params: { id: string } }>(
     "/v1/jobs/:id/events",
-    { schema, exposeHeadRoute: false },
-    async ({ params, headers }, reply) => {
+    { config: forTenants, schema, exposeHeadRoute: false },
+    async ({ params, headers, fleet }, reply) => {
       const controller = new AbortController();
       open.add(controller);
       reply.raw.on("close", () => {

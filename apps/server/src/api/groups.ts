@@ -1,7 +1,7 @@
 import { groupName, states } from "@ffleet/job";
 import * as z from "zod";
+import { forTenants } from "../access/rules.ts";
 import type { App } from "../app.ts";
-import type { ServerContext } from "../context.ts";
 import { answers, job, listOf, toPriority, whole } from "./schemas.ts";
 
 const params = z.object({ name: groupName });
@@ -13,10 +13,11 @@ const status = z.object({
   progress: z.number().min(0).max(1),
 });
 
-export function addGroupRoutes(app: App, { fleet }: ServerContext): void {
+export function addGroupRoutes(app: App): void {
   app.get(
     "/v1/groups/:name",
     {
+      config: forTenants,
       schema: {
         operationId: "getGroup",
         summary: "A group's counts and progress.",
@@ -24,18 +25,22 @@ export function addGroupRoutes(app: App, { fleet }: ServerContext): void {
         response: answers(status),
       },
     },
-    ({ params }) => fleet.group(params.name).status(),
+    ({ params, fleet }) => fleet.group(params.name).status(),
   );
 
   const change = { params, response: answers(listOf(job)) };
   app.post(
     "/v1/groups/:name/cancel",
-    { schema: { ...change, operationId: "cancelGroup", summary: "Cancel a group's unfinished jobs." } },
-    async ({ params }) => whole(await fleet.group(params.name).cancel()),
+    {
+      config: forTenants,
+      schema: { ...change, operationId: "cancelGroup", summary: "Cancel a group's unfinished jobs." },
+    },
+    async ({ params, fleet }) => whole(await fleet.group(params.name).cancel()),
   );
   app.post(
     "/v1/groups/:name/promote",
     {
+      config: forTenants,
       schema: {
         ...change,
         operationId: "promoteGroup",
@@ -43,6 +48,6 @@ export function addGroupRoutes(app: App, { fleet }: ServerContext): void {
         body: toPriority,
       },
     },
-    async ({ params, body }) => whole(await fleet.group(params.name).promote(body.priority)),
+    async ({ params, body, fleet }) => whole(await fleet.group(params.name).promote(body.priority)),
   );
 }

@@ -2,6 +2,7 @@ import { hasCode, type JobRequest, jobFilter, validate } from "@ffleet/job";
 import { readJobs } from "@ffleet/queue";
 import type { AddedJob } from "@ffleet/sdk";
 import * as z from "zod";
+import { forTenants } from "../access/rules.ts";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
 import { sendProblem } from "../errors.ts";
@@ -11,6 +12,7 @@ import {
   answers,
   byId,
   job,
+  jobFields,
   jobRequest,
   listOf,
   paging,
@@ -29,7 +31,7 @@ const batchBody = z.union(
   },
 );
 
-export function addJobRoutes(app: App, { fleet, store }: ServerContext): void {
+export function addJobRoutes(app: App, { store }: ServerContext): void {
   /** An error from here on would have the client add the jobs a second time. */
   async function viewsOf(added: AddedJob[]) {
     const ids = added.map(({ id }) => id);
@@ -44,6 +46,7 @@ export function addJobRoutes(app: App, { fleet, store }: ServerContext): void {
   app.post(
     "/v1/jobs",
     {
+      config: forTenants,
       validatorCompiler: unchecked,
       schema: {
         operationId: "addJob",
@@ -52,7 +55,7 @@ export function addJobRoutes(app: App, { fleet, store }: ServerContext): void {
         response: { ...answers(addedJob), 201: addedJob },
       },
     },
-    async ({ body }, reply) => {
+    async ({ body, fleet }, reply) => {
       const added = await fleet.add(body as JobRequest<string>);
       const view = await viewsOf([added]);
       return reply
@@ -65,6 +68,7 @@ export function addJobRoutes(app: App, { fleet, store }: ServerContext): void {
   app.post(
     "/v1/jobs/batch",
     {
+      config: forTenants,
       bodyLimit: maxBatch.bytes,
       validatorCompiler: unchecked,
       schema: {
@@ -74,7 +78,7 @@ export function addJobRoutes(app: App, { fleet, store }: ServerContext): void {
         response: answers(z.object({ items: z.array(addOutcome) })),
       },
     },
-    async ({ body }, reply) => {
+    async ({ body, fleet }, reply) => {
       const requests = validate(batchBody, body);
       if (requests.length > maxBatch.jobs) {
         return sendProblem(
@@ -95,6 +99,7 @@ export function addJobRoutes(app: App, { fleet, store }: ServerContext): void {
   app.get(
     "/v1/jobs",
     {
+      config: forTenants,
       schema: {
         operationId: "listJobs",
         summary: "List jobs, oldest first.",
@@ -102,23 +107,27 @@ export function addJobRoutes(app: App, { fleet, store }: ServerContext): void {
         response: answers(listOf(job)),
       },
     },
-    ({ query: { cursor, limit, ...filter } }) => fleet.jobs(filter).page({ cursor, limit }),
+    ({ query: { cursor, limit, ...filter }, fleet }) => fleet.jobs(filter).page({ cursor, limit }),
   );
 
   const one = { params: byId, response: answers(job) };
   app.get(
     "/v1/jobs/:id",
-    { schema: { ...one, operationId: "getJob", summary: "Show a job." } },
-    ({ params }) => fleet.job(params.id).status(),
+    { config: forTenants, schema: { ...one, operationId: "getJob", summary: "Show a job." } },
+    ({ params, fleet }) => fleet.job(params.id).status(),
   );
   app.post(
     "/v1/jobs/:id/cancel",
-    { schema: { ...one, operationId: "cancelJob", summary: "Cancel a job, wherever it runs." } },
-    ({ params }) => fleet.job(params.id).cancel(),
+    {
+      config: forTenants,
+      schema: { ...one, operationId: "cancelJob", summary: "Cancel a job, wherever it runs." },
+    },
+    ({ params, fleet }) => fleet.job(params.id).cancel(),
   );
   app.post(
     "/v1/jobs/:id/promote",
     {
+      config: forTenants,
       schema: {
         ...one,
         operationId: "promoteJob",
@@ -126,6 +135,22 @@ export function addJobRoutes(app: App, { fleet, store }: ServerContext): void {
         body: toPriority,
       },
     },
-    ({ params, body }) => fleet.job(params.id).promote(body.priority),
+    ({ params, body, fleet }) => fleet.job(params.id).promote(body.priority),
+  );
+  app.delete(
+    "/v1/jobs/:id",
+    {
+      config: forTenants,
+      schema: {
+        operationId: "deleteJob",
+        summary:
+          "Delete a job, which is cancelled first if it has not ended. With `outputs`, delete what it made too.",
+        params: byId,
+        querystring: z.strictObject({ outputs: z.stringbool().optional() }),
+        response: answers(jobFields.extend({ deletedOutputs: z.array(z.string()) })),
+      },
+    },
+    // Were `outputs` in a body passed over, the job would go and leave files that nothing names.
+    ({ params, query, body, fleet }) => fleet.job(params.id).delete({ ...Object(body), ...query }),
   );
 }

@@ -1,6 +1,7 @@
 import { FleetError } from "@ffleet/job";
 import { Library, type LibraryItem } from "@ffleet/library";
 import * as z from "zod";
+import { forViewers } from "../access/rules.ts";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
 import { sendFile, sendStopping, sendStreamFile, whileAsked } from "./library-files.ts";
@@ -83,6 +84,7 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: ServerConte
   app.get(
     "/v1/library",
     {
+      config: forViewers,
       schema: {
         operationId: "listLibrary",
         summary: "The library's movies, newest first, then each series in episode order.",
@@ -95,6 +97,7 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: ServerConte
   app.get(
     "/v1/library/series",
     {
+      config: forViewers,
       schema: {
         operationId: "listSeries",
         summary: "The library's series.",
@@ -107,6 +110,7 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: ServerConte
   app.post(
     "/v1/library/open",
     {
+      config: forViewers,
       schema: {
         operationId: "openSeries",
         summary:
@@ -120,6 +124,7 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: ServerConte
   app.post(
     "/v1/library/play",
     {
+      config: forViewers,
       schema: {
         operationId: "play",
         summary:
@@ -142,6 +147,7 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: ServerConte
   app.get(
     "/v1/library/:id",
     {
+      config: forViewers,
       schema: { operationId: "getLibraryItem", summary: "One video.", params: byId, response: answers(item) },
     },
     ({ params }) => library().item(params.id),
@@ -149,6 +155,7 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: ServerConte
   app.get(
     "/v1/library/:id/next",
     {
+      config: forViewers,
       schema: {
         operationId: "getNextEpisode",
         summary: "The part or the episode that follows a video, as a list of one or none.",
@@ -161,6 +168,7 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: ServerConte
   app.get(
     "/v1/library/:id/poster",
     {
+      config: forViewers,
       schema: {
         operationId: "getPoster",
         summary: "A small JPEG of a video.",
@@ -178,6 +186,7 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: ServerConte
   app.get(
     "/v1/library/:id/file",
     {
+      config: forViewers,
       schema: {
         operationId: "getLibraryFile",
         summary: "A video's playable original or its MP4, with Range.",
@@ -190,6 +199,7 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: ServerConte
   app.get(
     "/v1/library/streams/:stream/:name",
     {
+      config: forViewers,
       schema: {
         operationId: "getStreamFile",
         summary:

@@ -1,6 +1,7 @@
 import swagger from "@fastify/swagger";
 import { jsonSchemaTransform, jsonSchemaTransformObject } from "fastify-type-provider-zod";
 import manifest from "../../../../package.json" with { type: "json" };
+import { forTenants } from "../access/rules.ts";
 import type { App } from "../app.ts";
 
 export async function addOpenApi(app: App): Promise<void> {
@@ -11,8 +12,14 @@ export async function addOpenApi(app: App): Promise<void> {
       components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } },
       security: [{ token: [] }],
     },
-    transform: jsonSchemaTransform,
+    transform(operation) {
+      const { schema, url } = jsonSchemaTransform(operation);
+      return {
+        schema: { ...schema, "x-access": [operation.route.config?.access ?? "operator"].flat() },
+        url,
+      };
+    },
     transformObject: jsonSchemaTransformObject,
   });
-  app.get("/openapi.json", { schema: { hide: true } }, () => app.swagger());
+  app.get("/openapi.json", { schema: { hide: true }, config: forTenants }, () => app.swagger());
 }

@@ -1,15 +1,15 @@
 import { mediaInfo } from "@ffleet/job";
 import * as z from "zod";
+import { forTenants } from "../access/rules.ts";
 import type { App } from "../app.ts";
-import type { ServerContext } from "../context.ts";
 import { answers } from "./schemas.ts";
 
-export function addProbeRoute(app: App, { fleet }: ServerContext): void {
+export function addProbeRoute(app: App): void {
   const schema = {
     operationId: "probe",
     summary: "Have a worker report a file's duration, streams and chapters.",
     body: z.strictObject({ input: z.string() }),
     response: answers(mediaInfo.meta({ id: "MediaInfo" })),
   };
-  app.post("/v1/probe", { schema }, ({ body }) => fleet.probe(body.input));
+  app.post("/v1/probe", { config: forTenants, schema }, ({ body, fleet }) => fleet.probe(body.input));
 }

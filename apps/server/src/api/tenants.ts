@@ -1,21 +1,24 @@
 import { tenantSettings } from "@ffleet/job";
+import { forTenants } from "../access/rules.ts";
 import type { App } from "../app.ts";
-import type { ServerContext } from "../context.ts";
 import { answers, byName, listOf, tenant, whole } from "./schemas.ts";
 
-export function addTenantRoutes(app: App, { fleet }: ServerContext): void {
+export function addTenantRoutes(app: App): void {
   const summary = "List the tenants, with their unfinished jobs and their usage by day.";
   app.get(
     "/v1/tenants",
-    { schema: { operationId: "listTenants", summary, response: answers(listOf(tenant)) } },
-    async () => whole(await fleet.tenants()),
+    {
+      config: forTenants,
+      schema: { operationId: "listTenants", summary, response: answers(listOf(tenant)) },
+    },
+    async ({ fleet }) => whole(await fleet.tenants()),
   );
 
   const one = { params: byName, response: answers(tenant) };
   app.get(
     "/v1/tenants/:name",
-    { schema: { ...one, operationId: "getTenant", summary: "Show a tenant." } },
-    ({ params }) => fleet.tenant(params.name).status(),
+    { config: forTenants, schema: { ...one, operationId: "getTenant", summary: "Show a tenant." } },
+    ({ params, fleet }) => fleet.tenant(params.name).status(),
   );
   app.post(
     "/v1/tenants/:name",
@@ -27,6 +30,6 @@ export function addTenantRoutes(app: App, { fleet }: ServerContext): void {
         body: tenantSettings,
       },
     },
-    ({ params, body }) => fleet.tenant(params.name).set(body),
+    ({ params, body, fleet }) => fleet.tenant(params.name).set(body),
   );
 }

@@ -3,6 +3,7 @@ import files from "@fastify/static";
 import { jobFilter, pageOptions, tenantName, tenantSettings } from "@ffleet/job";
 import { resumePriority } from "@ffleet/queue";
 import * as z from "zod";
+import { forViewers } from "../access/rules.ts";
 import { byId, toPriority } from "../api/schemas.ts";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
@@ -55,9 +56,15 @@ function addConsoleRoutes(app: App, context: ServerContext): void {
 export async function addFleetPage(app: App, context: ServerContext): Promise<void> {
   addConsoleRoutes(app, context);
   await app.register(async (scope) => {
+    // The pages' scripts and styles hold nothing of the fleet's.
+    scope.addHook("onRoute", (route) => {
+      if (route.url.startsWith("/page/")) route.config = { ...route.config, ...forViewers };
+    });
     await scope.register(files, { root: folder, prefix: "/page/", cacheControl: false });
     for (const path of ["/", "/jobs", "/jobs/:id"])
       scope.get(path, { schema: hidden }, (_, reply) => reply.sendFile("index.html"));
-    scope.get("/library", { schema: hidden }, (_, reply) => reply.sendFile("library.html"));
+    scope.get("/library", { schema: hidden, config: forViewers }, (_, reply) =>
+      reply.sendFile("library.html"),
+    );
   });
 }

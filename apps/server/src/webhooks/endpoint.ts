@@ -1,11 +1,10 @@
 import { unescape as percentDecode } from "node:querystring";
 import { FleetError, messageOf } from "@ffleet/job";
 import type { Webhook } from "@ffleet/queue";
-import type { Settings } from "@ffleet/settings";
 import { Webhook as Signer } from "standardwebhooks";
 import { type Answer, parseRetryAfter } from "./next-step.ts";
 
-/** The operator's receiver. */
+/** A receiver: the operator's, or a token's. */
 export interface Endpoint {
   /** All of the URL that may be logged: its path and query are often secrets too. */
   origin: string;
@@ -23,11 +22,9 @@ function signerFor(secret: string | undefined): Signer {
   }
 }
 
-/** Undefined when no webhooks are wanted. */
-export function webhookEndpoint(settings: Settings): Endpoint | undefined {
-  if (settings.FFLEET_WEBHOOK_URL === undefined) return undefined;
-  const signer = signerFor(settings.FFLEET_WEBHOOK_SECRET);
-  const { origin, pathname, search, username, password } = new URL(settings.FFLEET_WEBHOOK_URL);
+export function webhookEndpoint(url: string, secret: string | undefined): Endpoint {
+  const signer = signerFor(secret);
+  const { origin, pathname, search, username, password } = new URL(url);
   // fetch refuses a URL that holds credentials.
   const login =
     (username || password) && Buffer.from(percentDecode(`${username}:${password}`)).toString("base64");

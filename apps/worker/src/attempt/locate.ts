@@ -53,11 +53,12 @@ function recipeHere(output: NamedOutput, presets: OperatorPreset[]): Recipe {
 
 /** Each of a job's outputs, in order. A location that several read is opened once. */
 export async function locate(
-  { storage, presets }: { storage: Storage; presets: OperatorPreset[] },
+  { storage: whole, presets }: { storage: Storage; presets: OperatorPreset[] },
   { spec, addedAt, results = {} }: Request,
   signal: AbortSignal,
   signatureOf?: (location: string) => Signature,
 ): Promise<Located[]> {
+  const storage = whole.within(spec.folders);
   const opened = new Map<string, Source>();
   async function open(location: string, isFolder = false): Promise<Source> {
     const backend = storage.of(location);

@@ -7,6 +7,7 @@ import { lackOfMemory } from "../redis/facts.ts";
 import { defineScript } from "../redis/script.ts";
 import type { Store } from "../store.ts";
 import { entryName, type JobRecord, storedNeeds } from "./record.ts";
+import { toData } from "./stored-spec.ts";
 
 /** What a new job's record and entry are made from. */
 export interface Draft {
@@ -30,13 +31,13 @@ function needsAmong(hosts: KnownHost[]) {
 }
 
 export function toDraft(id: string, spec: JobSpec, needsFor = needsAmong([])): Draft {
-  const { priority, tenant, groups, key, after, attempts } = spec;
+  const { priority, tenant, groups, key, after, attempts, token } = spec;
   const blank = { holders: {}, usage: {}, results: {}, leases: 0, preemptions: 0, endings: 0 };
   return {
-    record: { id, queue: "jobs", priority, tenant, groups, key, after, ...needsFor(spec), ...blank },
+    record: { id, queue: "jobs", priority, tenant, groups, key, after, token, ...needsFor(spec), ...blank },
     name: entryName(spec),
     names: searchedNames(spec),
-    data: JSON.stringify({ id, spec }),
+    data: toData(id, spec),
     attempts,
   };
 }

@@ -11,9 +11,10 @@ export interface JobQuery {
   isNewestFirst?: boolean;
 }
 
-/** An id, with the cursor that continues a listing after it. */
+/** A job, with the cursor that continues a listing after it. */
 export interface Listed {
   id: string;
+  state: State;
   cursor: string;
 }
 

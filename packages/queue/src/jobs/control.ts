@@ -24,6 +24,8 @@ const replayAction: Action = defineScript("replay");
 
 const purgeAction: Action = defineScript("purge");
 
+const deleteAction: Action = defineScript("delete");
+
 /** A waiting job goes to the back of its new priority, and raising it ends its backoff. A running one runs on. */
 export async function setPriority(store: Store, ids: string[], priority: Priority): Promise<void> {
   await apply(store, promoteAction, ids, priority);
@@ -46,4 +48,10 @@ export function replay(store: Store, ids: string[], priority?: Priority): Promis
 export async function purge(store: Store, ids: string[]): Promise<string[]> {
   await catchUp(store, 60_000);
   return apply(store, purgeAction, ids);
+}
+
+/** Forgets a job however it ended. False if it has not ended, or is not there. */
+export async function deleteJob(store: Store, id: string): Promise<boolean> {
+  await catchUp(store, 60_000);
+  return (await apply(store, deleteAction, [id])).length > 0;
 }

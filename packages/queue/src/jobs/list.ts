@@ -17,7 +17,7 @@ export async function* listIds(store: Store, query: JobQuery, after?: string): A
       ...asked,
       after: cursor,
     });
-    const ids = toList(listed).map(({ id, cursor }) => ({ id, cursor: String(Number(cursor)) }));
+    const ids = toList(listed).map((job) => ({ ...job, cursor: String(Number(job.cursor)) }));
     if (ids.length > 0) yield ids;
     cursor = next;
   }
@@ -30,11 +30,19 @@ const count = defineScript<
   { counts: Counts; isBehind: boolean }
 >("count-jobs");
 
-/** How many jobs of a priority, a tenant or a group are in each state; without one, how many of all. */
+/** No list holds just the jobs that meet two conditions. */
+async function countListed(store: Store, query: JobQuery): Promise<Counts> {
+  const counts = Object.fromEntries(states.map((state) => [state, 0])) as Counts;
+  for await (const page of listIds(store, query)) for (const { state } of page) counts[state] += 1;
+  return counts;
+}
+
+/** How many jobs of a priority, a tenant, a group or a tenant's group are in each state; without one, how many of all. */
 export async function countJobs(
   store: Store,
   scope: Pick<JobQuery, "priority" | "tenant" | "group"> = {},
 ): Promise<Counts> {
+  if (scope.tenant !== undefined && scope.group !== undefined) return countListed(store, scope);
   const { counts } = await upToDate(store, count, { states, scopes: scopesOf(scope).at(-1) ?? [] });
   return Object.fromEntries(states.map((state) => [state, counts[state]])) as Counts;
 }

@@ -37,7 +37,10 @@ export interface JobRecord {
   priority: Priority;
   tenant: string;
   groups: LuaList<string>;
+  /** As `keys` has it. For a job that a token added, that is with its tenant in front. */
   key?: string;
+  /** The id of the tenant's token that added it. */
+  token?: string;
   /** When it was added, in microseconds. No two jobs share one. It is text, as Lua's JSON keeps only 14 digits. */
   order: string;
   /** It was given signatures. */

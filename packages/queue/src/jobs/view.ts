@@ -1,7 +1,8 @@
-import { hasEnded, type Job, type JobError, type JobSpec } from "@ffleet/job";
+import { hasEnded, type Job, type JobError } from "@ffleet/job";
 import { toUsage } from "../lanes/usage.ts";
 import type { StoredJob } from "./record.ts";
 import { type Activity, type JobRecord, resultsOf } from "./record.ts";
+import { specIn } from "./stored-spec.ts";
 
 export const cancelledError: JobError = { code: "CANCELLED", message: "the job was cancelled" };
 
@@ -52,7 +53,7 @@ export function toJob(
   { record, entry }: StoredJob,
   whyWaiting?: (record: JobRecord, activity: Activity) => string,
 ): Job {
-  const { spec }: { spec: JobSpec } = JSON.parse(entry.data);
+  const spec = specIn(entry.data);
   const activity: Activity = JSON.parse(entry.progress ?? "{}");
   const { id, state, priority, tenant, holders, split } = record;
   const { preset, options, input, output, outputs, groups, key, meta } = spec;

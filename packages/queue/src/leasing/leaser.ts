@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import type { JobSpec } from "@ffleet/job";
 import type { Route } from "@ffleet/routing";
 import type { Entry, Task } from "../jobs/record.ts";
+import { specIn } from "../jobs/stored-spec.ts";
 import { defineScript } from "../redis/script.ts";
 import type { Store } from "../store.ts";
 import { JobLease } from "./job-lease.ts";
@@ -53,7 +53,7 @@ export class Leaser {
         throw error;
       });
     if (!granted) return undefined;
-    const { spec }: { spec: JobSpec } = JSON.parse((granted.parent ?? granted.entry).data);
+    const spec = specIn((granted.parent ?? granted.entry).data);
     const { task }: { task?: Task } = JSON.parse(granted.entry.data);
     const grant = { ...granted, store: this.#store, spec, lock };
     return task ? new TaskLease(grant, task) : new JobLease(grant);

@@ -12,3 +12,8 @@ export function wantWebhooks(store: Store): Promise<void> {
 export function countWebhooks(store: Store): Promise<number> {
   return store.run(count, 0);
 }
+
+/** Whether any token has ever had a webhook. Until then, a server need not watch their queue. */
+export async function hasTokenWebhooks(store: Store): Promise<boolean> {
+  return (await store.call((client) => client.exists(store.key("has-token-webhooks")))) === 1;
+}

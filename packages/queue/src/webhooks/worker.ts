@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Job } from "@ffleet/job";
-import { type Job as BullJob, WaitingError, Worker } from "bullmq";
+import { type Job as BullJob, DelayedError, WaitingError, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import type { StoredJob } from "../jobs/record.ts";
 import { toJob } from "../jobs/view.ts";
@@ -13,6 +13,8 @@ export interface Webhook {
   job: Job;
   /** This one included. */
   tries: number;
+  /** The id of the token that added the job. */
+  token?: string;
 }
 
 /** What is to follow a try at a delivery. */
@@ -22,7 +24,14 @@ export interface Outcome {
   retryInMs?: number;
   /** How long no server sends any. With Infinity, this one sends no more. */
   quietMs: number;
+  /** Its receiver could not be tried now. It is due again in `retryInMs`, and this counts as no try. */
+  isPutOff?: boolean;
 }
+
+/** How many of each queue's are under way at once. Those of tokens are bounded for each receiver instead. */
+const concurrencies = { webhooks: 16, "token-webhooks": 100_000 };
+
+export type WebhookQueue = keyof typeof concurrencies;
 
 type Deliver = (webhook: Webhook) => Promise<Outcome>;
 
@@ -39,7 +48,6 @@ class TryAgain extends Error {
 const retryOptions = { attempts: Infinity, backoff: { type: "custom" }, stackTraceLimit: 1 };
 
 const workerOptions = {
-  concurrency: 16,
   // A server that dies is no fault of the webhook's.
   maxStalledCount: 2 ** 31,
   stalledInterval: 2000,
@@ -74,7 +82,7 @@ function evenWhenFull(client: Redis, unusedKey: string): Redis {
   return client;
 }
 
-/** A BullMQ `Worker` on the queue `webhooks`. */
+/** A BullMQ `Worker` on one of the queues of webhooks. */
 export class WebhookWorker {
   readonly #client: Redis;
   readonly #worker: Worker<Partial<StoredJob>>;
@@ -82,11 +90,12 @@ export class WebhookWorker {
   #isStopped = false;
 
   /** The store must have answered a call, so that its data is known to be in this release's format. */
-  constructor(store: Store, deliver: Deliver, onError: (error: Error) => void) {
+  constructor(store: Store, queue: WebhookQueue, deliver: Deliver, onError: (error: Error) => void) {
     this.#deliver = deliver;
     this.#client = evenWhenFull(store.client.duplicate(patientConnection), store.key("nothing"));
-    this.#worker = new Worker("webhooks", (entry, token) => this.#process(entry, token), {
+    this.#worker = new Worker(queue, (entry, token) => this.#process(entry, token), {
       ...workerOptions,
+      concurrency: concurrencies[queue],
       connection: this.#client,
       prefix: store.prefix,
     });
@@ -112,7 +121,7 @@ export class WebhookWorker {
 
   async #process(entry: BullJob<Partial<StoredJob>>, token?: string): Promise<void> {
     const { id, data, attemptsMade, stalledCounter } = entry;
-    // One that has expired leaves only its id.
+    // One that has expired, or whose job was deleted, leaves only its id.
     if (!id || !data.record || !data.entry) return;
     Object.assign(entry.opts, retryOptions);
     // A worker that is paused still gets the entry that it was waiting for.
@@ -121,11 +130,16 @@ export class WebhookWorker {
       throw new WaitingError();
     }
     const job = toJob({ record: data.record, entry: data.entry });
-    const { problem, retryInMs, quietMs } = await this.#deliver({
+    const { problem, retryInMs, quietMs, isPutOff } = await this.#deliver({
       id,
       job,
       tries: attemptsMade + stalledCounter + 1,
+      token: data.record.token,
     });
+    if (isPutOff) {
+      await entry.moveToDelayed(Date.now() + (retryInMs ?? 0), token);
+      throw new DelayedError();
+    }
     if (quietMs === Infinity) {
       this.#isStopped = true;
       await this.#worker.pause(true);

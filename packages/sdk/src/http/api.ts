@@ -39,6 +39,10 @@ export class Api {
     return this.send("POST", path, { ...sending, body }).then((response) => this.#read<T>(response));
   }
 
+  delete<T>(path: string, sending?: Sending): Promise<T> {
+    return this.send("DELETE", path, sending).then((response) => this.#read<T>(response));
+  }
+
   /** Resolves with a successful response, which the caller must read. */
   async send(method: string, path: string, sending: Sending = {}): Promise<http.IncomingMessage> {
     const response = await this.#request(method, path, sending).catch((error: unknown) => {

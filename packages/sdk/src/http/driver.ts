@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FleetError, isUnreachable, type Job, type JobError, type Priority, type State } from "@ffleet/job";
+import type { DeletedJob } from "../delete.ts";
 import type { Driver } from "../driver.ts";
 import type { Page } from "../types.ts";
 import type { Api } from "./api.ts";
@@ -81,6 +82,9 @@ export function httpDriver(api: Api): Driver {
     cancel: async (ids) => void (await change("cancel", ids)),
     replay: (ids, priority) => change("replay", ids, priority),
     purge: (ids) => change("purge", ids),
+    delete: async ({ id }, { outputs }) =>
+      (await api.delete<DeletedJob>(`${named("jobs", id)}?outputs=${outputs}`, { timeout: patienceMs }))
+        .deletedOutputs,
     listen: (onChange) => void listen(onChange),
     losesChanges: true,
     probe: ({ input, signatures }, signal) =>
@@ -102,6 +106,9 @@ export function httpDriver(api: Api): Driver {
     tenants: () => items("/v1/tenants"),
     tenant: (name) => api.get(named("tenants", name)),
     setTenant: (name, settings) => api.post(named("tenants", name), settings),
+    createToken: (spec) => api.post("/v1/tokens", spec),
+    tokens: () => items("/v1/tokens"),
+    revokeToken: (id) => api.delete(named("tokens", id)),
     pause: (scope, depth) => api.post("/v1/pause", { ...scope, now: depth === "now" }),
     resume: (scope) => api.post("/v1/resume", scope),
     paused: async () => (await api.get<{ paused: Priority[] }>("/v1/pause")).paused,

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import {
   type DailyUsage,
   FleetError,
@@ -10,7 +11,9 @@ import {
   type State,
   states,
   type Tenant,
+  type Token,
 } from "@ffleet/job";
+import { publishedBy } from "../delete.ts";
 import type { Driver, Listing } from "../driver.ts";
 import type { MemoryJobs } from "./memory-jobs.ts";
 
@@ -39,6 +42,7 @@ export function memoryDriver({ jobs, presets, probes, usage }: Memory): Driver {
   /** By tenant; the fleet's own are under undefined. */
   const pauses = new Map<string | undefined, Priority[]>();
   const purged = new Set<string>();
+  const tokens = new Map<string, Token>();
   let isClosed = false;
 
   const read = (ids: string[]) => ids.flatMap((id) => jobs.read(id) ?? []);
@@ -52,6 +56,12 @@ export function memoryDriver({ jobs, presets, probes, usage }: Memory): Driver {
         jobs.all.filter((job) => fits(job, { ...listing, states: [state] })).length,
       ]),
     ) as Record<State, number>;
+
+  function forget({ id }: Job): string {
+    purged.add(id);
+    jobs.forget(id);
+    return id;
+  }
 
   function tenant(name: string): Tenant {
     const { waiting, running, suspended } = count({ tenant: name });
@@ -83,12 +93,12 @@ export function memoryDriver({ jobs, presets, probes, usage }: Memory): Driver {
     cancel: async (ids) => ids.forEach((id) => jobs.cancel(id)),
     replay: async (ids, priority) => dead(ids).flatMap((job) => (jobs.reopen(job, priority) ? job.id : [])),
 
-    purge: async (ids) =>
-      dead(ids).map(({ id }) => {
-        purged.add(id);
-        jobs.forget(id);
-        return id;
-      }),
+    purge: async (ids) => dead(ids).map(forget),
+
+    async delete(job, { outputs }) {
+      forget(job);
+      return outputs ? publishedBy(job).map(({ output }) => output) : [];
+    },
 
     listen(onChange) {
       jobs.onChange = onChange;
@@ -123,6 +133,22 @@ export function memoryDriver({ jobs, presets, probes, usage }: Memory): Driver {
       const before = tenant(name);
       const { weight = before.weight, maxCores = before.maxCores } = changes;
       settings.set(name, { weight, maxCores: maxCores ?? undefined });
+    },
+
+    // No server would ask for its secrets, so none is kept.
+    async createToken(spec) {
+      const id = randomBytes(8).toString("hex");
+      tokens.set(id, JSON.parse(JSON.stringify({ id, ...spec, createdAt: new Date() })));
+      const webhook = spec.webhook && { webhookSecret: `whsec_${randomBytes(32).toString("base64")}` };
+      return { id, token: `ffleet_${id}_${randomBytes(24).toString("hex")}`, ...webhook };
+    },
+
+    tokens: async () => structuredClone([...tokens.values()]),
+
+    async revokeToken(id) {
+      const token = tokens.get(id);
+      tokens.delete(id);
+      return token;
     },
 
     async pause({ tenant, priority }) {

@@ -14,6 +14,8 @@ export class MemoryJobs {
   /** Called with the id of each job that changes. */
   onChange: (id: string) => void = () => {};
   readonly #kept = new Map<string, Kept>();
+  /** For each key, the last job that ended with it. */
+  readonly #endedKeys = new Map<string | undefined, string>();
   #added = 0;
 
   /** Oldest first. */
@@ -34,7 +36,7 @@ export class MemoryJobs {
   add(spec: JobSpec): { id: string; created: boolean } {
     const { priority, tenant, preset, options, input, output, outputs, groups, key, meta, after } = spec;
     const twin =
-      this.#unfinishedWith(key) ?? (spec.once ? this.all.findLast((job) => job.key === key) : undefined);
+      this.#unfinishedWith(key) ?? (spec.once ? this.read(this.#endedKeys.get(key) ?? "") : undefined);
     if (twin) return { id: twin.id, created: false };
     const id = (++this.#added).toString(16).padStart(16, "0");
     const usage = { cpuSeconds: 0, inputSeconds: 0, inputBytes: 0, outputBytes: 0 };
@@ -71,6 +73,7 @@ export class MemoryJobs {
     if (!job) return;
     Object.assign(job, change);
     job.finishedAt = hasEnded(job) ? new Date().toISOString() : undefined;
+    if (hasEnded(job)) this.#endedKeys.set(job.key, id);
     this.onChange(id);
     for (const kept of this.#kept.values()) if (kept.after === id) this.#follow(kept);
   }

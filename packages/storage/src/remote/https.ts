@@ -46,17 +46,19 @@ async function* bytesOf(body: ReadableStream<Uint8Array>, count: number): AsyncG
 export class Https implements Origin {
   readonly #roots: string[];
   readonly #signature: Signature | undefined;
+  readonly #folders: string[] | undefined;
   #query: string;
 
-  constructor(roots: string[], signature?: Signature) {
+  constructor(roots: string[], signature?: Signature, folders?: string[]) {
+    this.#folders = folders;
     this.#roots = roots;
     this.#signature = signature;
     this.#query = signature?.query ?? "";
   }
 
-  /** The same servers, for the one file that a signature is for. */
-  signedWith(signature: Signature): Https {
-    return new Https(this.#roots, signature);
+  /** The same servers, for one file. It may have a signature, and be allowed to redirect only into these folders. */
+  forFile(signature?: Signature, folders?: string[]): Https {
+    return new Https(this.#roots, signature, folders);
   }
 
   async stat(url: string, signal: AbortSignal): Promise<Version> {
@@ -124,10 +126,11 @@ export class Https implements Origin {
 
       // Its query may be a signature, so the target is never quoted whole.
       const { origin, pathname, search } = new URL(next, target);
-      if (!this.#roots.some((root) => pathWithin(origin + pathname, root) !== undefined))
+      const holds = (folder: string) => pathWithin(origin + pathname, folder) !== undefined;
+      if (!this.#roots.some(holds) || this.#folders?.some(holds) === false)
         throw new FleetError(
           "OUTSIDE_ROOTS",
-          `${url} redirects outside the worker's roots, to a place on ${origin}`,
+          `${url} redirects outside the worker's roots${this.#folders ? " or the token's folders" : ""}, to a place on ${origin}`,
         );
       target = origin + pathname + search;
     }

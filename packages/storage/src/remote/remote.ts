@@ -1,5 +1,14 @@
 import { join } from "node:path";
-import { FleetError, isUrl, joinUrl, normalUrl, pathWithin, type Root, urlProblem } from "@ffleet/job";
+import {
+  FleetError,
+  isInFolder,
+  isUrl,
+  joinUrl,
+  normalUrl,
+  pathWithin,
+  type Root,
+  urlProblem,
+} from "@ffleet/job";
 import type { Settings } from "@ffleet/settings";
 import type { Backend, Opening } from "../backend.ts";
 import { freeBytes } from "../health.ts";
@@ -15,7 +24,7 @@ import { Relay } from "./relay.ts";
 import { S3 } from "./s3/client.ts";
 import { eraseObject } from "./s3/erase.ts";
 import { S3Output } from "./s3/output.ts";
-import { madeFrom } from "./s3/published.ts";
+import { madeFrom, removePublished } from "./s3/published.ts";
 import { removeStaging } from "./s3/staging.ts";
 import { Scratch } from "./scratch.ts";
 import { openRemoteSource } from "./source.ts";
@@ -48,9 +57,29 @@ export class Remote implements Backend {
     this.watches = this.#roots.map((root) => new RemoteWatch(root, this.#originOf(root.path), this.#scratch));
   }
 
-  async openSource(location: string, { signature, signal }: Opening): Promise<Source> {
+  /** The same, for the holder of a token that has these folders. */
+  within(folders: string[]): Backend {
+    const urls = folders.flatMap((folder) => urlOf(folder, this.#roots) ?? []);
+    const inside = (location: string) => {
+      const url = urlOf(location, this.#roots) ?? "";
+      const isInRoots = this.#roots.some(({ path }) => isInFolder(url, path));
+      if (isInRoots && urls.some((folder) => isInFolder(url, folder))) return location;
+      throw outsideRoots(location, this.#all, folders);
+    };
+    return {
+      watches: this.watches,
+      openSource: async (location, opening) => this.openSource(inside(location), opening, urls),
+      openFolderSource: async (location) => this.openFolderSource(inside(location)),
+      resolveOutput: async (location) => this.resolveOutput(inside(location)),
+      placeOf: async (location, use) => this.placeOf(inside(location), use),
+      removeOutput: async (location, sha256) => this.removeOutput(inside(location), sha256),
+      removeStaging: async (location, name) => this.removeStaging(inside(location), name),
+    };
+  }
+
+  async openSource(location: string, { signature, signal }: Opening, folders?: string[]): Promise<Source> {
     const { url } = this.#resolve(location);
-    const origin = signature?.query ? this.#https.signedWith(signature) : this.#originOf(url);
+    const origin = url.startsWith("s3:") ? this.#s3 : this.#https.forFile(signature, folders);
     return openRemoteSource(origin, this.relay, { location, url, signal });
   }
 
@@ -68,6 +97,10 @@ export class Remote implements Backend {
 
   async placeOf(location: string, use: "read" | "write"): Promise<ResolvedLocation> {
     return remotePlace((use === "read" ? this.#resolve(location) : this.#resolveOutput(location)).url);
+  }
+
+  async removeOutput(location: string, sha256: string): Promise<boolean> {
+    return removePublished(this.#s3, this.#resolveOutput(location).url, sha256);
   }
 
   async removeStaging(output: string, name: string): Promise<void> {

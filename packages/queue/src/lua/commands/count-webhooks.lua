@@ -8,5 +8,5 @@
 local Entries = require('entries')
 
 return function()
-  return Entries.countUnfinished(Entries.webhooks)
+  return Entries.countUnfinished(Entries.webhooks) + Entries.countUnfinished(Entries.tokenWebhooks)
 end

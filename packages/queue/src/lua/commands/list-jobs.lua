@@ -28,7 +28,7 @@ return function(input)
   for index = 1, math.min(#found, pageSize) do
     local job = found[index]
     if Conditions.meetsConditions(input, job.id, job.state, narrowest) then
-      table.insert(listed, { id = job.id, cursor = job.cursor })
+      table.insert(listed, { id = job.id, cursor = job.cursor, state = job.state })
     end
   end
   return { listed = listed, next = found[pageSize] and found[pageSize].cursor, isBehind = Record.isAnyDue() }

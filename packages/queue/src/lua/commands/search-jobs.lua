@@ -30,7 +30,7 @@ return function(input)
     if id and (id == term or find(line, term, slash + 1, true)) then
       local job = Record.readJob(id)
       if isWanted[job.state] and Conditions.meetsConditions(input, id, job.state) then
-        table.insert(listed, { id = id, cursor = job.order })
+        table.insert(listed, { id = id, cursor = job.order, state = job.state })
       end
       matches = matches + 1
       if matches == maxMatches then

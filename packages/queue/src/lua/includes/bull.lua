@@ -71,6 +71,11 @@ local function setAttempts(queue, id, attempts) call('HSET', queue .. id, 'atm',
 
 local function setProgress(queue, id, progress) call('HSET', queue .. id, 'progress', progress) end
 
+-- Unlike removing an entry, this does not upset a worker that holds it.
+local function empty(queue, id)
+  if call('EXISTS', queue .. id) == 1 then call('HSET', queue .. id, 'data', '{}') end
+end
+
 local function log(queue, id, line)
   if call('RPUSH', queue .. id .. ':logs', line) > 100 then call('LPOP', queue .. id .. ':logs') end
 end
@@ -199,8 +204,10 @@ end
 -- The ids of the entries that wait, from one rank to another.
 local function waiting(queue, from, to) return call('ZRANGE', queue .. 'prioritized', from, to) end
 
--- The entry that has waited for longest, or else the one whose retry is next.
-local function oldest(queue) return firstOf(queue .. 'prioritized') or (firstOf(queue .. 'delayed')) end
+-- The entry whose retry is furthest off, or else the one that has waited for longest.
+local function nextToDrop(queue)
+  return call('ZRANGE', queue .. 'delayed', -1, -1)[1] or (firstOf(queue .. 'prioritized'))
+end
 
 return {
   add = add,
@@ -208,13 +215,14 @@ return {
   complete = complete,
   countUrgent = countUrgent,
   discard = discard,
+  empty = empty,
   expire = expire,
   fail = fail,
   handBack = handBack,
   lease = lease,
   log = log,
   moveFailed = moveFailed,
-  oldest = oldest,
+  nextToDrop = nextToDrop,
   priorities = priorities,
   recover = recover,
   remove = remove,

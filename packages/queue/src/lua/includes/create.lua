@@ -16,7 +16,7 @@ local function create(draft)
   call('ZADD', key('names'), job.order, job.id .. '/' .. draft.names)
   Waiting.letWait(job, job.id)
   if job.after then
-    local leader = Record.readJob(job.after)
+    local leader = Record.readVisibleTo(job, job.after)
     if leader then call('ZADD', key('followers:' .. job.after), job.order, job.id) end
     Ending.follow(job, leader)
   end

@@ -2,6 +2,9 @@
 
 local jobs, deadLetters, webhooks = prefix .. 'jobs:', prefix .. 'dead-letters:', prefix .. 'webhooks:'
 
+-- A queue of their own, as a server of 0.2.0 would send them to the operator's receiver.
+local tokenWebhooks = prefix .. 'token-webhooks:'
+
 -- The queue that holds a job's own entry. Only that of a failed job can be any but `jobs`.
 local function queueOf(job) return job.queue == 'dead-letters' and deadLetters or jobs end
 
@@ -37,5 +40,6 @@ return {
   queueOf = queueOf,
   read = read,
   readLog = readLog,
+  tokenWebhooks = tokenWebhooks,
   webhooks = webhooks,
 }

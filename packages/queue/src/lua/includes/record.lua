@@ -2,6 +2,12 @@
 
 local function readJob(id) return readJson(key('job:' .. id)) end
 
+-- For a job that a token added, another tenant's job does not exist.
+local function readVisibleTo(job, id)
+  local other = readJob(id)
+  return other and (not job.token or other.tenant == job.tenant) and other or nil
+end
+
 local function hasEnded(job) return job.state == 'succeeded' or job.state == 'failed' or job.state == 'cancelled' end
 
 local function listKey(state, scope) return key('list:' .. state .. ':' .. scope) end
@@ -12,4 +18,4 @@ local function isAnyDue()
   return dueAt ~= nil and tonumber(dueAt) <= now
 end
 
-return { hasEnded = hasEnded, isAnyDue = isAnyDue, listKey = listKey, readJob = readJob }
+return { hasEnded = hasEnded, isAnyDue = isAnyDue, listKey = listKey, readJob = readJob, readVisibleTo = readVisibleTo }

@@ -101,6 +101,7 @@ function update(job)
   if job.isSigned then Signatures.keepSignatures(job) end
   saveJob(job)
   announce('changes', job.id)
+  announce('tenant-changes', job.id .. ' ' .. job.tenant)
 end
 
 -- Deletes an ended job, unless some of the jobs that come after it have yet to be updated.

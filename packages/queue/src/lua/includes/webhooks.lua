@@ -5,17 +5,28 @@ local Kept = require('kept')
 
 local maxWebhooks = 100000
 
-local function addWebhook(id, endedJob)
-  if Entries.countUnfinished(Entries.webhooks) >= maxWebhooks then
-    Bull.remove(Entries.webhooks, Bull.oldest(Entries.webhooks))
-  end
-  Bull.add(Entries.webhooks, { id = id, name = 'ending', data = cjson.encode(endedJob) }, { priority = 1 })
-  Bull.expire(Entries.webhooks, id, Kept.webhookSeconds)
+-- A full queue drops one that has failed before, so a receiver that is down costs no other its webhooks.
+local function addWebhook(id, endedJob, queue)
+  queue = queue or Entries.webhooks
+  if Entries.countUnfinished(queue) >= maxWebhooks then Bull.remove(queue, Bull.nextToDrop(queue)) end
+  Bull.add(queue, { id = id, name = 'ending', data = cjson.encode(endedJob) }, { priority = 1 })
+  Bull.expire(queue, id, Kept.webhookSeconds)
 end
 
 local function queueWebhook(job)
-  if call('EXISTS', key('wants-webhooks')) == 0 then return end
-  addWebhook(job.id .. '-' .. job.endings, { record = job, entry = Entries.read(Entries.jobs, job.id) })
+  local token = job.token and call('HGET', key('tokens'), job.token)
+  local function addTo(queue)
+    addWebhook(job.id .. '-' .. job.endings, { record = job, entry = Entries.read(Entries.jobs, job.id) }, queue)
+  end
+  if call('EXISTS', key('wants-webhooks')) == 1 then addTo(Entries.webhooks) end
+  if token and cjson.decode(token).webhookSecret then addTo(Entries.tokenWebhooks) end
 end
 
-return { addWebhook = addWebhook, queueWebhook = queueWebhook }
+local function emptyWebhooks(job)
+  for ending = 1, job.endings do
+    Bull.empty(Entries.webhooks, job.id .. '-' .. ending)
+    Bull.empty(Entries.tokenWebhooks, job.id .. '-' .. ending)
+  end
+end
+
+return { addWebhook = addWebhook, emptyWebhooks = emptyWebhooks, queueWebhook = queueWebhook }

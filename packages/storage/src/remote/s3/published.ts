@@ -2,6 +2,7 @@ import { indexOf } from "../../intent.ts";
 import { hashInputName, type Receipt } from "../../receipts.ts";
 import { unlessMissing } from "../origin.ts";
 import type { S3 } from "./client.ts";
+import { eraseObject, removeAll } from "./erase.ts";
 import { headUrl, isOutputVersion, outputVersionField, receiptUrl, type Shape } from "./layout.ts";
 
 /** The object at an output's name. One that someone else wrote has no version, and so no receipt. */
@@ -32,11 +33,27 @@ export async function readPublished(s3: S3, output: string, shape: Shape): Promi
   return { tag: head.tag, outputVersion, receipt: isTrue ? receipt : undefined, files, made };
 }
 
+const fileShape: Shape = { isFolder: false };
+const folderShapes: Shape[] = ["index.m3u8", "index.vtt"].map((index) => ({ isFolder: true, index }));
+
 /** As `madeFrom` for a local output. */
 export async function madeFrom(s3: S3, output: string, isFolder: boolean) {
-  for (const index of isFolder ? ["index.m3u8", "index.vtt"] : [undefined]) {
-    const receipt = (await readPublished(s3, output, { isFolder, index }))?.receipt;
+  for (const shape of isFolder ? folderShapes : [fileShape]) {
+    const receipt = (await readPublished(s3, output, shape))?.receipt;
     if (receipt) return (input: string) => hashInputName(input) === receipt.inputName;
   }
   return undefined;
+}
+
+/** As `removeOutput` for a local output. A versioned bucket keeps its history, which may hold objects of others. */
+export async function removePublished(s3: S3, output: string, sha256: string): Promise<boolean> {
+  for (const shape of [fileShape, ...folderShapes]) {
+    const { outputVersion, receipt } = (await readPublished(s3, output, shape)) ?? {};
+    if (!outputVersion || receipt?.result.sha256 !== sha256) continue;
+    await s3.delete(headUrl(output, shape));
+    if (shape.isFolder) await removeAll(s3, `${output}/${outputVersion}/`, { keepHistory: true });
+    await eraseObject(s3, receiptUrl(output, outputVersion));
+    return true;
+  }
+  return false;
 }

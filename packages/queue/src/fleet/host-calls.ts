@@ -1,20 +1,45 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { FleetError, type JobError, type MediaInfo, type Signatures } from "@ffleet/job";
-import { canTry, fit, hasProspect, knownRoots, needsToRead } from "@ffleet/routing";
+import { FleetError, type JobError, type MediaInfo, messageOf, type Signatures } from "@ffleet/job";
+import {
+  canTry,
+  fit,
+  hasProspect,
+  knownRoots,
+  type Needs,
+  needsToDelete,
+  needsToRead,
+} from "@ffleet/routing";
 import type { Store } from "../store.ts";
 import { knownHosts } from "./known-hosts.ts";
 import { type LiveHost, listHosts } from "./workers.ts";
 
-// A probe and its answer are messages between a producer and one worker. Nothing of either is stored.
+// A producer cannot reach the files, so it calls on a worker to probe an input or to remove an output. A call and its
+// answer are messages between the two. Nothing of either is stored.
 
 export interface ProbeRequest {
   input: string;
   signatures: Signatures;
+  /** Those of the token that asks. */
+  folders?: string[];
 }
 
-type Question = ProbeRequest & { id: string; replyTo: string };
-type Answer = { id: string; info?: MediaInfo; error?: JobError };
+interface RemovalRequest {
+  output: string;
+  /** Of the result that the job had. */
+  sha256: string;
+  folders?: string[];
+}
+
+interface Handlers {
+  probe(request: ProbeRequest): Promise<MediaInfo>;
+  removeOutput(request: RemovalRequest): Promise<boolean>;
+}
+
+type Call = ProbeRequest | RemovalRequest;
+type Question = Call & { id: string; replyTo: string };
+/** `info` is what the handler gave. */
+type Answer = { id: string; info?: unknown; error?: JobError };
 
 /** How long a probe may take, its wait for a turn included. */
 export const probeMs = 30_000;
@@ -26,16 +51,17 @@ const hostsFaults = ["WORKER_UNAVAILABLE", "OUTSIDE_ROOTS", "UNSUPPORTED"];
 
 const unavailable = (why: string) => new FleetError("WORKER_UNAVAILABLE", why);
 
-/** Answers the probes for one run of a worker, until the store closes. */
-export function answerProbes(
-  store: Store,
-  instance: string,
-  probe: (request: ProbeRequest) => Promise<MediaInfo>,
-) {
+/** Answers the calls on one run of a worker, until the store closes. */
+export function answerHostCalls(store: Store, instance: string, handlers: Handlers) {
   async function answer({ id, replyTo, ...request }: Question): Promise<void> {
-    const outcome = await probe(request).then(
+    const outcome = await ("output" in request
+      ? handlers.removeOutput(request)
+      : handlers.probe(request)
+    ).then(
       (info) => ({ info }),
-      (error: FleetError) => ({ error: error.toJSON() }),
+      (error: unknown) => ({
+        error: error instanceof FleetError ? error : new FleetError("STORAGE_FAILED", messageOf(error)),
+      }),
     );
     store.announce(`answers:${replyTo}`, JSON.stringify({ id, ...outcome } satisfies Answer));
   }
@@ -47,8 +73,8 @@ export function answerProbes(
   );
 }
 
-/** Has workers probe inputs for one producer. */
-export class Prober {
+/** Calls on workers for one producer. */
+export class HostCalls {
   readonly #store: Store;
   readonly #name = randomUUID();
   readonly #waiting = new Map<string, (answer: Answer) => void>();
@@ -58,19 +84,40 @@ export class Prober {
     this.#store = store;
   }
 
-  /** Tries each live host that may have the input, at random, until one has an answer that is about the input. */
-  async probe(request: ProbeRequest, signal?: AbortSignal): Promise<MediaInfo> {
+  probe(request: ProbeRequest, signal?: AbortSignal): Promise<MediaInfo> {
+    const { input, folders } = request;
+    return this.#call(request, input, (roots) => needsToRead(input, roots, folders), signal);
+  }
+
+  /** False if what is there now, if anything, is not that output. */
+  removeOutput(request: RemovalRequest): Promise<boolean> {
+    return this.#call(request, request.output, (roots) => needsToDelete(request.output, roots));
+  }
+
+  /** Tries each live host that may have the location, at random, until one has an answer that is about the location. */
+  async #call<Info>(
+    request: Call,
+    location: string,
+    needsAmong: (roots: string[]) => Needs,
+    signal?: AbortSignal,
+  ): Promise<Info> {
     const store = this.#store;
     this.#listening ??= new Promise((resolve) => store.listen(`answers:${this.#name}`, this.#hear, resolve));
     const [hosts, known] = await Promise.all([listHosts(store), knownHosts(store)]);
-    if (hosts.length === 0) throw unavailable("no worker is running, and probing a file needs one");
-    const needs = needsToRead(request.input, knownRoots([...known.hosts, ...hosts]));
+    if (hosts.length === 0)
+      throw unavailable(
+        `no worker is running, and ${"output" in request ? "deleting" : "probing"} a file needs one`,
+      );
+    const needs = needsAmong(knownRoots([...known.hosts, ...hosts]));
     const fits = hosts.map((host) => ({
       host,
       fit: fit(needs, host.abilities, host.troubles),
       draw: Math.random(),
     }));
 
+    const isOld = ({ abilities }: LiveHost) => !canTry(fit({ ...needs, places: [] }, abilities));
+    if (hosts.every(isOld))
+      throw unavailable("every live worker is of an earlier release, which cannot do this");
     const [why] = fits.flatMap(({ fit }) => (fit.verdict === "later" ? fit.why : []));
     let error: JobError =
       why ||
@@ -78,11 +125,11 @@ export class Prober {
         needs,
         known.hosts.filter(({ awaySeconds }) => awaySeconds > 0),
       )
-        ? unavailable(why ?? `no live worker has the root of ${request.input}`)
-        : new FleetError("OUTSIDE_ROOTS", `${request.input} is outside the workers' roots`);
+        ? unavailable(why ?? `no live worker has the root of ${location}`)
+        : new FleetError("OUTSIDE_ROOTS", `${location} is outside the workers' roots`);
     for (const { host } of fits.filter(({ fit }) => canTry(fit)).sort((a, b) => a.draw - b.draw)) {
       const answer = await this.#ask(host, request, signal);
-      if (answer.info) return answer.info;
+      if (answer.info !== undefined) return answer.info as Info;
       error = answer.error ?? error;
       if (!hostsFaults.includes(error.code)) break;
     }
@@ -95,11 +142,7 @@ export class Prober {
   };
 
   /** A worker that has only just started may not listen yet, and one that dies never answers. */
-  async #ask(
-    { instance, info }: LiveHost,
-    request: ProbeRequest,
-    signal?: AbortSignal,
-  ): Promise<Omit<Answer, "id">> {
+  async #ask({ instance, info }: LiveHost, request: Call, signal?: AbortSignal): Promise<Omit<Answer, "id">> {
     const store = this.#store;
     const question: Question = { ...request, id: randomUUID(), replyTo: this.#name };
     const answered = new Promise<Answer>((resolve) => this.#waiting.set(question.id, resolve));

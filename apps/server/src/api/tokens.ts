@@ -1,0 +1,52 @@
+import { type TokenRequest, tenantTokenRequest, viewerTokenRequest } from "@ffleet/job";
+import * as z from "zod";
+import type { App } from "../app.ts";
+import type { ServerContext } from "../context.ts";
+import { answers, byId, listOf, whole } from "./schemas.ts";
+
+const listed = { id: z.string(), createdAt: z.iso.datetime() };
+
+const token = z
+  .union([tenantTokenRequest.extend(listed), viewerTokenRequest.extend(listed)])
+  .meta({ id: "Token" });
+
+const created = z.object({ id: z.string(), token: z.string(), webhookSecret: z.string().optional() });
+
+export function addTokenRoutes(app: App, { fleet, tokens }: ServerContext): void {
+  const { 200: _, ...problems } = answers(created);
+  app.post(
+    "/v1/tokens",
+    {
+      // The SDK's errors name the field, which those of a union cannot.
+      validatorCompiler: () => () => true,
+      schema: {
+        operationId: "createToken",
+        summary: "Create a token for a tenant or a viewer. Its secrets are shown only in this answer.",
+        body: z.union([tenantTokenRequest, viewerTokenRequest]),
+        response: { ...problems, 201: created },
+      },
+    },
+    async ({ body }, reply) => reply.status(201).send(await fleet.tokens.create(body as TokenRequest)),
+  );
+  app.get(
+    "/v1/tokens",
+    { schema: { operationId: "listTokens", summary: "List the tokens.", response: answers(listOf(token)) } },
+    async () => whole(await fleet.tokens.list()),
+  );
+  app.delete(
+    "/v1/tokens/:id",
+    {
+      schema: {
+        operationId: "revokeToken",
+        summary: "Revoke a token.",
+        params: byId,
+        response: answers(token),
+      },
+    },
+    async ({ params }) => {
+      const revoked = await fleet.tokens.revoke(params.id);
+      tokens.drop(revoked.id);
+      return revoked;
+    },
+  );
+}

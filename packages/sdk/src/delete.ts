@@ -1,0 +1,47 @@
+import { FleetError, hasEnded, type Job, outputsOf, validate } from "@ffleet/job";
+import * as z from "zod";
+import { cancelJobs } from "./control.ts";
+import { type Connection, notFound } from "./watcher.ts";
+
+export interface DeleteOptions {
+  /** Also delete the outputs that the job made, unless they have been changed or replaced since. It needs a worker. */
+  outputs?: boolean;
+}
+
+/** A job as it was, with the locations of the outputs that went with it. */
+export type DeletedJob = Job & { deletedOutputs: string[] };
+
+declare module "./types.ts" {
+  // biome-ignore lint/correctness/noUnusedVariables: it must repeat the interface's own parameter
+  interface JobHandle<Succeeded> {
+    /** Forgets it for good, which frees its key. One that has not ended is cancelled first. */
+    delete(options?: DeleteOptions): Promise<DeletedJob>;
+  }
+}
+
+const deleteOptions = z.strictObject({ outputs: z.boolean().default(false) });
+
+/** What a job has published, each with the hash by which a worker tells it from a file that has taken its place. */
+export function publishedBy(job: Job): { output: string; sha256: string }[] {
+  return outputsOf(job).flatMap(({ name, output }) => {
+    const result = job.results ? job.results[name] : job.result;
+    return result ? { output, sha256: result.sha256 } : [];
+  });
+}
+
+export async function deleteJob(
+  connection: Connection,
+  id: string,
+  options: DeleteOptions = {},
+): Promise<DeletedJob> {
+  const { outputs } = validate(deleteOptions, options);
+  let [job] = await connection.driver.read([id]);
+  if (job && !hasEnded(job)) [job] = await cancelJobs(connection, [id]);
+  if (!job) throw notFound(id);
+  if (!hasEnded(job))
+    throw new FleetError(
+      "WORKER_UNAVAILABLE",
+      `job ${id} was not deleted, as its worker has yet to stop it; try again shortly`,
+    );
+  return { ...job, deletedOutputs: await connection.driver.delete(job, { outputs }) };
+}
