@@ -6,8 +6,9 @@ import { prepare } from "@ffleet/transcode";
 import { expect, test, vi } from "vitest";
 import { beep, fixture, flash, picture, tone, x264 } from "./support/fixtures.ts";
 import { inspect, onsets } from "./support/inspect.ts";
+import { transcodeInParts } from "./support/parts.ts";
 import { openPlayer, play } from "./support/player.ts";
-import { alter, encodeOnly, installation, make, scratch, transcode } from "./support/workshop.ts";
+import { alter, encodeOnly, ffmpeg, installation, make, scratch, transcode } from "./support/workshop.ts";
 
 const master = (folder: string) => join(folder, "index.m3u8");
 
@@ -215,3 +216,29 @@ test("a rendition without a title is listed under its language's own name", asyn
   const master = await readFile(join(path, "index.m3u8"), "utf8");
   expect(master.match(/(?<=NAME=")[^"]+/g)).toEqual(["English", "Deutsch"]);
 });
+
+test.for([
+  ["whole", 0],
+  ["in chunks", 2],
+] as const)(
+  "a picture that starts half a frame after its sound keeps each frame once, %s",
+  async ([name, chunkSeconds]) => {
+    // Each frame is a shade lighter than the last.
+    const shades = "-f lavfi -i color=s=32x32:r=24000/1001:d=4.4,geq=16+2*N:128:128";
+    const timing = "-vf settb=1/1000000,setpts=PTS+21000 -enc_time_base:v 1:1000 -fps_mode passthrough";
+    const input = await make(`half-late ${name}.mkv`, shades, tone(4.4), timing, "-c:v ffv1 -c:a flac");
+    const options = { chunkSeconds, crf: 1 };
+    const { path } = await (chunkSeconds
+      ? transcodeInParts(input, options, "hls")
+      : transcode(input, "hls", options));
+    const { stdout } = await ffmpeg(
+      ["-i", `file:${join(path, "32p.m3u8")}`],
+      "-fps_mode passthrough -s 2x2 -f rawvideo -",
+    );
+    const frames = Array.from(
+      stdout.filter((_, n) => n % 6 === 0),
+      (shade) => Math.round((shade - 16) / 2),
+    );
+    expect(frames).toEqual(Array.from({ length: 106 }, (_, n) => n));
+  },
+);

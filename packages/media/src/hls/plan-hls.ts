@@ -4,11 +4,12 @@ import { withSilentLead } from "../audio/start.ts";
 import { audioCost, videoCost } from "../plan/cost.ts";
 import type { AudioTrack, Encoder, HlsPlan, Size, VideoTrack } from "../plan/plan.ts";
 import { chaptersIn, rangeSeconds } from "../plan/range.ts";
-import { chooseAudio, type PlanContext } from "../plan/streams.ts";
+import { chooseAudio, delayOf, type PlanContext } from "../plan/streams.ts";
 import { type AudioStream, isFramedAac, type VideoStream } from "../probe/facts.ts";
 import { lostTags } from "../verify/ledger.ts";
 import { aspectFor, inAspect } from "../video/aspect.ts";
 import { bitrateOf, shareOfCeiling, usualCeiling } from "../video/ceiling.ts";
+import { lagFor } from "../video/chain.ts";
 import { whyEncodeVideo } from "../video/copy.ts";
 import { videoEncoder, withParameters } from "../video/encoders.ts";
 import { finishVideo, isMadeAlone } from "../video/finish.ts";
@@ -80,9 +81,10 @@ function planLadder(stream: VideoStream, tail: number, options: Options, context
   const ceilingFor = (size: Size) =>
     maxBitrate === undefined ? usualCeiling(size, rate, codec) : shareOfCeiling(maxBitrate, size, sizes[0]);
   const video = encodedVideo(stream, sizes, { codec, encoder, ceilingFor, aspect, why }, context);
+  const lag = lagFor(rate, delayOf(stream, context.source.facts) - (context.range?.start ?? 0));
   // A steady rate makes every segment the same length, and fills the time before a late first frame.
   return {
-    video: { ...video, steady: { rate, keyframeInterval: frames }, padding: tail },
+    video: { ...video, steady: { rate, keyframeInterval: frames, lag }, padding: tail },
     gap: frames / rate,
   };
 }

@@ -79,8 +79,8 @@ export interface VideoTrack {
   codec: string;
   // Frames pass the next four in their order, once for all renditions.
   deinterlacing?: string[];
-  /** Frames are repeated and dropped to this rate. Absent: each keeps its own time. */
-  steady?: { rate: number; keyframeInterval: number };
+  /** Frames are repeated and dropped to this rate, on a grid that is `lag` seconds late. Absent: each keeps its own time. */
+  steady?: { rate: number; keyframeInterval: number; lag?: number };
   /** To the largest rendition's size and to SDR. Other outputs of the job may share what these give. */
   filters: string[];
   /** What is drawn on the picture for this output alone. A step may be a graph with one input and one output. */

@@ -2,6 +2,7 @@ import { time } from "../command/input.ts";
 import { audioArguments, frameTimingArguments, mapSound } from "../command/tracks.ts";
 import type { AudioTrack, Encoder, FrameTap, Plan, Size, SoundTap, VideoTrack } from "../plan/plan.ts";
 import { pickingFilters } from "../tap/frames.ts";
+import { steadyFilter } from "../video/chain.ts";
 import { withParameters } from "../video/encoders.ts";
 import { matrixTag } from "../video/filters.ts";
 import { isSameSize } from "../video/geometry.ts";
@@ -51,7 +52,7 @@ function timing(decode: Decode, chunk: Chunk, { steady, padding }: VideoTrack): 
   if (!steady)
     return trim("trim", hasStart(decode, chunk) ? clock(from) : undefined, to === undefined ? to : clock(to));
   return [
-    `fps=${steady.rate}:start_time=${time(start)}`,
+    steadyFilter(steady, start),
     ...(padding && isLast ? [`tpad=stop_mode=clone:stop_duration=${padding}`] : []),
     ...trim("trim", undefined, end),
   ];
