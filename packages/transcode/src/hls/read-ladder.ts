@@ -11,8 +11,8 @@ import {
   type Stream,
   secondsOf,
   videoStreams,
+  type Written,
 } from "@ffleet/media";
-import { readRenditions } from "./renditions.ts";
 
 /** The playlist is our own, so it may open the files beside it. */
 export async function readOwnPlaylist(tools: Tools, folder: string, name: string): Promise<MediaFacts> {
@@ -21,8 +21,12 @@ export async function readOwnPlaylist(tools: Tools, folder: string, name: string
 }
 
 /** A ladder's streams as a player finds them through the master playlist, each as long as its own playlist. */
-export async function readLadder(tools: Tools, plan: HlsPlan, folder: string): Promise<MediaFacts> {
-  const written = await readRenditions(folder, plan);
+export async function readLadder(
+  tools: Tools,
+  plan: HlsPlan,
+  folder: string,
+  written: ReadonlyMap<string, Written>,
+): Promise<MediaFacts> {
   const names = renditionNames(plan);
   const broken =
     names.video.find((name) => !written.has(name)) ?? [...written].find(([, { hasEnded }]) => !hasEnded)?.[0];

@@ -1,16 +1,5 @@
 import { basename } from "node:path";
-import {
-  audioStreams,
-  fileStream,
-  type HlsPlan,
-  indexedKeyframes,
-  type MediaFacts,
-  renditionNames,
-  renditionStream,
-  type Stream,
-  videoStreams,
-} from "@ffleet/media";
-import { readRenditions } from "../hls/renditions.ts";
+import { audioStreams, fileStream, indexedKeyframes, type MediaFacts, videoStreams } from "@ffleet/media";
 import { withFile } from "../probe/read-file.ts";
 import type { MadeStreams } from "./contents.ts";
 
@@ -23,21 +12,4 @@ export async function streamsOfFile(path: string, facts: MediaFacts): Promise<Ma
     video.push(fileStream(source, stream, keyframes));
   }
   return { video, audio: audioStreams(facts).map((stream) => fileStream(source, stream)) };
-}
-
-export async function streamsOfLadder(
-  plan: HlsPlan,
-  folder: string,
-  facts: MediaFacts,
-): Promise<MadeStreams> {
-  const written = await readRenditions(folder, plan);
-  const names = renditionNames(plan);
-  const inOrder = <S extends Stream>(streams: S[], listed: string[]) => {
-    const renditions = listed.flatMap((name) => written.get(name) ?? []);
-    return streams.flatMap((stream, n) => (renditions[n] ? renditionStream(renditions[n], stream) : []));
-  };
-  return {
-    video: inOrder(videoStreams(facts), names.video),
-    audio: inOrder(audioStreams(facts), names.audio),
-  };
 }
