@@ -100,6 +100,8 @@ export interface Stage {
   show(playlist: string): Promise<string>;
   /** A `skip` result if this very output is there, whose receipt it then brings up to date. */
   adopt(): Promise<Result | undefined>;
+  /** Copies the files of the folder that is published into one of the holder's, and returns that. */
+  copyPublished(): Promise<string>;
   publish(hashed: HashedOutput, guard: Guard): Promise<Result>;
   footprint(): Promise<Footprint>;
   /** Removes all that is not published, or with `keepShown` all that no viewer needs. */

@@ -1,9 +1,11 @@
 import { basename, dirname, join } from "node:path";
 import type { Backend, Output, Stage } from "./backend.ts";
 import { Checkpoints } from "./checkpoints.ts";
+import { readContents } from "./contents.ts";
 import { Destination } from "./destination.ts";
 import { openFolderSource } from "./folder-source.ts";
 import { RootWatch } from "./health.ts";
+import { duplicateFolder } from "./move.ts";
 import { removeOutput } from "./own-outputs.ts";
 import { localPlace } from "./places.ts";
 import type { Roots } from "./roots.ts";
@@ -29,6 +31,11 @@ function stage(roots: Roots, destination: Destination, holder: Holder): Stage {
     open: async () => (folder = await makeStaging(path, name)),
     show: async (playlist) => roots.locationOf(join(folder, playlist)),
     adopt: () => destination.adopt(folder),
+    async copyPublished() {
+      const [contents, copy] = [await readContents(path), join(folder, "published")];
+      if (contents) await duplicateFolder(contents, copy);
+      return copy;
+    },
     publish: (hashed, guard) => destination.publish(hashed, folder, guard),
     footprint: async () => ({
       checkpoints: await checkpoints.sizes(),

@@ -122,6 +122,12 @@ export class Workspace {
     );
   }
 
+  /** A folder of its own with the files of the one that it is to replace. */
+  async copyPublished(): Promise<string> {
+    await this.open();
+    return this.#stage.copyPublished();
+  }
+
   footprint(): Promise<Footprint> {
     return this.#stage.footprint();
   }

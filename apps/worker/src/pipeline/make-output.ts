@@ -1,4 +1,5 @@
-import { FleetError, type OutputFacts } from "@ffleet/job";
+import { isDeepStrictEqual } from "node:util";
+import { extensionFor, FleetError, type OutputFacts } from "@ffleet/job";
 import type { JobLease } from "@ffleet/queue";
 import { assertUnchanged } from "@ffleet/storage";
 import {
@@ -22,7 +23,7 @@ import { weightOf } from "./progress.ts";
 import { keepsParts } from "./tasks.ts";
 
 export const relabelNote =
-  "only the tags, cover or chapters differ from the existing output, so its streams are copied";
+  "the existing output differs only in its labels or added tracks, so the rest is copied from it";
 
 function joinCost({ cost, subtitles }: Plan): Cost {
   return { ...cost, maxCores: 1, memory: { base: 200 * 2 ** 20 + cueMemory(subtitles), perThread: 0 } };
@@ -85,13 +86,18 @@ export async function makeOutput(
     return write(plan, step, (options) => joinOutput(tools, decode, plan, { ...options, partsFolder }));
   }
 
-  async function relabelled(path: string) {
-    // Asked again now that the file is open, so that the receipt is known to be this file's.
-    const { relabels: facts } = await target.destination.check();
-    if (!facts) throw new FleetError("INPUT_CHANGED", "the existing output has been replaced");
-    return write(plan, { what: `remux: ${relabelNote}` }, (options) =>
-      relabel(tools, plan, { path, facts }, options),
-    );
+  async function relabelled(facts: OutputFacts) {
+    const step = { what: `remux: ${relabelNote}`, cost: { ...plan.cost, maxCores: 1 } };
+    const from = (path: string) =>
+      write(plan, step, (options) => relabel(tools, plan, { path, facts }, options));
+    const isFolder = extensionFor(target.conversion.recipe) === "";
+    const made = await (isFolder
+      ? from(await workspace.copyPublished())
+      : withPublished(attempt, target, from));
+    // Asked again, so that the receipt is known to be that of what was copied.
+    if (!isDeepStrictEqual((await target.destination.check()).relabels, facts))
+      throw new FleetError("INPUT_CHANGED", "the existing output has been replaced");
+    return made;
   }
 
   function drawn() {
@@ -110,5 +116,5 @@ export async function makeOutput(
   // Only now, as the folder may have held parts that other outputs were still to be joined from.
   if (isWhole) await workspace.empty();
   if (soundFrom !== undefined) return drawn();
-  return workspace.relabels ? withPublished(attempt, target, relabelled) : straight(plan);
+  return workspace.relabels ? relabelled(workspace.relabels) : straight(plan);
 }

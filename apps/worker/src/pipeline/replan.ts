@@ -25,7 +25,7 @@ export async function replan(
   }
 
   const { target, plan } = output;
-  if (target.workspace.relabels && error instanceof FleetError) {
+  if (target.workspace.relabels && (error instanceof FleetError || hasCode(error, "ENOENT"))) {
     target.workspace.relabels = undefined;
     lease.report({ progress: 0 }, `encoded, as its streams could not be copied: ${why}`);
   } else {

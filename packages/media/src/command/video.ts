@@ -1,7 +1,8 @@
 import { dubInputs, dubsOf } from "../audio/dubs.ts";
 import { lastFrameTime, referenceFilters, referenceOutput } from "../contents/pictures.ts";
 import { referenceSound } from "../contents/sound.ts";
-import type { WebPlan } from "../plan/plan.ts";
+import { renditionNames, variantArguments } from "../hls/names.ts";
+import type { HlsPlan, VideoTrack, WebPlan } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
 import { inputArguments } from "../probe/guard.ts";
 import { jumpingContainers } from "../probe/packets.ts";
@@ -47,13 +48,23 @@ export function mp4Tracks(plan: WebPlan): string[] {
 /** The number of an input that follows the source, the dubs and the subtitles. */
 const lastInput = (plan: VideoPlan) => 1 + dubsOf(plan).length + subtitleInputs(plan).length;
 
-/** The joined segments are the last input, whose clock begins where the source's does. */
-function pictureArguments(plan: WebPlan): string[] {
-  const { video } = plan;
+/** The same track for a command that does not encode it. */
+function unencoded(video: VideoTrack): VideoTrack {
+  return { ...video, renditions: [{ ...video.renditions[0], encoder: undefined }] };
+}
+
+/** A published picture is the last input. A ladder's clock begins at its first frame, and an MP4's is to be kept as it is. */
+function pictureArguments(plan: WebPlan, picture: NonNullable<WebPlan["picture"]>): string[] {
+  const { source, video, range } = plan;
+  // ffmpeg starts a transport stream's clock at the first track in use, so its own picture must be in use too.
+  const isUsed = jumpingContainers.includes(source.facts.container) && !video.stream.still;
   return [
-    inputArguments(joinedPictureName),
-    // ffmpeg starts a transport stream's clock at the first track in use, so its own picture must be in use too.
-    ["-map", `0:${video.stream.index}`, "-c", "copy", "-f", "null", "-"],
+    "path" in picture
+      ? ["-seek_timestamp", "1", "-ss", "0", ...inputArguments(picture.path)]
+      : inputArguments(joinedPictureName),
+    isUsed
+      ? ["-map", `0:${video.stream.index}`, "-c", "copy", ...cutArguments(range), "-f", "null", "-"]
+      : [],
     videoArguments({ ...video, stream: { ...video.stream, index: 0 } }, lastInput(plan), 1).own,
   ].flat();
 }
@@ -102,12 +113,13 @@ function framing(plan: VideoPlan, threads: number) {
 /** A stream's own tags are stale statistics, or a timecode that would bring its data track back. */
 const noStreamTags = ["-map_metadata:s", "-1"];
 
-export function webCommand(plan: WebPlan, threads: number): string[] {
+export function webCommand(planned: WebPlan, threads: number): string[] {
+  const plan = planned.picture ? { ...planned, video: unencoded(planned.video) } : planned;
   const { video, audio, output } = plan;
   const { input, picture, cut, excerpts } = framing(plan, threads);
   return [
     input,
-    plan.picture ? pictureArguments(plan) : picture,
+    plan.picture ? pictureArguments(plan, plan.picture) : picture,
     [...audioArguments(audio, 0), ...noStreamTags],
     [...frameTimingArguments(video), ...mp4Tracks(plan)],
     [...cut, ...output.muxing, output.name],
@@ -124,6 +136,20 @@ export function hlsCommand(plan: VideoPlan, threads: number): string[] {
     // Filters that are built anew midway fill in the time from 0 again, and this mode drops all of that.
     video.steady ? ["-fps_mode:v", "vfr"] : [],
     [...cut, ...output.muxing, output.name],
+    excerpts,
+  ].flat();
+}
+
+/** Writes only the renditions of a ladder's dubs, for others whose clock is `delay` seconds ahead. */
+export function dubsCommand(plan: HlsPlan, delay: number): string[] {
+  const dubs = plan.audio.filter(({ stream }) => stream.file);
+  const audio = plan.audio.map((track) => (dubs.includes(track) ? track : { ...track, encoder: undefined }));
+  const { input, cut, excerpts } = framing({ ...plan, video: unencoded(plan.video), audio }, 1);
+  const variants = variantArguments({ video: [], audio: renditionNames({ ...plan, audio: dubs }).audio });
+  return [
+    [...input, ...audioArguments(dubs, 0), ...noStreamTags, ...cut, "-output_ts_offset", time(delay)],
+    // Of an option that is given twice, the later counts.
+    [...plan.output.muxing, ...variants, plan.output.name],
     excerpts,
   ].flat();
 }

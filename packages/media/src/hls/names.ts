@@ -24,3 +24,14 @@ export function renditionNames({ video, audio, subtitles }: Listed) {
     subtitles: subtitles.map(subtitleName),
   };
 }
+
+/** Has the hls muxer write each of its streams as the rendition of that name. */
+export function variantArguments({ video, audio }: { video: string[]; audio: string[] }): string[] {
+  const variants = [
+    ...video.map((name, n) => `v:${n},name:${name}`),
+    ...audio.map((name, n) => `a:${n},name:${name}`),
+  ];
+  // ffmpeg fills in %v here only when there are several variants.
+  const init = `${variants.length > 1 ? "%v" : [...video, ...audio].join()}-init.mp4`;
+  return ["-var_stream_map", variants.join(" "), "-hls_fmp4_init_filename", init];
+}

@@ -22,7 +22,7 @@ import {
   type VideoFiles,
 } from "../video/tracks.ts";
 import { ladderSizes } from "./ladder.ts";
-import { hlsFolder, renditionNames } from "./names.ts";
+import { hlsFolder, renditionNames, variantArguments } from "./names.ts";
 import { tailFor, whyPadded } from "./padding.ts";
 
 type Options = ResolvedOptions<"hls">;
@@ -109,15 +109,16 @@ function planSound(stream: AudioStream, tail: number, video: VideoTrack, context
 }
 
 function muxing(tracks: Pick<HlsPlan, "video" | "audio" | "subtitles">, seconds: number, isLive: boolean) {
-  const names = renditionNames(tracks);
-  const variants = [
-    ...names.video.map((name, n) => `v:${n},name:${name}`),
-    ...names.audio.map((name, n) => `a:${n},name:${name}`),
-  ];
-  // ffmpeg fills in %v here only when there are several variants.
-  const init = variants.length > 1 ? "%v-init.mp4" : `${names.video[0]}-init.mp4`;
   return [
-    ["-map_metadata:g", "-1", "-map_chapters", "-1", "-f", "hls", "-var_stream_map", variants.join(" ")],
+    [
+      "-map_metadata:g",
+      "-1",
+      "-map_chapters",
+      "-1",
+      "-f",
+      "hls",
+      ...variantArguments(renditionNames(tracks)),
+    ],
     // Rounded down, so that a keyframe is never a hair too early to end its segment.
     [
       "-hls_time",
@@ -130,7 +131,7 @@ function muxing(tracks: Pick<HlsPlan, "video" | "audio" | "subtitles">, seconds:
     // Puts each track's start into its segments. By default it goes into an edit list, which browsers ignore,
     // and the sound comes early by the video's B-frame delay.
     ["-hls_segment_options", "movflags=+frag_discont:use_editlist=0:avoid_negative_ts=disabled"],
-    ["-hls_fmp4_init_filename", init, "-hls_segment_filename", `${hlsFolder}/%v-%05d.m4s`],
+    ["-hls_segment_filename", `${hlsFolder}/%v-%05d.m4s`],
   ].flat();
 }
 

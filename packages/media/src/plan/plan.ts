@@ -188,8 +188,8 @@ export interface StreamPicture extends Size {
 
 export interface WebPlan extends Plan {
   kind: "web";
-  /** Where the video is copied from, if not from the source. */
-  picture?: StreamPicture;
+  /** Where the video is copied from, if not from the source: a ladder, or the MP4 that this one replaces. */
+  picture?: StreamPicture | { path: string };
   /** Should its picture be encoded, that is done in segments which viewers can play meanwhile. */
   isSeekable?: boolean;
   video: VideoTrack;

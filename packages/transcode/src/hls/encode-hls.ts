@@ -1,8 +1,10 @@
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Tools } from "@ffleet/ffmpeg";
 import {
+  type Damage,
+  dubsCommand,
   type HlsPlan,
   hasCues,
   hlsFolder,
@@ -16,7 +18,9 @@ import {
   webVttBlocks,
 } from "@ffleet/media";
 import { type Encoded, type EncodeOptions, Passes } from "../encode/pass.ts";
+import { asRemux } from "../encode/remux.ts";
 import { withCues } from "../encode/subtitles.ts";
+import type { Earlier } from "../presets/preset.ts";
 import { inBatches } from "../subtitles/write.ts";
 import { readOwnPlaylist } from "./read-ladder.ts";
 import { readRenditions } from "./renditions.ts";
@@ -46,7 +50,19 @@ async function awaitPreview(plan: HlsPlan, staging: string, ended: AbortSignal):
   return false;
 }
 
-async function finishPlaylists(tools: Tools, plan: HlsPlan, staging: string): Promise<void> {
+/** The muxer delays every track until no frame is decoded before 0, and the first picture shows by how much. */
+async function delayOf(tools: Tools, plan: HlsPlan, folder: string): Promise<number> {
+  return (await readOwnPlaylist(tools, folder, `${renditionNames(plan).video[0]}.m3u8`)).start;
+}
+
+/** Adds the subtitles and the playlists that ffmpeg does not write. */
+async function finishLadder(
+  tools: Tools,
+  planned: HlsPlan,
+  staging: string,
+  damage: Damage,
+): Promise<Encoded> {
+  const plan = await withCues(tools, planned);
   const folder = join(staging, hlsFolder);
   const written = await readRenditions(folder, plan);
   // ffmpeg gives each rendition a target duration of its own, which may even be 0.
@@ -59,10 +75,8 @@ async function finishPlaylists(tools: Tools, plan: HlsPlan, staging: string): Pr
   }
   const seconds = Math.max(0, ...Array.from(written.values(), ({ segments }) => secondsOf(segments)));
   const tracks = plan.subtitles.filter(hasCues);
-  // The muxer delays every track until no frame is decoded before 0, and the first picture shows by how much.
   const [top = ""] = renditionNames(plan).video;
-  const start =
-    tracks.length > 0 && written.has(top) ? (await readOwnPlaylist(tools, folder, `${top}.m3u8`)).start : 0;
+  const start = tracks.length > 0 && written.has(top) ? await delayOf(tools, plan, folder) : 0;
   for (const { name, cues } of tracks) {
     await writePlaylist(staging, `${name}.vtt`, inBatches(webVttBlocks(cues, start)));
   }
@@ -71,9 +85,10 @@ async function finishPlaylists(tools: Tools, plan: HlsPlan, staging: string): Pr
     await writePlaylist(staging, `${name}.m3u8`, mediaPlaylist({ ...whole, target: sharedTarget([whole]) }));
   }
   await writePlaylist(staging, masterName, masterPlaylist(plan, written));
+  return { path: folder, damage, outcome: { subtitles: plan.subtitles, warnings: plan.warnings } };
 }
 
-/** Runs a command that writes the renditions, and adds the playlists that ffmpeg does not write. */
+/** Runs a command that writes the renditions, and finishes the ladder. */
 export async function encodeHls(
   tools: Tools,
   plan: HlsPlan,
@@ -81,8 +96,7 @@ export async function encodeHls(
   options: EncodeOptions,
 ): Promise<Encoded> {
   const { folder: staging, onPreview } = options;
-  const path = join(staging, hlsFolder);
-  await mkdir(path);
+  await mkdir(join(staging, hlsFolder));
   const announce = () => onPreview?.(`${hlsFolder}/${masterName}`);
 
   const ended = new AbortController();
@@ -97,8 +111,29 @@ export async function encodeHls(
   const damage = await encoding;
   const wasShown = await preview;
 
-  const done = await withCues(tools, plan);
-  await finishPlaylists(tools, done, staging);
+  const encoded = await finishLadder(tools, plan, staging, damage);
   if (plan.isProgressive && !wasShown) announce();
-  return { path, damage, outcome: { subtitles: done.subtitles, warnings: done.warnings } };
+  return encoded;
+}
+
+/** Keeps every file of an earlier ladder's pictures and of the input's own sound, so that its viewers play on. */
+export async function relabelHls(
+  tools: Tools,
+  plan: HlsPlan,
+  earlier: Earlier,
+  options: EncodeOptions,
+): Promise<Encoded> {
+  const folder = join(options.folder, hlsFolder);
+  const { video, audio } = renditionNames({
+    ...plan,
+    audio: plan.audio.filter(({ stream }) => !stream.file),
+  });
+  await rename(earlier.path, folder);
+  for (const name of await readdir(folder))
+    if (![...video, ...audio].includes(name.replace(/[-.].*/, ""))) await rm(join(folder, name));
+  const damage =
+    audio.length < plan.audio.length
+      ? await new Passes(tools, plan, options).run(dubsCommand(plan, await delayOf(tools, plan, folder)), 1)
+      : { errors: 0, lostPackets: {} };
+  return asRemux(await finishLadder(tools, plan, options.folder, damage), plan, earlier, options);
 }

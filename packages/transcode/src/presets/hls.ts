@@ -1,6 +1,6 @@
 import type { ResolvedOptions } from "@ffleet/job";
 import { type HlsPlan, hlsCommand, joinHlsCommand, planHls, type VideoFiles, withRange } from "@ffleet/media";
-import { encodeHls } from "../hls/encode-hls.ts";
+import { encodeHls, relabelHls } from "../hls/encode-hls.ts";
 import { sampleForHls } from "../probe/sample-video.ts";
 import { verifyLadder } from "../verify/ladder.ts";
 import type { Preset } from "./preset.ts";
@@ -15,5 +15,6 @@ export const hls: Preset<ResolvedOptions<"hls">, HlsPlan, VideoFiles> = {
   encode: (tools, plan, options) => encodeHls(tools, plan, hlsCommand(plan, options.threads), options),
   join: (tools, plan, { decode, files }, options) =>
     encodeHls(tools, plan, joinHlsCommand(decode, plan, files), options),
+  relabel: relabelHls,
   verify: verifyLadder,
 };

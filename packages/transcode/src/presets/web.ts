@@ -1,7 +1,16 @@
 import type { Tools } from "@ffleet/ffmpeg";
 import { FleetError, type OutputFacts, type ResolvedOptions } from "@ffleet/job";
-import { planWeb, videoStreams, type WebFiles, type WebPlan, webCommand, withRange } from "@ffleet/media";
-import { type Encoded, encodeInOnePass } from "../encode/pass.ts";
+import {
+  planWeb,
+  runUpFor,
+  videoStreams,
+  type WebFiles,
+  type WebPlan,
+  webCommand,
+  withRange,
+} from "@ffleet/media";
+import { type Encoded, type EncodeOptions, encodeInOnePass } from "../encode/pass.ts";
+import { asRemux } from "../encode/remux.ts";
 import { withMp4Subtitles } from "../encode/subtitles.ts";
 import { joinSegments, readStreamPicture } from "../hls/stream-picture.ts";
 import { sampleVideo } from "../probe/sample-video.ts";
@@ -28,6 +37,13 @@ async function verify(tools: Tools, planned: WebPlan, encoded: Encoded): Promise
   return describeOutput(plan, encoded, output, [...warnings, ...lacking]);
 }
 
+async function encode(tools: Tools, plan: WebPlan, options: EncodeOptions): Promise<Encoded> {
+  if (plan.picture && "files" in plan.picture) await joinSegments(plan.picture, options.folder);
+  return withMp4Subtitles(tools, plan, options.folder, (plan) =>
+    encodeInOnePass(tools, plan, webCommand(plan, options.threads), options),
+  );
+}
+
 export const web: Preset<ResolvedOptions<"web">, WebPlan, WebFiles> = {
   sample: sampleVideo,
   async read(tools, options, purpose) {
@@ -38,11 +54,13 @@ export const web: Preset<ResolvedOptions<"web">, WebPlan, WebFiles> = {
   plan: (context, options, files) => planWeb(withRange(context, options), options, files),
   stage: stageVideoFiles,
   command: webCommand,
-  async encode(tools, plan, options) {
-    if (plan.picture) await joinSegments(plan.picture, options.folder);
-    return withMp4Subtitles(tools, plan, options.folder, (plan) =>
-      encodeInOnePass(tools, plan, webCommand(plan, options.threads), options),
-    );
+  encode,
+  async relabel(tools, plan, earlier, options) {
+    // ffmpeg cuts such a range out of the output, and with it the first keyframe of a copy.
+    if (runUpFor(plan.source, plan.range?.start ?? 0) > 0)
+      throw new FleetError("UNSUPPORTED", "the range is of a file that has no index");
+    const encoded = await encode(tools, { ...plan, picture: { path: earlier.path } }, options);
+    return asRemux(encoded, plan, earlier, options);
   },
   join: (tools, plan, parts, options) =>
     withMp4Subtitles(tools, plan, options.folder, (plan) => joinMp4(tools, plan, parts, options)),

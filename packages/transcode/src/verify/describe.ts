@@ -10,19 +10,24 @@ const damaged: Warning = {
 /** What a result says of an output that has passed its checks. `output` is absent if it is not media. */
 export function describeOutput(
   plan: Plan,
-  { damage }: Encoded,
+  { damage, facts }: Encoded,
   output: MediaFacts | undefined,
   warnings: Warning[],
 ): OutputFacts {
   const [video] = output ? videoStreams(output) : [];
   const seconds = output && !isStill(output) ? output.seconds : undefined;
-  const isUntold = damage.errors > 0 && !warnings.some(({ code }) => code === damaged.code);
+  // A relabelled output brings warnings that its plan gives again.
+  const all = [
+    ...new Map([...warnings, ...(facts?.warnings ?? [])].map((one) => [one.message, one])).values(),
+  ];
+  const isUntold = damage.errors > 0 && !all.some(({ code }) => code === damaged.code);
   return {
     action: plan.action,
     contentType: plan.output.contentType,
     ...(seconds !== undefined && { durationSeconds: Number(seconds.toFixed(3)) }),
     ...(video && { width: video.width, height: video.height }),
     ...(plan.video && seconds !== undefined && { encoder: plan.video.renditions[0].encoder?.name ?? "copy" }),
-    warnings: [...warnings, ...(isUntold && !entersMidStream(plan) ? [damaged] : [])],
+    ...facts,
+    warnings: [...all, ...(isUntold && !entersMidStream(plan) ? [damaged] : [])],
   };
 }

@@ -13,6 +13,25 @@ interface Setting extends Sender {
   fingerprint: string;
 }
 
+/** Those of the objects under a prefix that can be the names of local files. */
+async function fileNames({ s3 }: Sender, url: string): Promise<string[]> {
+  return (await s3.names(url)).filter((name) => /^\w[\w.-]*$/.test(name));
+}
+
+/** Downloads the objects under a prefix into a local folder, and returns that. */
+export async function fetchFolder(sender: Sender, url: string, folder: string): Promise<string> {
+  const { s3, mover } = sender;
+  await mkdir(folder, { recursive: true });
+  await mover.transfer(async (signal) =>
+    severalAtOnce(await fileNames(sender, url), async (name) => {
+      const version = await s3.stat(url + name);
+      const whole = { from: 0, to: version.bytes };
+      await pipeline(download(s3, version, whole, signal), createWriteStream(join(folder, name)));
+    }),
+  );
+  return folder;
+}
+
 export class S3Checkpoints implements KeptParts {
   readonly name: string;
   readonly #setting: Setting;
@@ -24,9 +43,8 @@ export class S3Checkpoints implements KeptParts {
     this.#url = `${stagingUrl(setting.output)}${this.name}/`;
   }
 
-  async list(): Promise<string[]> {
-    // They become the names of local files.
-    return (await this.#setting.s3.names(this.#url)).filter((name) => /^\w[\w.-]*$/.test(name));
+  list(): Promise<string[]> {
+    return fileNames(this.#setting, this.#url);
   }
 
   async keep(path: string, name: string): Promise<void> {
@@ -37,17 +55,7 @@ export class S3Checkpoints implements KeptParts {
   }
 
   async folder(staging: string): Promise<string> {
-    const { s3, mover } = this.#setting;
-    const folder = join(staging, "parts");
-    await mkdir(folder, { recursive: true });
-    await mover.transfer(async (signal) =>
-      severalAtOnce(await this.list(), async (name) => {
-        const version = await s3.stat(this.#url + name);
-        const whole = { from: 0, to: version.bytes };
-        await pipeline(download(s3, version, whole, signal), createWriteStream(join(folder, name)));
-      }),
-    );
-    return folder;
+    return fetchFolder(this.#setting, this.#url, join(staging, "parts"));
   }
 
   clear(): Promise<void> {

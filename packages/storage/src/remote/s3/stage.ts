@@ -10,7 +10,7 @@ import { receiptFor } from "../../rules.ts";
 import { type Holder, isStale, stagingName } from "../../staging.ts";
 import { hasStatus } from "../origin.ts";
 import type { Scratch } from "../scratch.ts";
-import { S3Checkpoints } from "./checkpoints.ts";
+import { fetchFolder, S3Checkpoints } from "./checkpoints.ts";
 import type { S3, Upload } from "./client.ts";
 import { headUrl, outputVersionField, outputVersionOf, receiptUrl, stagingUrl } from "./layout.ts";
 import type { S3Output } from "./output.ts";
@@ -85,6 +85,11 @@ export class S3Stage implements Stage {
     const { output } = this.#setting;
     const { own } = await output.inspect();
     return own && output.renew(own);
+  }
+
+  async copyPublished(): Promise<string> {
+    const { outputVersion } = (await readPublished(this.#s3, this.#url, this.#setting.output.intent)) ?? {};
+    return fetchFolder(this.#setting, `${this.#url}/${outputVersion}/`, join(await this.open(), "published"));
   }
 
   publish(hashed: HashedOutput, guard: Guard): Promise<Result> {
