@@ -1,23 +1,8 @@
 import { FleetError, hasEnded, type Job, outputsOf, validate } from "@ffleet/job";
 import * as z from "zod";
 import { cancelJobs } from "./control.ts";
+import type { DeletedJob, DeleteOptions } from "./types.ts";
 import { type Connection, notFound } from "./watcher.ts";
-
-export interface DeleteOptions {
-  /** Also delete the outputs that the job made, unless they have been changed or replaced since. It needs a worker. */
-  outputs?: boolean;
-}
-
-/** A job as it was, with the locations of the outputs that went with it. */
-export type DeletedJob = Job & { deletedOutputs: string[] };
-
-declare module "./types.ts" {
-  // biome-ignore lint/correctness/noUnusedVariables: it must repeat the interface's own parameter
-  interface JobHandle<Succeeded> {
-    /** Forgets it for good, which frees its key. One that has not ended is cancelled first. */
-    delete(options?: DeleteOptions): Promise<DeletedJob>;
-  }
-}
 
 const deleteOptions = z.strictObject({ outputs: z.boolean().default(false) });
 

@@ -1,5 +1,6 @@
 export type {
   BuiltInPreset,
+  CreatedToken,
   DailyUsage,
   ErrorCode,
   FailureCode,
@@ -22,6 +23,8 @@ export type {
   State,
   Tenant,
   TenantSettings,
+  Token,
+  TokenRequest,
   Usage,
   Warning,
   WorkerInfo,
@@ -29,4 +32,5 @@ export type {
 export { FleetError, priorities, states } from "@ffleet/job";
 export type { FleetLike } from "./client.ts";
 export { Fleet } from "./fleet.ts";
+export type { Tokens } from "./tokens.ts";
 export type * from "./types.ts";

@@ -27,6 +27,14 @@ export interface WaitOptions {
   signal?: AbortSignal;
 }
 
+export interface DeleteOptions {
+  /** Also delete the outputs that the job made, unless they have been changed or replaced since. It needs a worker. */
+  outputs?: boolean;
+}
+
+/** A job as it was, with the locations of the outputs that went with it. */
+export type DeletedJob = Job & { deletedOutputs: string[] };
+
 /** A job's id, and what can be done with it. Each call rejects with JOB_NOT_FOUND once the job is forgotten. */
 export interface JobHandle<Succeeded = unknown> {
   readonly id: string;
@@ -37,6 +45,8 @@ export interface JobHandle<Succeeded = unknown> {
   focus(seconds: number[]): Promise<void>;
   /** Resolves once the job has ended, or with its state so far if its worker takes over 10 s to react. */
   cancel(): Promise<Job>;
+  /** Forgets it for good, which frees its key. One that has not ended is cancelled first. */
+  delete(options?: DeleteOptions): Promise<DeletedJob>;
   /** The job as it is now, then at each change, until it has ended. */
   updates(options?: WaitOptions): AsyncIterable<Job>;
   /** Resolves when it succeeds. Rejects with its `FleetError` when it fails or is cancelled. */

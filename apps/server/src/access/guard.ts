@@ -72,7 +72,7 @@ export async function addGuard(app: App, context: ServerContext): Promise<void> 
 
   /** Undefined for a text that is no live token. */
   async function callerWith(text: string | undefined): Promise<Caller | undefined> {
-    return isToken(text, token) ? "operator" : tokens.byText(text);
+    return (await tokens.byText(text)) ?? (isToken(text, token) ? "operator" : undefined);
   }
 
   /** The pages are not for tenants, so their tokens log nobody in. */

@@ -1,9 +1,8 @@
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FleetError, isUnreachable, type Job, type JobError, type Priority, type State } from "@ffleet/job";
-import type { DeletedJob } from "../delete.ts";
 import type { Driver } from "../driver.ts";
-import type { Page } from "../types.ts";
+import type { DeletedJob, Page } from "../types.ts";
 import type { Api } from "./api.ts";
 
 /** Over the 30 s that a probe may take, and over two heartbeats of an event stream. */
