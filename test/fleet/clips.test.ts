@@ -29,7 +29,7 @@ const outcomes = async (rig) =>
 test("tiny clips share one ffmpeg and need no ffprobe, and each is the file that it would be alone", async () => {
   const rig = await useFleet();
   const runs = watchTools(rig);
-  const requests = clips(rig, 27).map((request, n) => ({
+  const requests = clips(rig, 52).map((request, n) => ({
     ...request,
     options: { tags: { title: `clip ${n}` } },
   }));
@@ -37,8 +37,8 @@ test("tiny clips share one ffmpeg and need no ffprobe, and each is the file that
   // A batch counts as one core.
   await rig.fleet.tenant("default").set({ maxCores: 1 });
   await rig.worker();
-  expect(await outcomes(rig)).toEqual(Array(27).fill("succeeded 1"));
-  expect(runs()[0]).toHaveLength(1 + 25);
+  expect(await outcomes(rig)).toEqual(Array(52).fill("succeeded 1"));
+  expect(runs()[0]).toHaveLength(1 + 50);
   expect(runs().filter(([tool]) => tool === "ffprobe")).toEqual([]);
 
   // An urgent job is probed and verified the ordinary way.

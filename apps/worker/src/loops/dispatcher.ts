@@ -16,7 +16,7 @@ import { QueueWatcher } from "./queue-watcher.ts";
 const holdBackMs = 25;
 
 /** More clips in one process save next to nothing, and more would be redone after one bad one. */
-const maxClips = 25;
+const maxClips = 50;
 
 interface Parts {
   leaser: Leaser;
