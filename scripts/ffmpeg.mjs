@@ -1,7 +1,7 @@
 // Runs the media tests, or a command, with another ffmpeg first on PATH: `node scripts/ffmpeg.mjs 7.1 [command...]`.
 // The programs are Debian's own, unpacked with their libraries into a cache. That needs apt, but not root.
 import { execFileSync, spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 
@@ -39,8 +39,8 @@ function unpack(suite, packages, tree) {
   rmSync(apt, { recursive: true });
 }
 
-/** Writes the scripts that start the tree's programs on the tree's own C library. */
-function writeLaunchers(tree) {
+/** Writes copies of the tree's programs that run on the tree's own libraries, as installed ones would. */
+function writePrograms(tree) {
   const triplet = readdirSync(join(tree, "usr/lib")).find((name) => name.includes("-linux-gnu"));
   const folders = ["lib", "usr/lib"].map((lib) => join(tree, lib, triplet)).filter(existsSync);
   const [loader] = folders.flatMap((folder) =>
@@ -50,34 +50,37 @@ function writeLaunchers(tree) {
   );
   const libraries = folders
     .flatMap((folder) => ["", "pulseaudio", "blas", "lapack", "libproxy"].map((sub) => join(folder, sub)))
-    .join(":");
-  for (const folder of ["programs", "launchers"]) mkdirSync(join(tree, folder));
+    .filter(existsSync);
+  const path = libraries.join(":");
+  const patchelf = (...args) => run(loader, "--library-path", path, join(tree, "usr/bin/patchelf"), ...args);
+  function patch(from, to, ...changes) {
+    patchelf(...changes, "--output", `${to}.new`, from);
+    renameSync(`${to}.new`, to);
+  }
+  // A library with a search path of its own would not use the program's.
+  for (const folder of libraries) {
+    const files = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isFile());
+    for (const file of files.map(({ name }) => join(folder, name)).filter((name) => /\.so[.\d]*$/.test(name)))
+      if (patchelf("--print-rpath", file).trim()) patch(file, file, "--remove-rpath");
+  }
+  mkdirSync(join(tree, "patched"), { recursive: true });
   for (const name of ["ffmpeg", "ffprobe"]) {
-    const program = join(tree, "programs", name);
-    copyFileSync(join(tree, "usr/bin", name), program);
-    run(
-      loader,
-      "--library-path",
-      libraries,
-      join(tree, "usr/bin/patchelf"),
-      "--set-interpreter",
-      loader,
-      program,
-    );
-    const launcher = `#!/bin/sh\nLD_LIBRARY_PATH='${libraries}' exec '${program}' "$@"\n`;
-    writeFileSync(join(tree, "launchers", name), launcher, { mode: 0o755 });
+    const changes = ["--set-interpreter", loader, "--force-rpath", "--set-rpath", path];
+    patch(join(tree, "usr/bin", name), join(tree, "patched", name), ...changes);
   }
 }
 
 function install(suite) {
   const tree = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "ffleet", `ffmpeg-${suite}`);
-  const launchers = join(tree, "launchers");
-  if (existsSync(join(launchers, "ffprobe"))) return launchers;
-  console.error(`Unpacking the ffmpeg of Debian ${suite} into ${tree} ...`);
-  rmSync(tree, { recursive: true, force: true });
-  unpack(suite, ["ffmpeg", "patchelf"], tree);
-  writeLaunchers(tree);
-  return launchers;
+  const programs = join(tree, "patched");
+  if (existsSync(join(programs, "ffprobe"))) return programs;
+  if (!existsSync(join(tree, "usr/bin/ffprobe")) || existsSync(join(tree, "apt"))) {
+    console.error(`Unpacking the ffmpeg of Debian ${suite} into ${tree} ...`);
+    rmSync(tree, { recursive: true, force: true });
+    unpack(suite, ["ffmpeg", "patchelf"], tree);
+  }
+  writePrograms(tree);
+  return programs;
 }
 
 const [version, ...rest] = process.argv.slice(2);

@@ -17,8 +17,9 @@ test.skipIf(!isShared)(
     onTestFinished(() => void vi.unstubAllEnvs());
     const ffprobe = rig.write("bin/ffprobe", readFileSync(real), 0o755);
 
-    const first = await findInstallation({ ffprobe });
-    // The tests' own ffmpeg is a script.
+    const ffmpeg = rig.write("bin/ffmpeg", '#!/bin/sh\nexec ffmpeg "$@"\n', 0o755);
+    const first = await findInstallation({ ffmpeg, ffprobe });
+    // A script could start any program.
     expect(first.preloads).toEqual({
       ffmpeg: [],
       ffprobe: expect.arrayContaining([expect.stringContaining("libavformat")]),
@@ -36,10 +37,10 @@ test.skipIf(!isShared)(
     const kept = JSON.parse(readFileSync(rig.path(`cache/ffleet/${record}`), "utf8"));
     kept.interview.preload = ["remembered"];
     rig.write(`cache/ffleet/${record}`, JSON.stringify(kept));
-    expect((await findInstallation({ ffprobe })).preloads.ffprobe).toEqual(["remembered"]);
+    expect((await findInstallation({ ffmpeg, ffprobe })).preloads.ffprobe).toEqual(["remembered"]);
 
     rmSync(ffprobe);
     rig.write("bin/ffprobe", readFileSync("/bin/true"), 0o755);
-    await expect(findInstallation({ ffprobe })).rejects.toThrow("does not seem to be ffprobe");
+    await expect(findInstallation({ ffmpeg, ffprobe })).rejects.toThrow("does not seem to be ffprobe");
   },
 );
