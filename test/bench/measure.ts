@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { processes } from "../support/processes.ts";
+import { inspect, processes } from "../support/processes.ts";
 
 /** One figure, and the bound that it is held to, if any. */
 export interface Finding {
@@ -19,6 +19,14 @@ export async function seconds(work: () => Promise<unknown>) {
   const start = performance.now();
   await work();
   return (performance.now() - start) / 1000;
+}
+
+/** Of this process and of its children that end meanwhile. */
+export async function cpuSeconds(work: () => Promise<unknown>) {
+  const [children, own] = [inspect(process.pid).childCpuSeconds, process.cpuUsage()];
+  await work();
+  const { user, system } = process.cpuUsage(own);
+  return inspect(process.pid).childCpuSeconds - children + (user + system) / 1e6;
 }
 
 /** Runs each contender in turn, several times over, and gives the median of what each returns. */

@@ -19,6 +19,13 @@ export async function makeVideo(path: string, seconds: number, size: string) {
   return path;
 }
 
+/** Lighter, so that the cost of each job shows beside its encode. */
+export async function makeLightVideo(path: string, seconds: number, size: string) {
+  const picture = `-f lavfi -i testsrc2=s=${size}:r=30:d=${seconds},noise=alls=6:allf=t`;
+  await ffmpeg(`${picture} -f lavfi -i sine=d=${seconds} -c:v mpeg4 -q:v 6 -c:a aac`.split(" "), path);
+  return path;
+}
+
 const text =
   "Welcome back to the show. Today we talk about why a queue that is always full is not the same as a queue " +
   "that is fast, and what a kitchen can teach us about sharing six hobs between nine cooks. ";

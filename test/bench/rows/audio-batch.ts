@@ -31,8 +31,7 @@ export default async function audioBatch(rig) {
     {
       what: "times as fast as a fixed pool",
       value: result.pool / result.ours,
-      // 1.8, less the tenth that is spent on probing and verifying a WAV file like any other.
-      atLeast: 1.62,
+      atLeast: 1.8,
       detail: `${await side("ours")}; ${await side("pool")}`,
     },
     {

@@ -15,7 +15,7 @@ export default async function clips(rig) {
     {
       what: "times as fast as xargs",
       value: time.xargs / time.ours,
-      atLeast: 2,
+      atLeast: 3,
       detail: `${await side("ours")}; ${await side("xargs")}`,
     },
   ];

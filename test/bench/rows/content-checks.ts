@@ -2,22 +2,12 @@ import { mkdirSync } from "node:fs";
 import { findInstallation, Runner } from "@ffleet/ffmpeg";
 import { resolveRecipe } from "@ffleet/job";
 import { encode, encodeArguments, prepare, verify } from "@ffleet/transcode";
-import { inspect } from "../../support/processes.ts";
-import { fixed, inTurns } from "../measure.ts";
-import { ffmpeg } from "../media.ts";
-
-async function cpuSeconds(work: () => Promise<unknown>) {
-  const [children, own] = [inspect(process.pid).childCpuSeconds, process.cpuUsage()];
-  await work();
-  const { user, system } = process.cpuUsage(own);
-  return inspect(process.pid).childCpuSeconds - children + (user + system) / 1e6;
-}
+import { cpuSeconds, fixed, inTurns } from "../measure.ts";
+import { makeLightVideo } from "../media.ts";
 
 /** What the checks of contents add to an encode of about 10 CPU-seconds. */
 export default async function contentChecks(rig) {
-  const input = rig.path("a.mkv");
-  const sources = "-f lavfi -i testsrc2=s=1280x720:r=30:d=28,noise=alls=6:allf=t -f lavfi -i sine=d=28";
-  await ffmpeg(`${sources} -c:v mpeg4 -q:v 6 -c:a aac`.split(" "), input);
+  const input = await makeLightVideo(rig.path("a.mkv"), 28, "1280x720");
   const tools = new Runner(await findInstallation());
   const plan = await prepare(tools, { input, recipe: resolveRecipe({ preset: "web" }) });
   const [folder, cwd] = [rig.path("out"), rig.path("decoded")];
