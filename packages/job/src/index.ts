@@ -1,6 +1,7 @@
 export { backoffMs } from "./backoff.ts";
 export { contentTypeOf } from "./content-types.ts";
 export { positiveSeconds, seconds } from "./duration.ts";
+export * from "./edit.ts";
 export * from "./encoders.ts";
 export * from "./errors.ts";
 export * from "./filters.ts";

@@ -1,3 +1,4 @@
+import type { JobEdit } from "./edit.ts";
 import type { OutputSpec } from "./job.ts";
 import { builtInPresets, isBuiltIn } from "./presets/built-in.ts";
 import type { PresetDefinition } from "./presets/definition.ts";
@@ -7,12 +8,12 @@ import type { JobSpec } from "./request.ts";
 
 // What a host must have to do a job, as far as its request tells.
 
-type Spec = Pick<JobSpec, "input" | "output" | "preset" | "options" | "outputs">;
+type Spec = Pick<JobSpec, "input" | "output" | "preset" | "options" | "outputs" | "edit">;
 
-export type NamedOutput = OutputSpec & { name: string };
+export type NamedOutput = OutputSpec & { name: string; edit?: JobEdit };
 
 /** The fields of a job that a worker of 0.2.0 would ignore, and so do the wrong thing. */
-export const newerFields = ["folders"] as const satisfies (keyof JobSpec)[];
+export const newerFields = ["folders", "edit"] as const satisfies (keyof JobSpec)[];
 
 export function newerFieldsOf(spec: JobSpec): string[] {
   return newerFields.filter((field) => spec[field] !== undefined);
@@ -21,10 +22,11 @@ export function newerFieldsOf(spec: JobSpec): string[] {
 const distinct = (names: string[]) => [...new Set(names)];
 
 /** What a job makes, in either form of its request. */
-export function outputsOf({ preset, options, output, outputs }: Spec): NamedOutput[] {
+export function outputsOf({ preset, options, output, outputs, edit }: Spec): NamedOutput[] {
   return Object.entries(outputs ?? { output: { preset, options, output } }).map(([name, spec]) => ({
     ...spec,
     name,
+    ...(edit && { edit }),
   }));
 }
 

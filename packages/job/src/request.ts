@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { positiveSeconds } from "./duration.ts";
+import { type EditRequest, jobEdit } from "./edit.ts";
 import type { OutputSpec } from "./job.ts";
 import { type InputLimits, inputLimits } from "./limits.ts";
 import { location } from "./location.ts";
@@ -31,6 +32,7 @@ export const jobSpec = z
     output: location,
     preset: z.string(),
     options: z.record(z.string(), z.unknown()).default({}),
+    edit: jobEdit.optional(),
     priority: priority.default("normal"),
     tenant: tenantName.default(defaultTenant),
     groups: z
@@ -70,6 +72,8 @@ export type JobSpec = z.output<typeof jobSpec> & {
 export interface JobFields {
   /** An absolute path, `name://path` inside a named root, or a URL, which may be signed. */
   input: string;
+  /** Cuts, joins and mixes the input, for every output. */
+  edit?: EditRequest;
   /** `normal` unless set. */
   priority?: Priority;
   /** Whose job it is. Tenants share CPU time fairly, and usage is totalled for each. `default` unless set. */

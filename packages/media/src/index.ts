@@ -38,6 +38,7 @@ export { decodeText } from "./text/decode.ts";
 export { isBlack, litShare } from "./thumbnail/black.ts";
 export { firstPart, planThumbnail } from "./thumbnail/plan-thumbnail.ts";
 export { withProfileOf } from "./thumbnail/profile.ts";
+export * from "./timeline/index.ts";
 export { addedExtents } from "./verify/added.ts";
 export * from "./verify/conservation.ts";
 export * from "./verify/copies.ts";
@@ -54,7 +55,6 @@ export {
 export { checkOperatorLengths, isFullLength } from "./verify/operator.ts";
 export { checkStreams } from "./verify/streams.ts";
 export { planWeb, type WebFiles } from "./video/plan-web.ts";
-export { stillIndex } from "./video/still.ts";
 export { chooseRung, joinedPictureName, unusablePicture } from "./video/stream-picture.ts";
 export { browserAudio, type VideoFiles } from "./video/tracks.ts";
 export type { ReadWatermark } from "./watermark/watermark.ts";

@@ -50,6 +50,7 @@ function recipeJson(output: NamedOutput): unknown {
 function firstDifference(job: Job, spec: JobSpec): string | undefined {
   const own = (["input", "tenant"] as const).find((field) => job[field] !== spec[field]);
   if (own) return own;
+  if (JSON.stringify(job.edit) !== JSON.stringify(spec.edit)) return "edit";
   const [before, now] = [outputsOf(job), outputsOf(spec)];
   if (before.length !== now.length) return "outputs";
   for (const wanted of now) {

@@ -1,6 +1,6 @@
 import type { Tools } from "@ffleet/ffmpeg";
 import type { OutputFacts } from "@ffleet/job";
-import type { Plan } from "@ffleet/media";
+import { type Plan, splice, timeMapOf } from "@ffleet/media";
 import { takeExcerpts } from "./encode/excerpts.ts";
 import type { Encoded, EncodeOptions } from "./encode/pass.ts";
 import type { Earlier } from "./presets/preset.ts";
@@ -8,7 +8,7 @@ import { presetNamed } from "./presets/registry.ts";
 
 /** The arguments of a plan's main ffmpeg command. */
 export function encodeArguments(plan: Plan, { threads }: { folder?: string; threads: number }): string[] {
-  return presetNamed(plan.kind).command(plan, threads);
+  return splice(presetNamed(plan.kind).command(plan, threads), plan.source).args;
 }
 
 /** Makes a plan's output by itself, inside a staging folder. */
@@ -31,6 +31,7 @@ export function relabel(
 }
 
 /** Checks an output against its plan. Throws INPUT_TRUNCATED or VERIFY_FAILED. */
-export function verify(tools: Tools, plan: Plan, encoded: Encoded): Promise<OutputFacts> {
-  return presetNamed(plan.kind).verify(tools, plan, encoded);
+export async function verify(tools: Tools, plan: Plan, encoded: Encoded): Promise<OutputFacts> {
+  const facts = await presetNamed(plan.kind).verify(tools, plan, encoded);
+  return plan.source.timeline ? { ...facts, timeMap: timeMapOf(plan, facts.edit) } : facts;
 }

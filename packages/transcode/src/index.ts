@@ -6,6 +6,7 @@ export {
   cutsSchema,
   type Decode,
   describeInput,
+  fileOf,
   type MediaFacts,
   type Plan,
   type Source,

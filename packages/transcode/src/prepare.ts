@@ -3,17 +3,23 @@ import { builtInPresets, isBuiltIn, type Recipe } from "@ffleet/job";
 import {
   type Abilities,
   checkAbilities,
+  edited,
+  fileOf,
   Ledger,
   type Plan,
   type Source,
+  type TimelineWish,
   withCoverArt,
   withoutCopies,
+  withTimeline,
 } from "@ffleet/media";
 import type { Purpose } from "./presets/preset.ts";
 import { presetNamed } from "./presets/registry.ts";
 import { refuseEmptyHours } from "./probe/emptiness.ts";
 import { explainRefusal, probe } from "./probe/probe.ts";
 import { sampleTracks } from "./probe/sample-tracks.ts";
+import { sampleEdit } from "./timeline/sample-edit.ts";
+import { splicing } from "./timeline/splicing.ts";
 
 /** One output to make. Its input, and the locations in its options, are absolute paths or those of the tools' relay. */
 export interface Conversion {
@@ -38,12 +44,14 @@ export function makePlan({ source, recipe, files }: Known, abilities: Abilities)
   };
   const plan = preset.plan(context, recipe.options, files);
   checkAbilities(plan, abilities, isBuiltIn(recipe.preset) ? builtInPresets[recipe.preset].filters : []);
-  return { ...plan, cost: withCoverArt(plan.cost, source.facts) };
+  return withTimeline({ ...plan, cost: withCoverArt(plan.cost, source.facts) });
 }
 
 /** Learns all that these recipes need to know of an input, reading it once for them all. Nothing is written. */
 export async function examine(tools: Tools, path: string, recipes: Recipe[]): Promise<Source> {
   let facts = await probe(tools, path);
+  const { edit } = recipes.find((recipe) => recipe.edit) ?? {};
+  if (edit) return { path, facts: await sampleEdit(tools, { path, facts }, edit, recipes) };
   for (const { preset, options } of recipes) {
     facts =
       (await presetNamed(preset).sample?.(tools, { path, facts }, options).catch(explainRefusal)) ?? facts;
@@ -51,9 +59,24 @@ export async function examine(tools: Tools, path: string, recipes: Recipe[]): Pr
   return { path, facts };
 }
 
-async function planFor(tools: Tools, recipe: Recipe, purpose: Purpose): Promise<Plan> {
-  const { source } = purpose;
-  const files = await presetNamed(recipe.preset).read?.(tools, recipe.options, purpose);
+/** What a recipe is planned from: the input itself, or the timeline that its edit makes of that. */
+function sourceFor(
+  { installation }: Tools,
+  recipe: Recipe,
+  file: Source,
+): { source: Source; recipe: Recipe } {
+  const { preset, options, edit } = recipe;
+  if (!edit) return { source: file, recipe };
+  const adopted = presetNamed(preset).adopt?.(options, edit, file.facts) ?? { options, edit };
+  const input = { ...file, isPipelined: installation.isPipelined };
+  const source = edited(input, adopted.edit, options as TimelineWish, installation);
+  return { source, recipe: { ...recipe, ...adopted } as Recipe };
+}
+
+async function planFor(plain: Tools, asked: Recipe, purpose: Purpose): Promise<Plan> {
+  const { source, recipe } = sourceFor(plain, asked, fileOf(purpose.source));
+  const tools = splicing(plain, source);
+  const files = await presetNamed(recipe.preset).read?.(tools, recipe.options, { ...purpose, source });
   const plan = makePlan({ source, recipe, files }, tools.installation);
   await refuseEmptyHours(tools, plan).catch(explainRefusal);
   const facts = await sampleTracks(tools, plan).catch(explainRefusal);

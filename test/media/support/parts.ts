@@ -1,7 +1,6 @@
 import { mkdtemp, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { Runner } from "@ffleet/ffmpeg";
-import { resolveRecipe } from "@ffleet/job";
 import {
   cutDecode,
   cutsSchema,
@@ -14,14 +13,14 @@ import {
   tasksOf,
   verify,
 } from "@ffleet/transcode";
-import { installation, newFolder } from "./workshop.ts";
+import { installation, newFolder, recipeOf } from "./workshop.ts";
 
 type Wish = [preset: string, options?: Record<string, unknown>];
 
 /** `decode` is undefined where each output would be made by itself. */
 export async function planDecode(input: string, ...wishes: Wish[]) {
   const tools = new Runner(installation);
-  const recipes = wishes.map(([preset, options]) => resolveRecipe({ preset, options }));
+  const recipes = wishes.map(([preset, options]) => recipeOf(preset, options));
   const source = await examine(tools, input, recipes);
   const plans = [];
   for (const recipe of recipes) plans.push(await planOutput(tools, source, recipe));

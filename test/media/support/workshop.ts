@@ -51,6 +51,11 @@ interface Setting extends Partial<EncodeOptions> {
   operator?: OperatorPreset;
 }
 
+/** A job's `edit` is given among the options. */
+export function recipeOf(preset: string, { edit, ...options }: Record<string, unknown> = {}, operator?) {
+  return resolveRecipe({ preset, options, edit }, operator && [operator]);
+}
+
 /** Plans and encodes, as a worker does, and leaves verification to the caller. */
 export async function encodeOnly(
   input: string,
@@ -58,7 +63,7 @@ export async function encodeOnly(
   options: Record<string, unknown> = {},
   { tools = new Runner(installation), operator, ...setting }: Setting = {},
 ) {
-  const recipe = resolveRecipe({ preset, options }, operator && [operator]);
+  const recipe = recipeOf(preset, options, operator);
   const plan = await prepare(tools, { input, recipe });
   const folder = setting.folder ?? (await newFolder());
   const encoded = await encode(tools, plan, { threads: 1, ...setting, folder });

@@ -68,7 +68,9 @@ function holds(root: Root, location: string): boolean {
 export function locationsOf(requests: BatchRequest[]): string[] {
   return requests.flatMap((request) => {
     const outputs = "outputs" in request ? Object.values(request.outputs) : [request];
-    const named = outputs.flatMap(({ preset, options = {} }) => inputsOf({ preset, options }));
+    const named = outputs.flatMap(({ preset, options = {} }) =>
+      inputsOf({ preset, options, edit: request.edit }),
+    );
     const read = [request.input, ...named.map(({ location }) => location)];
     return [...read.map((location) => unsign(location)), ...outputs.map(({ output }) => output)];
   });

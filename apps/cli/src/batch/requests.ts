@@ -9,6 +9,7 @@ import {
   type Priority,
   type Root,
   type Signatures,
+  takeSignatures,
   unsign,
   validate,
 } from "@ffleet/job";
@@ -19,12 +20,14 @@ import { usageError } from "../exit.ts";
 import { repeatable } from "../invocation.ts";
 import { tell } from "../terminal/output.ts";
 import { Buckets } from "./buckets.ts";
+import { readEdit } from "./edit.ts";
 import { type Named, nameOutputs, type Ownership } from "./output-names.ts";
 import { type OutputFlags, type Wish, wishesOf } from "./outputs.ts";
 import { type BatchRequest, joinLocation, localPath, nameOf, toLocation } from "./places.ts";
 
 export interface BatchFlags extends OutputFlags {
   out: string;
+  edit?: string;
   timeout?: string;
   attempts?: string;
   overwrite?: boolean;
@@ -61,6 +64,7 @@ export function withBatchFlags(command: Command): Command {
         "do not fail when an input lacks the stream that this preset needs; repeatable",
       ),
     )
+    .option("--edit <json>", "cut, join and mix each input, as JSON or the path of a file that holds it")
     .option(
       "--timeout <duration>",
       "stop an attempt that runs for longer, such as 90s (default: worked out from the input's duration)",
@@ -90,9 +94,10 @@ export function checkFlags(flags: BatchFlags, presets: OperatorPreset[]) {
   } = flags;
   const limits = (maxDuration ?? maxBytes) === undefined ? undefined : { maxDuration, maxBytes };
   const tries = attempts === undefined ? undefined : Number(attempts);
-  const fields = { priority, tenant, groups, timeout, overwrite, force, attempts: tries, once, limits };
+  const edit = flags.edit === undefined ? undefined : readEdit(flags.edit);
+  const fields = { edit, priority, tenant, groups, timeout, overwrite, force, attempts: tries, once, limits };
   validate(jobSpec, {
-    ...fields,
+    ...takeSignatures(fields).unsigned,
     attempts: Number.isNaN(tries) ? attempts : tries,
     key: flags.key,
     preset: "",

@@ -79,6 +79,7 @@ export const jobFields = z.object({
       z.object({ preset: z.string(), options: fields, output: z.string(), optional: z.boolean().optional() }),
     )
     .optional(),
+  edit: fields.optional(),
   groups: z.array(z.string()),
   key: z.string().optional(),
   meta: fields,

@@ -75,10 +75,11 @@ export async function locate(
   const outputs = outputsOf(spec);
   for (const output of outputs) {
     const { name, options, optional = false } = output;
-    const recipe = recipeHere(output, presets);
+    const drawn = soundDrawnBy(output, outputs);
+    // The sound that it draws is edited already.
+    const recipe = recipeHere(drawn ? { ...output, edit: undefined } : output, presets);
     const outputFor = await storage.of(output.output).resolveOutput(output.output);
     const input = await open(spec.input);
-    const drawn = soundDrawnBy(output, outputs);
     const sound = drawn && unlabelledKey(recipeHere(drawn, presets), drawn.options);
     const files: Source[] = [];
     let problem: Error | undefined;

@@ -28,6 +28,7 @@ export async function asClip(lease: Lease, { host }: WorkerContext, slot: Slot):
     return undefined;
   if (
     lease.spec.outputs ||
+    lease.spec.edit ||
     lease.spec.limits ||
     lease.attempt > 1 ||
     lease.activity.runsAlone ||

@@ -4,6 +4,7 @@ import {
   cutDecode,
   type Decode,
   examine,
+  fileOf,
   isSeekable,
   type Plan,
   planOutput,
@@ -182,12 +183,12 @@ export class JobPlan {
   async store(): Promise<StoredPlan> {
     const namesOf = (plans: Plan[]) =>
       this.#planned.filter(({ plan }) => plans.includes(plan)).map(({ target }) => target.name);
+    const latest = this.#planned.findLast(({ target, isWhole }) => !target.soundFrom && !isWhole);
     const stored: StoredPlan = {
       format: 1,
       fingerprint: fingerprintOf(this.#outputs.all),
       outputs: this.#examinedFor,
-      facts: this.#planned.findLast(({ target, isWhole }) => !target.soundFrom && !isWhole)?.plan.source
-        .facts,
+      facts: latest && fileOf(latest.plan.source).facts,
       decodes: this.decodes.map(({ plans, ...cuts }) => ({ outputs: namesOf(plans), cuts })),
     };
     await this.#attempt.lease.storePlan(stored);

@@ -5,6 +5,8 @@ import { showSeconds, statedSeconds } from "../plan/range.ts";
 import { delayOf, type PlanContext } from "../plan/streams.ts";
 import type { AudioStream } from "../probe/facts.ts";
 import { labelsFor } from "../text/language.ts";
+import { editedSound } from "../timeline/facts.ts";
+import { fileOf } from "../timeline/timeline.ts";
 
 /** A file of the `audio` option, once it is probed. */
 export interface ReadDub
@@ -19,28 +21,38 @@ const harmlessOverhang = 1;
 /** Each file's sound as a further stream of the input: it begins when the input does, and ends no later. */
 export function dubStreams(
   dubs: ReadDub[] = [],
-  { source: { facts }, ledger, range }: PlanContext,
+  { source: input, ledger, range }: PlanContext,
 ): AudioStream[] {
+  const { facts } = fileOf(input);
   const streams: AudioStream[] = [];
   for (const [n, { source, stream: own, hash, ...wish }] of dubs.entries()) {
     const delay = delayOf(own, source.facts);
     const whole = statedSeconds(own, source.facts) ?? 0;
     const seconds = Math.max(0, Math.min(whole, (facts.seconds ?? Infinity) - delay));
     const cut = [...(seconds < whole ? [`atrim=duration=${time(seconds)}`] : []), "atrim=start=0"];
+    // The first index after the input's own is a still's.
+    const index = input.facts.streams.reduce((most, { index }) => Math.max(most, index), 0) + 2 + n;
+    const placed = input.timeline
+      ? {
+          ...editedSound(own, input.facts.seconds ?? 0),
+          file: { source, hash, index, input: 0, cut: [], voice: { source, stream: own, gain: 0 } },
+        }
+      : {
+          ...own,
+          start: facts.start + delay,
+          seconds,
+          file: { source, hash, index: own.index, input: 1 + streams.length, cut },
+        };
     const stream: AudioStream = {
-      ...own,
+      ...placed,
       ...labelsFor({ language: own.language, ...wish }),
-      // The first index after the input's own is a still's.
-      index: facts.streams.length + 1 + n,
-      start: facts.start + delay,
-      seconds,
+      index,
       isDefault: false,
       roles: [],
       extent: undefined,
       option: `audio.${n}`,
-      file: { source, hash, index: own.index, input: 1 + streams.length, cut },
     };
-    if (statedSeconds(stream, facts, range) === 0) {
+    if (statedSeconds(stream, input.facts, range) === 0) {
       ledger.drop(stream, "it has nothing in the part of the input that is kept");
       continue;
     }
@@ -55,7 +67,9 @@ export function dubStreams(
 
 /** The further files that a plan's sound comes from, in the order of their inputs. */
 export function dubsOf({ audio }: Pick<Plan, "audio">) {
-  return audio.flatMap(({ stream }) => stream.file ?? []).sort((a, b) => a.input - b.input);
+  return audio
+    .flatMap(({ stream }) => (stream.file?.input ? stream.file : []))
+    .sort((a, b) => a.input - b.input);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { FleetError, hasCode, messageOf, type ResolvedOptions } from "@ffleet/job";
+import { FleetError, hasCode, type JobEdit, messageOf, type ResolvedOptions } from "@ffleet/job";
 import { type Piece, pieceOf } from "../episode/piece.ts";
 import type { AudioPlan } from "../episode/plan.ts";
 import { type LabelFiles, planLabels } from "../labels/plan-labels.ts";
@@ -8,7 +8,8 @@ import { Ledger, nameOf } from "../plan/ledger.ts";
 import type { AudioTrack, Source } from "../plan/plan.ts";
 import { showSeconds, statedSeconds } from "../plan/range.ts";
 import { chooseAudio, delayOf, type PlanContext, requireAudio } from "../plan/streams.ts";
-import { type AudioStream, videoStreams } from "../probe/facts.ts";
+import { type AudioStream, audioStreams, type MediaFacts, videoStreams } from "../probe/facts.ts";
+import { fileOf } from "../timeline/timeline.ts";
 import { coverMemory, planCover } from "./cover.ts";
 import { formats } from "./formats.ts";
 import type { Polarity } from "./polarity.ts";
@@ -26,12 +27,28 @@ export interface AudioFiles extends LabelFiles {
   polarities?: Partial<Record<Piece["role"], Polarity>>;
 }
 
+/** An edit's intro and outro are given their levels apart from the episode, and stay outside its trim, as the options' do. */
+export function withEndsAsPieces(options: Options, edit: JobEdit, facts: MediaFacts) {
+  const hasRange = options.start !== undefined || options.duration !== undefined;
+  const ends = (["intro", "outro"] as const).filter((end) => {
+    const file = facts.edit?.files[end];
+    return !hasRange && options[end] === undefined && file && audioStreams(file).length > 0;
+  });
+  const each = (valueOf: (end: "intro" | "outro") => string | undefined) =>
+    Object.fromEntries(ends.map((end) => [end, valueOf(end)]));
+  return {
+    options: { ...options, ...each((end) => edit[end]) },
+    edit: { ...edit, ...each(() => undefined) },
+  };
+}
+
 function whyNotCopied(
   stream: AudioStream,
   options: Options,
   { range, source }: PlanContext,
 ): string | undefined {
   if ("loudness" in options) return "its loudness is to be changed";
+  if (source.timeline) return "it is edited";
   if (source.facts.joins) return "it is several files end to end";
   if (range || options.trimSilence) return "a copy cannot be cut exactly";
   if (options.intro || options.outro) return "an intro or outro is added";
@@ -123,7 +140,7 @@ export function planAudio(context: PlanContext, options: Options, files: AudioFi
   const bumper = (role: "intro" | "outro") =>
     files[role] ? [planBumper(role, files[role], { ...wish, polarity: polarities[role] }, context)] : [];
   const pieces = [...bumper("intro"), pieceOf("episode", track), ...bumper("outro")];
-  const cover = planCover(context, format, files.cover);
+  const cover = planCover({ ...context, source: fileOf(source) }, format, files.cover);
   const { tags, chapters, id3Notes } = planLabels(context, stream, options, files);
   for (const video of videoStreams(source.facts)) ledger.note(video, "left out: the output is audio");
   ledger.dropRest(({ kind }) => {

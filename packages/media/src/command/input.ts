@@ -9,9 +9,10 @@ import {
   videoStreams,
 } from "../probe/facts.ts";
 import { inputArguments } from "../probe/guard.ts";
+import { fileOf, timelineContainer } from "../timeline/timeline.ts";
 
 /** These have an index of their keyframes. In others a seek lands anywhere, and frames are lost up to the next. */
-const indexedContainers = ["mov", "matroska", "avi", "flv", "asf", "mxf"];
+const indexedContainers = ["mov", "matroska", "avi", "flv", "asf", "mxf", timelineContainer];
 
 /** Longer than the time between two keyframes in any ordinary stream. */
 const runUpSeconds = 15;
@@ -46,9 +47,11 @@ export function runUpFor({ facts }: Source, start: number): number {
 
 /** Whether decoding begins in the middle of a frame or between keyframes, which decoders complain of. */
 export function entersMidStream({ source, range }: Pick<Plan, "source" | "range">): boolean {
-  const start = range?.start ?? 0;
-  const runUp = runUpFor(source, start);
-  return runUp > 0 && runUp < start;
+  const spans = source.timeline?.spans.filter(({ addition }) => !addition) ?? [range ?? { start: 0 }];
+  return spans.some(({ start }) => {
+    const runUp = runUpFor(fileOf(source), start);
+    return runUp > 0 && runUp < start;
+  });
 }
 
 function seekArguments({ container }: MediaFacts, seek: number): string[] {
@@ -67,7 +70,16 @@ function decoderArguments(stream: VideoStream): string[] {
   return changesShape && isScaledFirst ? [`-reinit_filter:${index}`, "0"] : [];
 }
 
-export function openSource({ path, facts, isPipelined }: Source, seek = 0): string[] {
+/** No option of ffmpeg's. It tells `splice` from when to when a command reads a timeline. */
+export const timelineOption = "-timeline";
+
+/** Opens a source from `seek` on. A timeline opens no files that come after `until`. */
+export function openSource(
+  { path, facts, isPipelined, timeline }: Source,
+  seek = 0,
+  until = Infinity,
+): string[] {
+  if (timeline) return [timelineOption, `${Math.max(0, seek)}:${until}`, ...openSource(timeline.input)];
   const decoders = videoStreams(facts).flatMap(decoderArguments);
   // ffmpeg 5's parser knows only an MP4's first description of its frames, and logs the others' as damaged.
   const parsing = videoStreams(facts).some(({ changesFormat }) => changesFormat)

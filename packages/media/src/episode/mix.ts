@@ -4,8 +4,10 @@ import type { CommandPart } from "../command/audio.ts";
 import { openSource, threadArguments, time } from "../command/input.ts";
 import { encoderArguments } from "../command/tracks.ts";
 import { type Envelope, toPower } from "../loudness/envelope.ts";
+import { limiterFilter } from "../loudness/limiter.ts";
 import { meterFilters } from "../loudness/meter.ts";
 import { excessOf, type Level } from "../loudness/ride.ts";
+import { fadeSeconds } from "../timeline/sound.ts";
 import { withThreads } from "../video/encoders.ts";
 import { cutFilters, decoded, measuringLog, type Piece } from "./piece.ts";
 import type { AudioPlan } from "./plan.ts";
@@ -20,9 +22,6 @@ export interface Cut {
   /** Absent: it keeps its own. */
   level?: Level;
 }
-
-/** Long enough to take the click out of a cut, and too short to be heard as a fade. */
-const fadeSeconds = 0.005;
 
 /** Values a second in the file of a gain that moves. */
 const curveRate = 20;
@@ -44,29 +43,11 @@ export function curveSamples({ envelope }: Cut, curve: Float32Array): Uint8Array
   return new Uint8Array(samples.buffer);
 }
 
-/**
- * The limiter of ffmpeg 5.1 looks back at only the first two channels. Where those are silent it divides by zero, and
- * writes a burst of noise to all. So beyond stereo, each channel has a limiter of its own.
- */
-function onEachChannel(filter: string, name: string, layout: string, channels: number): string {
-  if (channels <= 2) return filter;
-  const labels = (stage: string) => Array.from({ length: channels }, (_, n) => `[${name}${stage}${n}]`);
-  const [before, after] = [labels("in"), labels("out")];
-  return [
-    `channelsplit=channel_layout=${layout}${before.join("")}`,
-    ...before.map((label, n) => label + filter + after[n]),
-    `${after.join("")}join=inputs=${channels}:channel_layout=${layout}`,
-  ].join(";");
-}
-
 function levelFilters({ piece, envelope, level }: Cut, layout: string, channels: number): string[] {
   if (!level) return [];
   const volume = `volume=${level.gain.toFixed(2)}dB`;
   if (excessOf(envelope, level) <= 0) return [volume];
-  const limit = toPower(level.ceiling / 2).toFixed(4);
-  // Without level=0 the limiter lifts its output back to full scale; latency=1 takes out its delay.
-  const limiter = `alimiter=limit=${limit}:attack=5:release=50:level=0:latency=1`;
-  return [volume, onEachChannel(limiter, piece.role, layout, channels)];
+  return [volume, limiterFilter(level.ceiling, piece.role, layout, channels)];
 }
 
 /** A fade at each end that is cut, or that meets another piece. */

@@ -12,7 +12,7 @@ import { bitrateOf, shareOfCeiling, usualCeiling } from "../video/ceiling.ts";
 import { lagFor } from "../video/chain.ts";
 import { whyEncodeVideo } from "../video/copy.ts";
 import { videoEncoder, withParameters } from "../video/encoders.ts";
-import { finishVideo, isMadeAlone } from "../video/finish.ts";
+import { finishVideo } from "../video/finish.ts";
 import { stillStream } from "../video/still.ts";
 import {
   browserAudio,
@@ -160,7 +160,7 @@ export function planHls(context: PlanContext, options: Options, files: VideoFile
     ...tracks,
     isProgressive: options.progressive,
     // A viewer is waiting for the first segments, which a join would give only at the end.
-    chunkSeconds: options.progressive || isMadeAlone(tracks) ? undefined : options.chunkSeconds,
+    chunkSeconds: options.progressive ? undefined : options.chunkSeconds,
     output: {
       name: `${hlsFolder}/%v.m3u8`,
       contentType: "application/vnd.apple.mpegurl",

@@ -1,8 +1,9 @@
 import { type Edit, FleetError, type Warning } from "@ffleet/job";
 import { type AudioFormat, formats } from "../audio/formats.ts";
 import type { Ledger } from "../plan/ledger.ts";
-import type { Cover, Range } from "../plan/plan.ts";
+import type { Cover, Range, Source } from "../plan/plan.ts";
 import type { Chapter, Tags } from "../probe/facts.ts";
+import { chaptersOn } from "../timeline/times.ts";
 
 /** The bytes of a JPEG or PNG from the source's own tag, or a file that the job names. */
 export type ChapterPicture = Uint8Array | Omit<Cover, "as">;
@@ -73,10 +74,11 @@ function checkAmount(chapters: LabelledChapter[], format: AudioFormat): void {
 export function planChapters(
   all: LabelledChapter[],
   format: AudioFormat,
-  { range, ledger }: { range?: Range; ledger: Ledger },
+  { source, range, ledger }: { source?: Source; range?: Range; ledger: Ledger },
 ): LabelledChapter[] {
   const { start = 0, duration = Infinity } = range ?? {};
-  const chapters = range ? within(inOrder(all), start, start + duration) : all;
+  const edited = source?.timeline ? chaptersOn(source.timeline.spans, inOrder(all)) : all;
+  const chapters = range ? within(inOrder(edited), start, start + duration) : edited;
   const how = formats[format].chapters;
   if (!how) {
     if (chapters.length > 0)
@@ -135,13 +137,15 @@ export function withoutLead(chapters: LabelledChapter[]): LabelledChapter[] {
 }
 
 /**
- * Chapters' times in ffmpeg's metadata format. Their titles go on the command line, where nothing needs escaping.
+ * Chapters' times in ffmpeg's metadata format. Their titles may go on the command line, where nothing needs escaping.
  * The MP4 muxer leaves out a chapter that has no title at all, so each has an empty one.
  */
-export function chapterTimesFile(chapters: Chapter[]): string {
+export function chapterTimesFile(chapters: Chapter[], { hasTitles = false } = {}): string {
+  // ffmpeg takes any backslash before a line's end for an escape, even one that is itself escaped.
+  const escaped = (title = "") => title.replace(/[=;#\\\r\n]/g, "\\$&").replace(/\\$/, "\\ ");
   const sections = chapters.map(
-    ({ start, end }) =>
-      `[CHAPTER]\nTIMEBASE=1/1000\nSTART=${milliseconds(start)}\nEND=${milliseconds(end)}\ntitle=\n`,
+    ({ start, end, title }) =>
+      `[CHAPTER]\nTIMEBASE=1/1000\nSTART=${milliseconds(start)}\nEND=${milliseconds(end)}\ntitle=${hasTitles ? escaped(title) : ""}\n`,
   );
   return `;FFMETADATA1\n${sections.join("")}`;
 }

@@ -5,6 +5,7 @@ import type { PlanContext } from "../plan/streams.ts";
 import { levelTags, tagArguments, tagRemovals } from "../plan/tags.ts";
 import type { AudioStream, Tags } from "../probe/facts.ts";
 import { encodingWarnings } from "../text/decode.ts";
+import { fileOf } from "../timeline/timeline.ts";
 import {
   chapterTags,
   type LabelledChapter,
@@ -34,11 +35,7 @@ export interface LabelFiles {
   guessed?: string;
 }
 
-function chaptersOf(
-  { source: { facts } }: PlanContext,
-  tags: Tags,
-  { id3, links, chapters }: LabelFiles,
-): LabelledChapter[] {
+function chaptersOf({ facts }: Source, tags: Tags, { id3, links, chapters }: LabelFiles): LabelledChapter[] {
   if (chapters) {
     return chapters.map(({ image, ...chapter }) => ({
       ...chapter,
@@ -57,7 +54,8 @@ export function planLabels(
   options: ResolvedOptions<"audio" | "podcast">,
   files: LabelFiles,
 ) {
-  const { source, ledger } = context;
+  const { ledger } = context;
+  const source = fileOf(context.source);
   ledger.warnAll(encodingWarnings("the chapter file", files));
   // Ogg keeps a file's tags on its stream.
   const isOgg = source.facts.container === "ogg";
@@ -74,5 +72,5 @@ export function planLabels(
     tagArguments({ ...plain, lyrics: undefined }),
     tagArguments(changes),
   ].flat();
-  return { tags, id3Notes, chapters: planChapters(chaptersOf(context, own, files), options.format, context) };
+  return { tags, id3Notes, chapters: planChapters(chaptersOf(source, own, files), options.format, context) };
 }

@@ -64,6 +64,24 @@ function decoding(stream: VideoStream, filters: string[]) {
   return { base: 20 * size + 50 * mapped, perThread: 5 * size, cpu: 0.015 * size + 0.15 * mapped };
 }
 
+/** Adds the decoders of a timeline's reads, which stay open together, and each of which decodes `share` of its length. */
+export function withDecoders(
+  cost: Cost,
+  reads: { stream: VideoStream; filters: string[]; share: number }[],
+): Cost {
+  return reads.reduce(({ maxCores, memory, cpuPerSecond }, { stream, filters, share }) => {
+    const { base, perThread, cpu } = decoding(stream, filters);
+    return {
+      maxCores,
+      memory: {
+        base: memory.base + Math.round(base * megabyte),
+        perThread: memory.perThread + Math.round(perThread * megabyte),
+      },
+      cpuPerSecond: cpuPerSecond + cpu * stream.frameRate * share,
+    };
+  }, cost);
+}
+
 function encoding(rendition: Rendition, speed: string) {
   const { fixed, base, perThread, cpu } = videoEncoderNamed(rendition.encoder?.name ?? "")?.cost ?? jpegCost;
   const factor = speeds[speed] ?? { memory: 1, cpu: 1 };
@@ -76,7 +94,11 @@ function encoding(rendition: Rendition, speed: string) {
 }
 
 /** Adds a video track to the cost of the rest of its job. */
-export function videoCost({ stream, filters, renditions }: VideoTrack, speed: string, rest: Cost): Cost {
+export function videoCost(
+  { stream, filters, renditions, repeats }: VideoTrack,
+  speed: string,
+  rest: Cost,
+): Cost {
   const [top] = renditions;
   if (!top.encoder) return rest;
   const parts = [
@@ -84,13 +106,14 @@ export function videoCost({ stream, filters, renditions }: VideoTrack, speed: st
     ...renditions.map((rendition) => encoding(rendition, speed)),
   ];
   const sum = (key: "base" | "perThread" | "cpu") => parts.reduce((total, part) => total + part[key], 0);
+  const share = repeats ? repeats / (stream.seconds ?? repeats) : 1;
   return {
     // Encoders share out rows of the picture, so a small one has work for few threads.
-    maxCores: Math.min(16, Math.max(2, Math.round(Math.min(top.width, top.height) / 120))),
+    maxCores: repeats ? 1 : Math.min(16, Math.max(2, Math.round(Math.min(top.width, top.height) / 120))),
     memory: {
       base: Math.round(rest.memory.base + sum("base") * megabyte),
       perThread: Math.round((2 + sum("perThread")) * megabyte),
     },
-    cpuPerSecond: rest.cpuPerSecond + sum("cpu") * stream.frameRate,
+    cpuPerSecond: rest.cpuPerSecond + sum("cpu") * stream.frameRate * share,
   };
 }

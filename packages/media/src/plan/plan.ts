@@ -1,6 +1,7 @@
 import type { Recipe, Warning } from "@ffleet/job";
 import type { AudioStream, MediaFacts, VideoStream } from "../probe/facts.ts";
 import type { SubtitleTrack } from "../subtitles/cue.ts";
+import type { Timeline } from "../timeline/timeline.ts";
 import type { Aspect } from "../video/aspect.ts";
 
 /** What this host's ffmpeg can do. */
@@ -18,6 +19,8 @@ export interface Source {
   facts: MediaFacts;
   /** This host opens it with ffmpeg 7 or later. Its facts may come from a host with another. */
   isPipelined?: boolean;
+  /** The job has an edit. The facts are then those of this timeline, and the path is that of its input. */
+  timeline?: Timeline;
 }
 
 /** A file that an option names, once it is probed. */

@@ -38,6 +38,10 @@ function whyUnusable(stream: AudioStream | VideoStream, { source, abilities, ran
   return undefined;
 }
 
+export function isUsable(stream: AudioStream | VideoStream, context: PlanContext): boolean {
+  return whyUnusable(stream, context) === undefined;
+}
+
 /** No ffmpeg decodes these, so no other host would do better. New phones and broadcasts add them beside AAC. */
 const undecodable = ["unknown", "apple_apac", "ac4", "mpegh_3d_audio"];
 

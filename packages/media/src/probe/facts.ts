@@ -1,5 +1,6 @@
 import type { Joins } from "../audio/joins.ts";
 import type { OptionFile, StagedFile } from "../plan/plan.ts";
+import type { Voice } from "../timeline/timeline.ts";
 import type { FrameIndex } from "./frame-index.ts";
 
 export type Tags = Record<string, string>;
@@ -162,8 +163,8 @@ export interface AudioStream extends StreamBase {
   peak?: number;
   /** Its language with the script and region, such as `pt-BR`, where the job gave those. */
   languageTag?: string;
-  /** It is stream `index` of a further file, which commands open as input number `input`. It passes `cut` first. */
-  file?: OptionFile & { index: number; input: number; cut: string[] };
+  /** It is stream `index` of a further file, which commands open as input number `input`. It passes `cut` first. In an edit, it is a `voice` of the timeline instead, which is input 0. */
+  file?: OptionFile & { index: number; input: number; cut: string[]; voice?: Voice };
 }
 
 export interface OtherStream extends StreamBase {
@@ -193,6 +194,8 @@ export interface MediaFacts {
   chapters: Chapter[];
   /** Of an MP3 that is several files end to end. */
   joins?: Joins;
+  /** Of a job's edit: the facts of its files by their fields, and the loudness of its sounds in LUFS. */
+  edit?: { files: Record<string, MediaFacts>; loudness: Record<string, number> };
   tags: Tags;
 }
 

@@ -14,10 +14,10 @@ const secondsIn = (time = "") => time.split(":").reduce((total, part) => total *
 
 type Times = [start: number, end: number];
 
-/** A script whose events are at other times. One that is given none, or no length, is left out. */
+/** A script whose events are at other times. Each may be given none, or several. */
 export function retimeAss(
   script: string,
-  move: (times: Times, event: { style: string; text: string }) => Times | undefined,
+  move: (times: Times, event: { style: string; text: string }) => Times[],
 ): string {
   let fields = "layer,start,end,style,name,marginl,marginr,marginv,effect,text".split(",");
   return script.replace(/^[ \t]*(format|dialogue)[ \t]*:(.*)$/gim, (line, kind: string, rest: string) => {
@@ -28,8 +28,9 @@ export function retimeAss(
     }
     const [from = 1, to = 2, style = 3] = ["start", "end", "style"].map((field) => fields.indexOf(field));
     const event = { style: values[style] ?? "", text: values.slice(fields.length - 1).join(",") };
-    const [start, end] = move([secondsIn(values[from]), secondsIn(values[to])], event) ?? [0, 0];
-    return end > start ? `Dialogue:${values.with(from, clock(start)).with(to, clock(end)).join(",")}` : "";
+    return move([secondsIn(values[from]), secondsIn(values[to])], event)
+      .map(([start, end]) => `Dialogue:${values.with(from, clock(start)).with(to, clock(end)).join(",")}`)
+      .join("\n");
   });
 }
 
@@ -39,7 +40,7 @@ export function proofOf(script: string): string {
   return retimeAss(script, (_, { style, text }) => {
     const before = seen.size;
     for (const character of text) seen.add(style + character);
-    return seen.size > before ? [0, 1] : undefined;
+    return seen.size > before ? [[0, 1]] : [];
   });
 }
 

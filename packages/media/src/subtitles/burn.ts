@@ -15,13 +15,13 @@ export function withBurnt(video: VideoTrack, track: CueTrack | undefined, contex
   if (!track) return video;
   const move = onOutputClock(context);
   const script = track.burn?.ass
-    ? retimeAss(track.burn.ass, ([start, end]) => [move(start), move(end)])
+    ? retimeAss(track.burn.ass, (times) => move(...times))
     : assOf(track.cues, video.renditions[0]);
   // Checkpoints are known by their arguments, so the name tells all that is in it.
   const name = `${createHash("sha256").update(script).digest("hex").slice(0, 16)}.ass`;
   const runUp = runUpFor(context.source, context.range?.start ?? 0);
   const late = runUp > 0 && {
-    [`late-${name}`]: retimeAss(script, ([start, end]) => [start + runUp, end + runUp]),
+    [`late-${name}`]: retimeAss(script, ([start, end]) => [[start + runUp, end + runUp]]),
   };
   return {
     ...video,

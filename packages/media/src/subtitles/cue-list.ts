@@ -86,15 +86,14 @@ export class CueList implements Iterable<Cue>, Amount {
     return new Float64Array(this.length).map((_, n) => this.#table[fields * n] ?? 0);
   }
 
-  /** With each time moved, and without the cues that then have no length. */
-  retimed(move: (time: number) => number): CueList {
-    const table = this.#table.slice();
-    let kept = 0;
-    for (let at = 0; at < table.length; at += fields) {
-      const [start, end] = [move(table[at] ?? 0), move(table[at + 1] ?? 0)];
-      if (end > start) table.set([start, end, table[at + 2] ?? 0, table[at + 3] ?? 0], fields * kept++);
+  retimed(move: Retiming): CueList {
+    const rows: number[][] = [];
+    for (let at = 0; at < this.#table.length; at += fields) {
+      const [start = 0, end = 0, ...text] = this.#table.subarray(at, at + fields);
+      for (const times of move(start, end)) rows.push([...times, ...text]);
     }
-    return new CueList(table.subarray(0, fields * kept), this.#texts, this.characters);
+    rows.sort(([a = 0], [b = 0]) => a - b);
+    return new CueList(Float64Array.from(rows.flat()), this.#texts, this.characters);
   }
 
   *[Symbol.iterator](): Generator<Cue> {
@@ -105,6 +104,9 @@ export class CueList implements Iterable<Cue>, Amount {
     }
   }
 }
+
+/** The times at which a cue is to be shown instead. There may be none, or several. */
+export type Retiming = (start: number, end: number) => [start: number, end: number][];
 
 /** Makes a `CueList` of cues that come in any order. */
 export class CueListBuilder implements Amount {

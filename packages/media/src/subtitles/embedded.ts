@@ -7,6 +7,8 @@ import type { Steps } from "../plan/steps.ts";
 import type { Stream } from "../probe/facts.ts";
 import { type Decoded, encodingWarnings } from "../text/decode.ts";
 import { linesOf } from "../text/lines.ts";
+import { fileOf } from "../timeline/timeline.ts";
+import { keptParts, whenPlayed } from "../timeline/times.ts";
 import type { Cue, CueTrack } from "./cue.ts";
 import { CueListBuilder, Packer } from "./cue-list.ts";
 import { type Amount, longestCue, passedLimit } from "./limits.ts";
@@ -129,18 +131,25 @@ export class CueReader {
   *read(stream: Stream, decoded: Decoded, plan: Plan): Steps<ReadStream> {
     const refusal = this.#refusals.get(stream);
     if (refusal) return { warnings: [dropped(stream, refusal)] };
-    const { facts } = plan.source;
-    const { from, to } = windowOf(facts, plan.range);
+    const { source, range } = plan;
+    const { facts } = fileOf(source);
+    const parts = keptParts(plan);
+    const { from, to } = windowOf(facts, range);
+    const isKept = (time: number) =>
+      source.timeline
+        ? whenPlayed(parts, time - facts.start, time - facts.start + 0.002).length > 0
+        : time >= from && time < to;
     const move = onOutputClock(plan);
     const list = new CueListBuilder();
     const hiddenTimes = new Set<number>();
     let lastShown = NaN;
     for (const cue of this.#cuesOf(stream, decoded.text)) {
       const before = list.length;
-      list.add({ ...cue, start: move(cue.start - facts.start), end: move(cue.end - facts.start) });
+      for (const [start, end] of move(cue.start - facts.start, cue.end - facts.start))
+        list.add({ ...cue, start, end });
       if (list.length > before) lastShown = cue.start;
       if (lastShown === cue.start) hiddenTimes.delete(cue.start);
-      else if (cue.start >= from && cue.start < to) hiddenTimes.add(cue.start);
+      else if (isKept(cue.start)) hiddenTimes.add(cue.start);
       // Markup makes some text longer than its packet.
       const limit = passedLimit([list]);
       if (limit) return { warnings: [dropped(stream, limit)] };

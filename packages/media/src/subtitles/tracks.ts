@@ -1,9 +1,12 @@
 import type { SubtitleFile } from "@ffleet/job";
-import { rangeSeconds, showSeconds } from "../plan/range.ts";
+import { showSeconds } from "../plan/range.ts";
 import type { PlanContext } from "../plan/streams.ts";
 import { type Decoded, encodingWarnings } from "../text/decode.ts";
 import { labelsFor } from "../text/language.ts";
+import { fileOf } from "../timeline/timeline.ts";
+import { keptParts, whenPlayed } from "../timeline/times.ts";
 import { type CueTrack, hasCues, type SubtitleTrack } from "./cue.ts";
+import type { Retiming } from "./cue-list.ts";
 import type { ReadCues } from "./read-cues.ts";
 
 /** What a subtitle file holds. */
@@ -15,19 +18,16 @@ export interface FileCues extends ReadCues, Pick<Decoded, "guessed"> {
 /** A file of the `subtitles` option, once it is read. */
 export interface ReadSubtitles extends FileCues, Pick<SubtitleFile, "language" | "label" | "burn"> {}
 
-/** From a time in the input to the nearest in the output. A cue that outlasted the output would lengthen an MP4. */
-export function onOutputClock({
-  source,
-  range,
-}: Pick<PlanContext, "source" | "range">): (time: number) => number {
-  const seconds = rangeSeconds(source.facts, range) ?? Infinity;
-  return (time) => Math.round(1000 * Math.min(Math.max(time - (range?.start ?? 0), 0), seconds)) / 1000;
+/** From a cue's times in the input to those in the output. A cue that outlasted the output would lengthen an MP4. */
+export function onOutputClock(context: Pick<PlanContext, "source" | "range">): Retiming {
+  const parts = keptParts(context);
+  return (start, end) => whenPlayed(parts, start, end);
 }
 
 /** A track for each file that has something to show in the output. */
 export function tracksFromFiles(files: ReadSubtitles[] | undefined, context: PlanContext): CueTrack[] {
   const { ledger, source, range } = context;
-  const end = source.facts.seconds ?? Infinity;
+  const end = fileOf(source).facts.seconds ?? Infinity;
   return (files ?? []).flatMap((file, n) => {
     const option = `subtitles.${n}`;
     const cues = file.cues.retimed(onOutputClock(context));
@@ -46,7 +46,7 @@ export function tracksFromFiles(files: ReadSubtitles[] | undefined, context: Pla
     if (cues.length === 0) {
       ledger.warn(
         "STREAM_DROPPED",
-        `dropped ${option}: it has no cues${range ? " in the range" : " to show"}`,
+        `dropped ${option}: it has no cues${range || source.timeline ? " in the range" : " to show"}`,
       );
       return [];
     }

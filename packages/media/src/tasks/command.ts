@@ -4,6 +4,7 @@ import { shiftArguments } from "../command/shift.ts";
 import { encoderArguments, pictureGraph, shareThreads } from "../command/tracks.ts";
 import { lastFrameTime, referenceFilters, referenceOutput } from "../contents/pictures.ts";
 import { referenceSound } from "../contents/sound.ts";
+import { tickOf } from "../probe/frame-index.ts";
 import { withThreads } from "../video/encoders.ts";
 import { withReshaping } from "../video/reshaping.ts";
 import { areaOf, clockOf, type Decode, originOf } from "./decode.ts";
@@ -14,8 +15,14 @@ import type { Chunk, Task } from "./task.ts";
 const soundRunUp = 1;
 
 function taskInput({ plans }: Decode, { chunk }: Task): string[] {
-  const [{ source, range }] = plans;
+  const [{ source, range, video }] = plans;
   const shift = ["-copyts", ...shiftArguments(source, originOf(plans))];
+  if (source.timeline) {
+    const tick = tickOf(video.stream.timeBase);
+    // A steady rate or a tap looks at the frame after a chunk.
+    const [from, to] = chunk ? [chunk.shown * tick, ((chunk.to ?? Infinity) + 1) * tick] : [range?.start];
+    return [...shift, ...openSource(source, from, to)];
+  }
   if (chunk?.seek !== undefined) {
     return [
       ...shift,

@@ -3,6 +3,7 @@ import type { Cost, Plan, Size, VideoTrack, WebPlan } from "../plan/plan.ts";
 import { hasPalette } from "../probe/facts.ts";
 import { tickOf } from "../probe/frame-index.ts";
 import { isEmbedded } from "../subtitles/cue.ts";
+import { timelineContainer } from "../timeline/timeline.ts";
 import type { Cuts, Task } from "./task.ts";
 
 /** A plan whose picture can be encoded in parts, and joined. */
@@ -16,7 +17,7 @@ export interface Decode extends Cuts {
 }
 
 /** They time every frame, and a seek in them lands where it can be foreseen. */
-const cuttableContainers = ["mov", "matroska", "mpegts", "flv", "avi", "mxf"];
+const cuttableContainers = ["mov", "matroska", "mpegts", "flv", "avi", "mxf", timelineContainer];
 
 /** Whether it was asked to be. Its chunks are then cut by the clock, into segments. */
 export function isSeekable(plan: Plan): plan is WebPlan {
@@ -25,6 +26,7 @@ export function isSeekable(plan: Plan): plan is WebPlan {
 
 /** Whether an index of its source's frames tells which of them each chunk will have. */
 export function isIndexable({ source, video }: VideoPlan): boolean {
+  if (video.stream.still) return true;
   return (
     cuttableContainers.includes(source.facts.container) &&
     !hasPalette(video.stream) &&
@@ -37,7 +39,7 @@ export function isIndexable({ source, video }: VideoPlan): boolean {
 
 export function isCuttable(plan: Plan): plan is VideoPlan {
   const { video, chunkSeconds, mediaSeconds } = plan;
-  if (chunkSeconds === undefined || !video?.renditions[0].encoder) return false;
+  if (chunkSeconds === undefined || !video?.renditions[0].encoder || video.repeats) return false;
   return isSeekable(plan) ? mediaSeconds !== undefined : isIndexable({ ...plan, video });
 }
 
@@ -45,11 +47,29 @@ export const areaOf = ({ width, height }: Size) => width * height;
 
 const topArea = ({ renditions: [top] }: VideoTrack) => areaOf(top);
 
+/** Whether one's frames can be scaled from the other's, and checked by the same excerpts. */
+function looksAlike(lead: VideoTrack, video: VideoTrack): boolean {
+  const shape = ({ stream, aspect }: VideoTrack) =>
+    JSON.stringify([stream.index, stream.still?.name, aspect]);
+  return shape(lead) === shape(video) && String(lead.reference) === String(video.reference ?? lead.reference);
+}
+
+/** A task opens one list of dubs. */
+function areDubsAlike(...plans: Plan[]): boolean {
+  const lists = plans.map(({ audio }) =>
+    audio
+      .flatMap(({ stream: { file } }) => (file ? `${file.input}:${file.hash}` : []))
+      .sort()
+      .join(),
+  );
+  return new Set(lists.filter(Boolean)).size <= 1;
+}
+
 function canShare(lead: VideoPlan, plan: Plan): boolean {
   if (JSON.stringify(lead.range) !== JSON.stringify(plan.range)) return false;
   if (plan.tap?.kind === "sound") return true;
   const video = plan.tap?.video ?? (isCuttable(plan) ? plan.video : undefined);
-  return video?.stream.index === lead.video.stream.index && topArea(video) <= topArea(lead.video);
+  return video !== undefined && looksAlike(lead.video, video) && topArea(video) <= topArea(lead.video);
 }
 
 /** Groups the outputs that can share a decode. The others are left out. */
@@ -59,7 +79,7 @@ export function shareDecodes(plans: Plan[]): Sharers[] {
   const byLead = (a: VideoPlan, b: VideoPlan) =>
     topArea(b.video) - topArea(a.video) || b.video.renditions.length - a.video.renditions.length;
   for (const plan of [...plans.filter(isCuttable).sort(byLead), ...plans.filter(({ tap }) => tap)]) {
-    const group = groups.find(([lead]) => canShare(lead, plan));
+    const group = groups.find((group) => canShare(group[0], plan) && areDubsAlike(...group, plan));
     if (group) group.push(plan);
     else if (isCuttable(plan)) groups.push([plan]);
   }

@@ -15,7 +15,8 @@ type Options = Pick<
 const timedContainers = ["mov", "matroska", "mpegts", "flv"];
 
 /** Why no stream of this job may be copied, if so. */
-export function whyNoCopies({ copy }: Options, { range }: PlanContext): string | undefined {
+export function whyNoCopies({ copy }: Options, { source, range }: PlanContext): string | undefined {
+  if (source.timeline) return "it is edited";
   if (copy === "never") return "the option copy is set to never";
   return range ? "a copy cannot be cut exactly" : undefined;
 }
@@ -23,6 +24,7 @@ export function whyNoCopies({ copy }: Options, { range }: PlanContext): string |
 /** Why a video stream must be encoded. It is copied only if browsers play it, and rightly, as it is. */
 export function whyEncodeVideo(stream: VideoStream, size: Size, options: Options, context: PlanContext) {
   if (stream.still) return "it is a still";
+  if (context.source.timeline) return whyNoCopies(options, context);
   if (stream.codec !== options.codec) return `it is ${stream.codec}`;
   const { container } = context.source.facts;
   const reasons: [boolean, string][] = [

@@ -124,13 +124,21 @@ export function pictureFilters(
   return [...filters, "setsar=1"];
 }
 
+/** Whether `pictureFilters` takes its colours to BT.709. */
+export function isConverted(stream: VideoStream): boolean {
+  return isHdr(stream) || isRgb(stream.pixelFormat) || isWideGamut(stream.colour);
+}
+
+export function madeMatrix(stream: VideoStream): string {
+  return isConverted(stream) ? "bt709" : matrixOf(stream);
+}
+
 /** States the matrix of what `pictureFilters` gives, so that no player guesses another from a new size. */
 export function matrixTag(stream: VideoStream): string {
-  const isConverted = isHdr(stream) || isRgb(stream.pixelFormat) || isWideGamut(stream.colour);
-  return `setparams=colorspace=${isConverted ? "bt709" : matrixOf(stream)}:range=tv`;
+  return `setparams=colorspace=${madeMatrix(stream)}:range=tv`;
 }
 
 /** The same matrix, by a name that the scaler of every ffmpeg knows. */
 export function scalerMatrix(stream: VideoStream): string {
-  return /bt709|bt2020|smpte240m|fcc/.exec(matrixTag(stream))?.[0] ?? "bt601";
+  return /bt709|bt2020|smpte240m|fcc/.exec(madeMatrix(stream))?.[0] ?? "bt601";
 }

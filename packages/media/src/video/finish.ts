@@ -21,10 +21,3 @@ export function finishVideo(
     subtitles: [...given.filter((track) => track !== burnt), ...keepTextSubtitles(context, format)],
   };
 }
-
-/** Whether it has what the tasks of a shared decode cannot tell apart. */
-export function isMadeAlone({ video, audio }: Pick<Plan, "video" | "audio">): boolean {
-  return (
-    Boolean(video?.aspect ?? video?.scripts ?? video?.stream.still) || audio.some(({ stream }) => stream.file)
-  );
-}

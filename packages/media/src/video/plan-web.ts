@@ -11,7 +11,7 @@ import { cueMemory } from "../subtitles/tracks.ts";
 import { aspectFor, inAspect } from "./aspect.ts";
 import { whyEncodeVideo, whyNoCopies } from "./copy.ts";
 import { videoEncoder, withParameters } from "./encoders.ts";
-import { finishVideo, isMadeAlone } from "./finish.ts";
+import { finishVideo } from "./finish.ts";
 import { fitSize } from "./geometry.ts";
 import { projectionArguments } from "./projection.ts";
 import { stillStream } from "./still.ts";
@@ -77,9 +77,7 @@ export function planWeb(
     picture,
     audio,
     subtitles,
-    chunkSeconds: (isMadeAlone({ video, audio })
-      ? undefined
-      : options.chunkSeconds) as WebPlan["chunkSeconds"],
+    chunkSeconds: options.chunkSeconds,
     isSeekable: options.seekable && !video.stream.still,
     output: { name: "output.mp4", contentType: "video/mp4", muxing },
   };

@@ -7,8 +7,8 @@ import { Ledger } from "../plan/ledger.ts";
 import type { OptionFile } from "../plan/plan.ts";
 import { type PlanContext, requireAudio } from "../plan/streams.ts";
 import { type VideoStream, videoStreams } from "../probe/facts.ts";
-import { FrameIndex } from "../probe/frame-index.ts";
 import { rgbFilters } from "../thumbnail/jpeg.ts";
+import { fileOf } from "../timeline/timeline.ts";
 import { aspectFilters, aspectFor, inAspect } from "./aspect.ts";
 import { fitSize } from "./geometry.ts";
 
@@ -42,7 +42,7 @@ export function stillStream(
   // Outputs share folders, and checkpoints are known by their arguments, so the name tells all that is in it.
   const name = `still-${given?.hash ?? "cover"}-${size.width}x${size.height}-${aspect?.fit ?? "whole"}.png`;
   const command = [
-    ["-y", ...quietLog, ...threadArguments(1), ...openSource(given?.source ?? context.source)],
+    ["-y", ...quietLog, ...threadArguments(1), ...openSource(given?.source ?? fileOf(context.source))],
     [
       "-filter_complex",
       `${pictureSource(picture)}${filters.join(",")}[still]`,
@@ -56,7 +56,7 @@ export function stillStream(
   const frameCount = Math.max(1, Math.round((facts.seconds ?? 0) * frameRate));
   return {
     kind: "video",
-    index: facts.streams.length,
+    index: 1 + Math.max(...facts.streams.map(({ index }) => index)),
     codec: picture.codec,
     ...size,
     pixelFormat: "yuv420p",
@@ -86,14 +86,6 @@ export function stillStream(
 function ticksOf({ start = 0, frameCount = 0 }: VideoStream) {
   const first = Math.round(start * frameRate);
   return { first, end: first + frameCount };
-}
-
-/** Each frame of a still is one at which a chunk can begin. */
-export function stillIndex(stream: VideoStream): FrameIndex {
-  const index = new FrameIndex(stream.timeBase);
-  const { first, end } = ticksOf(stream);
-  for (let tick = first; tick < end; tick++) index.addPacket(tick, tick, "K");
-  return index;
 }
 
 /** Which frames of a still a command needs. */

@@ -56,7 +56,7 @@ export function toJob(
   const spec = specIn(entry.data);
   const activity: Activity = JSON.parse(entry.progress ?? "{}");
   const { id, state, priority, tenant, holders, split } = record;
-  const { preset, options, input, output, outputs, groups, key, meta } = spec;
+  const { preset, options, input, output, outputs, edit, groups, key, meta } = spec;
   const isHeld = state === "running" || state === "suspended";
   const job: Job = {
     id,
@@ -68,6 +68,7 @@ export function toJob(
     input,
     output,
     outputs,
+    edit,
     groups,
     key,
     meta,

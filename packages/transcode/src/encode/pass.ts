@@ -9,6 +9,7 @@ import {
   type Plan,
   type Source,
 } from "@ffleet/media";
+import { splicing } from "../timeline/splicing.ts";
 
 export interface EncodeOptions {
   /** An empty folder of the job's own. */
@@ -54,7 +55,7 @@ export class Passes {
     plan: Pick<Plan, "mediaSeconds"> & Partial<Pick<Plan, "source">>,
     options: PassOptions,
   ) {
-    this.#tools = tools;
+    this.#tools = plan.source ? splicing(tools, plan.source) : tools;
     this.#seconds = plan.mediaSeconds;
     this.#source = plan.source;
     this.#options = options;

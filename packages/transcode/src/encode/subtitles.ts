@@ -7,6 +7,7 @@ import {
   cueListArguments,
   decodeText,
   encodeCuesCommand,
+  fileOf,
   hasCues,
   inputArguments,
   isEmbedded,
@@ -24,7 +25,7 @@ import type { Encoded } from "./pass.ts";
 export async function withCues<P extends Plan>(tools: Tools, plan: P, interval?: string): Promise<P> {
   const streams = plan.subtitles.filter(isEmbedded);
   if (streams.length === 0) return plan;
-  const { path, facts } = plan.source;
+  const { path, facts } = fileOf(plan.source);
   const reader = new CueReader(
     streams,
     plan.subtitles.filter(hasCues).map(({ cues }) => cues),

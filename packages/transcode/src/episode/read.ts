@@ -3,6 +3,7 @@ import { FleetError, type ResolvedOptions } from "@ffleet/job";
 import {
   type AudioFiles,
   decodeText,
+  fileOf,
   findId3,
   type Id3Labels,
   isRemoved,
@@ -136,7 +137,8 @@ async function readChapters(
 }
 
 export async function readAudioFiles(tools: Tools, options: Options, source: Source): Promise<AudioFiles> {
-  const files: AudioFiles = await (source.facts.container === "mov" ? readAtoms : readId3)(tools, source);
+  const file = fileOf(source);
+  const files: AudioFiles = await (file.facts.container === "mov" ? readAtoms : readId3)(tools, file);
   for (const name of ["cover", "intro", "outro"] as const) {
     const path = options[name];
     if (path !== undefined) files[name] = await probeOption(tools, path, `the ${name}`);

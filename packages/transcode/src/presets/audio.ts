@@ -11,6 +11,7 @@ import {
   placeChapters,
   planAudio,
   withEdit,
+  withEndsAsPieces,
   withRange,
 } from "@ffleet/media";
 import { type Encoded, Passes } from "../encode/pass.ts";
@@ -44,6 +45,7 @@ async function verify(tools: Tools, plan: AudioPlan, encoded: Encoded): Promise<
 }
 
 export const audio: Preset<ResolvedOptions<"audio" | "podcast">, AudioPlan, AudioFiles> = {
+  adopt: withEndsAsPieces,
   read: (tools, options, { source }) => readAudioFiles(tools, options, source),
   plan: (context, options, files) => planAudio(withRange(context, options), options, files),
   command: (plan) => audioCommand(plan),

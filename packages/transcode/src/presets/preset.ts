@@ -1,5 +1,5 @@
 import type { Tools } from "@ffleet/ffmpeg";
-import type { OutputFacts } from "@ffleet/job";
+import type { JobEdit, OutputFacts } from "@ffleet/job";
 import type { Decode, JoinFiles, MediaFacts, Plan, PlanContext, Source } from "@ffleet/media";
 import type { Encoded, EncodeOptions } from "../encode/pass.ts";
 
@@ -29,6 +29,8 @@ export interface Purpose {
 export interface Preset<Options = unknown, P extends Plan = Plan, Files = unknown> {
   /** Learns more of the source than every probe does. A job's facts are learnt once, and stored. */
   sample?(tools: Tools, source: Source, options: Options): Promise<MediaFacts>;
+  /** Moves into its options those fields of an edit that it carries out by itself. */
+  adopt?(options: Options, edit: JobEdit, facts: MediaFacts): { options: object; edit: JobEdit };
   /** Reads the files that its options name, and what no probe tells of the source, for `plan`. */
   read?(tools: Tools, options: Options, purpose: Purpose): Promise<Files>;
   /** Pure. Throws NO_USABLE_STREAM where the source lacks what it needs. */

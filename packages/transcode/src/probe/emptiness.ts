@@ -21,7 +21,7 @@ function tallySpans(tools: Tools, source: Source, spans: Span[]) {
 /** Throws INPUT_UNREADABLE for a plan that would fill hours in which its source has nothing. */
 export async function refuseEmptyHours(tools: Tools, plan: Plan): Promise<void> {
   const span = spanToCheck(plan);
-  if (!span) return;
+  if (!span || plan.source.timeline) return;
   const spots = spotChecks(span);
   const sampled = await tallySpans(tools, plan.source, spots).catch((error: unknown) => {
     // Not every file can be sought in, but each can be read through.

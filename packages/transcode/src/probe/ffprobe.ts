@@ -15,6 +15,7 @@ import {
   reportArguments,
   type Size,
   type Source,
+  tallyOf,
   type VideoStream,
 } from "@ffleet/media";
 
@@ -68,9 +69,10 @@ export function intervalAround({ from, to }: { from: number; to: number }): stri
 /** Reads the packets of a file, or of an `interval` of it, without decoding any. */
 export async function tallyPackets(
   tools: Tools,
-  { path, facts }: Source,
+  { path, facts, timeline }: Source,
   { window, interval }: { window?: { from: number; to: number }; interval?: string } = {},
 ): Promise<PacketTally> {
+  if (timeline) return tallyOf(facts, window);
   const tally = new PacketTally(facts, window);
   const part = intervalArguments(interval);
   await tools.ffprobe([...packetListArguments, ...part, ...inputArguments(path, facts.container)], {
@@ -95,10 +97,11 @@ export async function framesOf(tools: Tools, { path }: Source, stream: VideoStre
 /** Decodes a stream, and counts the times at which it shows a frame. */
 export async function countFrames(
   tools: Tools,
-  { path, facts }: Source,
+  { path, facts, timeline }: Source,
   stream: number,
   window: { from: number; to: number },
 ): Promise<number> {
+  if (timeline) return tallyOf(facts, window).extents.get(stream)?.packets ?? 0;
   const args = ["-v", "error", "-threads", "1", "-select_streams", String(stream), "-of", "csv=p=0"];
   const entries = [
     "-show_entries",

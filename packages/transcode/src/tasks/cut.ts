@@ -7,7 +7,7 @@ import {
   needsIndex,
   planCuts,
   type Sharers,
-  stillIndex,
+  steadyIndex,
 } from "@ffleet/media";
 import { framesOf } from "../probe/ffprobe.ts";
 import { explainRefusal } from "../probe/probe.ts";
@@ -19,6 +19,6 @@ export async function cutDecode(tools: Tools, plans: Sharers, limits: CutLimits)
     return cutByClock(lead, lead.chunkSeconds === "auto" ? 30 : lead.chunkSeconds, limits.most);
   if (!needsIndex(plans, limits)) return undefined;
   const { source, video } = lead;
-  if (video.stream.still) return planCuts(plans, stillIndex(video.stream), limits);
+  if (video.stream.still || source.timeline) return planCuts(plans, steadyIndex(video.stream), limits);
   return planCuts(plans, await framesOf(tools, source, video.stream).catch(explainRefusal), limits);
 }

@@ -8,6 +8,7 @@ import {
   encodingPlans,
   isSeekable,
   secondsOfTask,
+  sharedSource,
   type Task,
   taskCommand,
   trailerBox,
@@ -15,6 +16,7 @@ import {
 import { takeExcerpts } from "../encode/excerpts.ts";
 import { Passes } from "../encode/pass.ts";
 import { presetNamed } from "../presets/registry.ts";
+import { splicing } from "../timeline/splicing.ts";
 import { encodeSegments } from "./encode-segments.ts";
 import { inspectPart, type NamedPart } from "./part-file.ts";
 import { TaskDamage, type TaskOptions } from "./task-run.ts";
@@ -37,7 +39,7 @@ export async function encodeTask(
   const [lead] = decode.plans;
   if (task.chunk && isSeekable(lead)) return encodeSegments(tools, lead, parts, options);
   const damage = new TaskDamage(!task.chunk?.position && !lead.range?.start);
-  const passes = new Passes(tools, taskCost(decode, task), options);
+  const passes = new Passes(splicing(tools, sharedSource(decode.plans)), taskCost(decode, task), options);
   await passes.run(taskCommand(decode, task, parts, options.threads), 1, (line) => damage.add(line));
   const { pictures, sounds } = await takeExcerpts(options.folder, ...decode.plans);
   for (const part of parts) {

@@ -1,0 +1,6 @@
+export { edited, filesOf, type TimelineWish } from "./edit.ts";
+export { steadyIndex, tallyOf } from "./facts.ts";
+export { loudnessCommands } from "./loudness.ts";
+export { sharedSource, timeMapOf, withTimeline } from "./plan.ts";
+export { editedChaptersFile, splice } from "./splice.ts";
+export { fileOf } from "./timeline.ts";

@@ -1,0 +1,76 @@
+import type { Tools } from "@ffleet/ffmpeg";
+import { builtInPresets, FleetError, isBuiltIn, type JobEdit, type Recipe } from "@ffleet/job";
+import {
+  checkInputIsWhole,
+  edited,
+  filesOf,
+  isStill,
+  loudnessCommands,
+  type MediaFacts,
+  MeterLog,
+  type Source,
+  silence,
+  withMeasuredLengths,
+} from "@ffleet/media";
+import { tallyPackets } from "../probe/ffprobe.ts";
+import { explainRefusal, probe } from "../probe/probe.ts";
+import { sampleVideo } from "../probe/sample-video.ts";
+import { runGraph } from "./splicing.ts";
+
+/** The probe has held their headers against their sizes, so the lengths that they state are true. */
+const checkedContainers = ["mov", "matroska", "wav"];
+
+/** A span is padded to its length, which would hide a file that ends before it says. So that is found out first. */
+async function sampleFile(tools: Tools, source: Source, needsPicture: boolean): Promise<MediaFacts> {
+  const facts = needsPicture ? await sampleVideo(tools, source, {}) : source.facts;
+  if (checkedContainers.includes(facts.container) || facts.joins || isStill(facts)) return facts;
+  const tally = await tallyPackets(tools, { ...source, facts });
+  checkInputIsWhole(facts, tally, { errors: 0, lostPackets: {} });
+  if (facts.container !== "ogg" && [...tally.extents.values()].some(({ jumps }) => jumps)) {
+    const message = "the input cannot be edited, as its clock jumps; convert it first, and edit the result";
+    throw new FleetError("INPUT_UNREADABLE", message);
+  }
+  // An MP3's packets hold its encoder's delay too, which its header leaves out.
+  return Math.abs(tally.end - tally.start - (facts.seconds ?? 0)) > 0.12
+    ? withMeasuredLengths(facts, tally)
+    : facts;
+}
+
+/** Learns all that the timeline of an edit is made from, as facts of its input. */
+export async function sampleEdit(
+  tools: Tools,
+  input: Source,
+  edit: JobEdit,
+  recipes: Recipe[],
+): Promise<MediaFacts> {
+  const definitions = recipes.flatMap(({ preset }) => (isBuiltIn(preset) ? builtInPresets[preset] : []));
+  const needsPicture = definitions.some(({ plays, drawsSound }) => plays !== "sound" && !drawsSound);
+  const needsSound = definitions.some(({ plays, drawsSound }) => plays !== undefined || drawsSound);
+  const own = await sampleFile(tools, input, needsPicture).catch(explainRefusal);
+
+  const files: Record<string, MediaFacts> = {};
+  const byPath = new Map<string, MediaFacts>();
+  for (const [field, path] of filesOf(edit)) {
+    try {
+      const isSeen = needsPicture && !field.startsWith("mix");
+      const known = byPath.get(path) ?? (await probe(tools, path));
+      files[field] = await sampleFile(tools, { path, facts: known }, isSeen).catch(explainRefusal);
+      byPath.set(path, files[field]);
+    } catch (error) {
+      if (!(error instanceof FleetError) || !error.message.startsWith("the input")) throw error;
+      throw new FleetError(error.code, error.message.replace("the input", `edit.${field}`), error);
+    }
+  }
+
+  const loudness: Record<string, number> = {};
+  const facts = { ...own, edit: { files, loudness } };
+  const { installation } = tools;
+  const source = edited({ ...input, facts, isPipelined: installation.isPipelined }, edit, {}, installation);
+  const hasLeveler = recipes.some(({ options }) => "leveler" in options && options.leveler);
+  for (const [name, command] of needsSound ? loudnessCommands(source, hasLeveler) : []) {
+    const log = new MeterLog();
+    await runGraph(tools, command, { onStderr: (line) => log.add(line) });
+    loudness[name] = log.reading?.loudness ?? silence;
+  }
+  return facts;
+}
