@@ -128,6 +128,7 @@ test("presets lists the built-in ones and the operator's", async () => {
     "thumbnail",
     "storyboard",
     "waveform",
+    "ffmpeg",
     "paced",
     "paced-wide",
   ]);

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { operatorPreset } from "@ffleet/job";
 import { beforeAll, describe, expect, test } from "vitest";
 import { chapterFile, firstHalf, fixture, picture, tone } from "./support/fixtures.ts";
@@ -119,4 +120,25 @@ test("an animated WebP is written and checked by any ffmpeg", async () => {
   });
   await ffmpeg(["-i", input], "-t 0.6 -c:v libwebp_anim", [job.path]);
   await expect(job.verify()).rejects.toMatchObject({ code: "VERIFY_FAILED" });
+});
+
+describe("a value that a job sets stays text", () => {
+  const title = " it's 100%{pts}, \\ [a];b:c=d' é ";
+  const made = async (filter: string) => {
+    const args = ["-vf", filter, "-frames:v", "1"];
+    const options = { title: { type: "string" } };
+    const operator = operatorPreset.parse({ name: "own", extension: "png", args, options });
+    return readFile((await encodeOnly(await fixture("no-audio.mkv"), "own", { title }, { operator })).path);
+  };
+
+  test("in drawtext, between quotes or not", async () => {
+    const text = await write("title.txt", `<${title}>`);
+    const drawn = await made(`drawtext=expansion=none:textfile=${text}`);
+    for (const filter of [
+      "drawtext=text=<{title}>",
+      "null,drawtext=x=0:text='<{title}>'",
+      "drawtext=text=\\'<{title}>\\'",
+    ])
+      expect((await made(filter)).equals(drawn), filter).toBe(true);
+  });
 });

@@ -28,6 +28,7 @@ const rules = {
     "GET /v1/jobs/:id",
     "DELETE /v1/jobs/:id",
     "GET /v1/jobs/:id/events",
+    "GET /v1/jobs/:id/log",
     "POST /v1/jobs/:id/cancel",
     "POST /v1/jobs/:id/promote",
     "POST /v1/jobs/:id/focus",

@@ -13,6 +13,7 @@ interface SettingFlags {
   prefix?: string;
   root?: string[];
   cores?: string;
+  commands?: string;
   name?: string;
   host?: string;
   port?: string;
@@ -44,6 +45,12 @@ export function repeatable(flags: string, description: string): Option {
 }
 
 /** For a command that reaches the fleet by its Redis or its server. */
+export const commandsFlag = () =>
+  new Option(
+    "--commands <mode>",
+    "offer the ffmpeg preset: off, sandboxed or trusted (FFLEET_COMMANDS; default: off)",
+  );
+
 export function withFleetFlags(command: Command): Command {
   const url = new Option(
     "--url <url>",
@@ -77,6 +84,7 @@ export function act<Flags>(
       FFLEET_ROOTS: flags.root,
       FFLEET_LIBRARY: flags.library,
       FFLEET_CORES: flags.cores,
+      FFLEET_COMMANDS: flags.commands,
       FFLEET_WORKER_NAME: flags.name,
       FFLEET_HOST: flags.host,
       FFLEET_PORT: flags.port,

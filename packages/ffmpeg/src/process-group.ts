@@ -2,7 +2,7 @@ import type { Readable } from "node:stream";
 import { Reaper, renice } from "@ffleet/host";
 import { hasCode, messageOf } from "@ffleet/job";
 import { execa } from "execa";
-import { cpuSecondsOf } from "./cpu-time.ts";
+import { childOf, cpuSecondsOf } from "./cpu-time.ts";
 
 const reaper = new Reaper("KILL");
 const isWindows = process.platform === "win32";
@@ -27,12 +27,15 @@ interface Surroundings {
   env?: Record<string, string>;
   /** Libraries to load first. */
   preload?: string[];
+  /** It is a sandbox, whose child is the tool. */
+  isSandbox?: boolean;
 }
 
 export interface Exit {
   ok: boolean;
   /** Such as "exit code 1". */
   how: string;
+  exitCode?: number;
 }
 
 /** A tool and everything that it starts, signalled as one. None of it outlives this process. */
@@ -42,6 +45,9 @@ export class ProcessGroup {
   readonly stderr: Readable;
   /** Resolves once the whole group is gone and its output has been read. */
   readonly exit: Promise<Exit>;
+  /** Lets the tool start. */
+  readonly start: () => void;
+  readonly #isSandbox: boolean;
   #isAlive: boolean;
   #cpuSeconds: number | undefined;
   #killTimer: NodeJS.Timeout | undefined;
@@ -51,8 +57,9 @@ export class ProcessGroup {
     file: string,
     args: string[],
     { nice, adopt }: Confinement,
-    { cwd, env, preload = [], stdin = "" }: Surroundings = {},
+    { cwd, env, preload = [], stdin = "", isSandbox = false }: Surroundings = {},
   ) {
+    this.#isSandbox = isSandbox;
     const options = {
       cwd,
       env: { ...env, TOOL_PRELOAD: preload.join(":") },
@@ -66,12 +73,13 @@ export class ProcessGroup {
     this.pid = child.pid;
     this.stdout = child.stdout;
     this.stderr = child.stderr;
+    this.start = () => void child.stdin.end(isWindows ? stdin : `\n${stdin}`);
     this.#isAlive = child.pid !== undefined;
     this.exit = child.then(({ failed, exitCode, signal, originalMessage }) => {
       if (this.#setUpError) return { ok: false, how: `a failed start (${messageOf(this.#setUpError)})` };
       if (signal) return { ok: false, how: `signal ${signal}` };
       if (exitCode === undefined) return { ok: false, how: `a failed start (${originalMessage})` };
-      return { ok: !failed, how: `exit code ${exitCode}` };
+      return { ok: !failed, how: `exit code ${exitCode}`, exitCode };
     });
     if (child.pid === undefined) return;
 
@@ -88,17 +96,23 @@ export class ProcessGroup {
     try {
       adopt?.(child.pid);
       renice(child.pid, nice, () => this.#isAlive);
-      child.stdin.end(isWindows ? stdin : `\n${stdin}`);
     } catch (error) {
       this.#setUpError = error;
       this.kill();
     }
   }
 
+  /** The process that does the work. */
+  get toolPid(): number | undefined {
+    return (this.#isSandbox && this.pid !== undefined && childOf(this.pid)) || this.pid;
+  }
+
   /** The CPU seconds that the tool has taken. Undefined on a system that does not tell. */
   measureCpu(): number | undefined {
-    if (this.#isAlive && this.pid !== undefined)
-      this.#cpuSeconds = cpuSecondsOf(this.pid) ?? this.#cpuSeconds;
+    const pid = this.#isAlive ? this.toolPid : undefined;
+    const seconds = pid === undefined ? undefined : cpuSecondsOf(pid);
+    // A sandbox that is killed never learns its child's time.
+    if (seconds !== undefined) this.#cpuSeconds = Math.max(seconds, this.#cpuSeconds ?? 0);
     return this.#cpuSeconds;
   }
 

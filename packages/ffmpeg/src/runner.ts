@@ -1,22 +1,26 @@
 import { EventEmitter, once } from "node:events";
 import { createInterface } from "node:readline";
 import { FleetError } from "@ffleet/job";
+import { readLines } from "./lines.ts";
 import { type Confinement, ProcessGroup } from "./process-group.ts";
 import { noProgress, type ProgressReport, progressReader } from "./progress.ts";
+import { confine } from "./sandbox.ts";
 import type { Installation, Relay, Run, RunOptions, Tools } from "./tools.ts";
 import { type Limits, Watchdog } from "./watchdog.ts";
 
 const stderrTailChars = 4000;
 const tickMs = 100;
 
-/** The arguments that every ffmpeg run starts with. */
-export const ffmpegPreamble = ["-hide_banner", "-nostdin", "-nostats", "-progress", "pipe:1"];
+const reporting = ["-progress", "pipe:1"];
+
+/** The arguments that each of ffleet's own ffmpeg runs starts with. */
+export const ffmpegPreamble = ["-hide_banner", "-nostdin", "-nostats", ...reporting];
 
 export interface RunnerOptions extends Partial<Confinement> {
   limits?: Limits;
   relay?: Relay;
-  /** Called when a tool starts, and again at its first progress, by when it has made its threads. */
-  onThreads?: (pid: number) => void;
+  /** Called when a tool starts, and again at its first progress, by when it has made its threads. A foreign command waits for the first call. */
+  onThreads?: (pid: number) => void | Promise<void>;
   /** Called when a tool is to start, and is held back. */
   onHeldBack?: () => void;
   /** Whether a suspended tool only waits for its input. Its clocks then go on. */
@@ -48,7 +52,7 @@ export class Runner implements Tools {
 
   /** The running tool's process. */
   get pid(): number | undefined {
-    return this.#group?.pid;
+    return this.#group?.toolPid;
   }
 
   /** What the running tool was given, and the end of what it has logged. */
@@ -81,7 +85,8 @@ export class Runner implements Tools {
   }
 
   ffmpeg(args: string[], options: RunOptions = {}): Promise<Run> {
-    return this.#reserveAndRun("ffmpeg", [...ffmpegPreamble, ...args], options);
+    const preamble = options.foreign ? ["-nostdin", ...reporting] : ffmpegPreamble;
+    return this.#reserveAndRun("ffmpeg", [...preamble, ...args], options);
   }
 
   ffprobe(args: string[], options: RunOptions = {}): Promise<Run> {
@@ -133,21 +138,26 @@ export class Runner implements Tools {
 
     const file = this.installation[tool];
     const { nice = 0, adopt } = this.#options;
-    const group = new ProcessGroup(
-      file,
-      args,
-      { nice, adopt },
-      { ...options, env: this.relay?.env, preload: this.installation.preloads[tool] },
-    );
+    const { cwd = ".", foreign } = options;
+    const preload = this.installation.preloads[tool];
+    const sandbox = foreign && this.installation.commands?.sandbox;
+    const [program, ...rest] = sandbox
+      ? confine(sandbox, [file, ...args], { ...foreign, cwd })
+      : [file, ...args];
+    const setUp = sandbox ? { isSandbox: true } : { env: this.relay?.env, preload };
+    const group = new ProcessGroup(program, rest, { nice, adopt }, { ...options, ...setUp });
     this.#group = group;
     const run: Run = { command: [file, ...args], stdout: "", stderr: "", progress: noProgress };
     this.#current = run;
     this.#read(tool, group, run, options);
-    this.#announceThreads();
+    const announced = this.#announceThreads();
+    // It counts its cores as it starts, so by then it must be pinned to them.
+    if (foreign) void announced.then(group.start);
+    else group.start();
 
     let breach: FleetError | undefined;
     this.#watchdog.noteProgress();
-    const stopClock = this.#startClock((found) => {
+    const stopClock = this.#startClock(foreign !== undefined, (found) => {
       breach ??= found;
       group.terminate();
     });
@@ -166,15 +176,14 @@ export class Runner implements Tools {
     if (breach) throw new FleetError(breach.code, `${tool} ${breach.message}`, run);
     if (exit.ok) return run;
     const lastLine = run.stderr.trimEnd().split("\n").at(-1);
-    throw new FleetError(
-      "FFMPEG_FAILED",
-      `${tool} ended with ${exit.how}${lastLine && `: ${lastLine}`}`,
-      run,
-    );
+    throw new FleetError("FFMPEG_FAILED", `${tool} ended with ${exit.how}${lastLine && `: ${lastLine}`}`, {
+      ...run,
+      exitCode: exit.exitCode,
+    });
   }
 
   #read(tool: "ffmpeg" | "ffprobe", group: ProcessGroup, run: Run, options: RunOptions): void {
-    createInterface(group.stderr).on("line", (line) => {
+    readLines(group.stderr, (line) => {
       run.stderr += `${line}\n`;
       // Cutting copies the text, and a meter logs 40 lines for each second of sound.
       if (run.stderr.length > 4 * stderrTailChars) run.stderr = run.stderr.slice(-stderrTailChars);
@@ -191,12 +200,16 @@ export class Runner implements Tools {
     const onReport = (progress: ProgressReport) => {
       const { seconds, frames, bytes } = run.progress;
       if (progress.seconds === seconds && progress.frames === frames && progress.bytes === bytes) return;
-      if (run.progress === noProgress) this.#announceThreads();
+      if (run.progress === noProgress) void this.#announceThreads();
       run.progress = progress;
       this.#watchdog.noteProgress(progress.bytes);
       options.onProgress?.(progress);
     };
-    createInterface(group.stdout).on("line", progressReader(onReport));
+    readLines(group.stdout, progressReader(onReport));
+    const onLog = options.foreign?.onLog;
+    if (!onLog) return;
+    group.stderr.on("data", (text: string) => onLog({ stream: "stderr", text }));
+    group.stdout.on("data", (text: string) => onLog({ stream: "progress", text }));
   }
 
   #measureCpu(): number | undefined {
@@ -204,18 +217,20 @@ export class Runner implements Tools {
     return running === undefined ? this.#cpuSeconds : running + (this.#cpuSeconds ?? 0);
   }
 
-  #announceThreads(): void {
-    if (this.pid !== undefined) this.#options.onThreads?.(this.pid);
+  async #announceThreads(): Promise<void> {
+    if (this.pid !== undefined) await this.#options.onThreads?.(this.pid);
   }
 
-  /** Returns the function that stops it. */
-  #startClock(onBreach: (breach: FleetError) => void): () => void {
+  /** Returns the function that stops it. With `countsWork`, a tool that uses the CPU counts as making progress. */
+  #startClock(countsWork: boolean, onBreach: (breach: FleetError) => void): () => void {
     let last = performance.now();
-    let read = this.relay?.progress;
+    // A foreign command may take in all its input before it writes, as one that makes a palette does.
+    const reached = () => (countsWork ? this.#measureCpu() : this.relay?.progress);
+    let read = reached();
     const advance = () => {
       // Opening or seeking in a remote file can take minutes, in which a tool reports nothing.
       const readBefore = read;
-      read = this.relay?.progress;
+      read = reached();
       if (read !== readBefore) this.#watchdog.noteReading();
       const now = performance.now();
       // A long gap means that this process was frozen or the machine slept, which is not the tool's fault.

@@ -1,4 +1,6 @@
+import type { LogChunk } from "@ffleet/job";
 import type { ProgressReport } from "./progress.ts";
+import type { Sandbox } from "./sandbox.ts";
 
 /** The ffmpeg and ffprobe of this host, and what they can do. */
 export interface Installation {
@@ -14,6 +16,15 @@ export interface Installation {
   encoders: ReadonlySet<string>;
   decoders: ReadonlySet<string>;
   filters: ReadonlySet<string>;
+  /** Set where it runs the commands that jobs bring. */
+  commands?: {
+    /** Absent where they are trusted. */
+    sandbox?: Sandbox;
+    /** Whether a process can be held to some cores, whatever its threads. */
+    canPin: boolean;
+    /** The most that one may write. */
+    maxBytes: number;
+  };
 }
 
 export interface RunOptions {
@@ -24,6 +35,14 @@ export interface RunOptions {
   signal?: AbortSignal;
   /** The bytes that the tool needs, where it runs outside an encode and that is more than a probe's usual. */
   memory?: number;
+  /** Set for a command that a job has brought. It runs in the host's sandbox, and logs what its arguments ask for. */
+  foreign?: {
+    /** The paths of the files in `cwd` that it may read, by name. */
+    files: Map<string, string>;
+    /** The name of the folder in `cwd` that it may write to. */
+    writable: string;
+    onLog?: (chunk: LogChunk) => void;
+  };
   onProgress?: (progress: ProgressReport) => void;
   /** Sees every line, whereas a `Run` keeps only the last ones. */
   onStderr?: (line: string) => void;

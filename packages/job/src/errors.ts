@@ -19,6 +19,8 @@ const finalCodes = [
   "INPUT_OVER_LIMIT",
   "NO_USABLE_STREAM",
   "OUTPUT_EXISTS",
+  "INVALID_COMMAND",
+  "UNDECLARED_FILE",
 ] as const;
 
 /** The codes that a dead letter can carry. */
@@ -58,7 +60,11 @@ export interface JobError {
   command?: string[];
   /** The end of what that command wrote to stderr. */
   stderr?: string;
+  /** That command's, if it ended by itself. */
+  exitCode?: number;
 }
+
+type FailedRun = Pick<JobError, "command" | "stderr" | "exitCode">;
 
 /** Every error that ffleet raises on purpose. Tell them apart by `code`. */
 export class FleetError extends Error implements JobError {
@@ -66,20 +72,24 @@ export class FleetError extends Error implements JobError {
   readonly code: ErrorCode;
   declare readonly command?: string[];
   declare readonly stderr?: string;
+  declare readonly exitCode?: number;
 
   constructor(
     code: ErrorCode,
     message: string,
-    { command, stderr, cause }: Pick<JobError, "command" | "stderr"> & ErrorOptions = {},
+    { command, stderr, exitCode, cause }: FailedRun & ErrorOptions = {},
   ) {
     super(message, cause === undefined ? undefined : { cause });
     this.code = code;
-    if (command) Object.assign(this, { command, stderr: stderr ?? "" });
+    if (command)
+      Object.assign(this, { command, stderr: stderr ?? "" }, exitCode !== undefined && { exitCode });
   }
 
   toJSON(): JobError {
-    const { code, message, command, stderr } = this;
-    return command ? { code, message, command, stderr } : { code, message };
+    const { code, message, command, stderr, exitCode } = this;
+    return command
+      ? { code, message, command, stderr, ...(exitCode !== undefined && { exitCode }) }
+      : { code, message };
   }
 }
 
@@ -88,8 +98,9 @@ export class Unsupported extends FleetError {
   /** As hosts advertise them, such as `decoder hevc`, `filter zscale` or `encoder libx264`. */
   readonly features: string[];
 
-  constructor(message: string, features: string[], run?: Pick<JobError, "command" | "stderr">) {
-    super("UNSUPPORTED", message, run);
+  /** `code` is what the job fails with if no host has them. */
+  constructor(message: string, features: string[], run?: FailedRun, code: FailureCode = "UNSUPPORTED") {
+    super(code, message, run);
     this.features = features;
   }
 }

@@ -78,6 +78,19 @@ export interface Usage {
   outputBytes: number;
 }
 
+/** A piece of what a job's own ffmpeg command has written. It may end in the middle of a line. */
+export interface LogChunk {
+  /** `progress` is the text of ffmpeg's `-progress`. */
+  stream: "stderr" | "progress";
+  text: string;
+}
+
+export interface LogPage {
+  chunks: LogChunk[];
+  /** Where the next page begins. */
+  cursor: string;
+}
+
 /** One of the `outputs` of a job. */
 export interface OutputSpec {
   preset: string;
@@ -94,6 +107,7 @@ export interface Job {
   tenant: string;
   preset: string;
   options: Record<string, unknown>;
+  /** Empty for a command that has none. */
   input: string;
   output: string;
   /** Where the request had them. `preset`, `options` and `output` are then those of the first. */

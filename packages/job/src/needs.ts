@@ -30,10 +30,10 @@ export function outputsOf({ preset, options, output, outputs, edit }: Spec): Nam
   }));
 }
 
-/** The input, then the locations in the options. */
+/** The input, if there is one, then the locations in the options. */
 export function locationsRead(spec: Spec): string[] {
   const named = outputsOf(spec).flatMap((output) => inputsOf(output));
-  return distinct([spec.input, ...named.map(({ location }) => location)]);
+  return distinct([spec.input, ...named.map(({ location }) => location)]).filter(Boolean);
 }
 
 export function locationsWritten(spec: Spec): string[] {

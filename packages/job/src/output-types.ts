@@ -4,7 +4,7 @@ import type { JobFields } from "./request.ts";
 
 // The types by which a request with `outputs` types its job's `results`.
 
-/** One of a job's outputs. A built-in preset types its options; an operator's preset takes none. */
+/** One of a job's outputs. A built-in preset types its options. */
 export type OutputRequest = {
   /** An absolute path, or `name://path` inside a named root. */
   output: string;
@@ -12,14 +12,14 @@ export type OutputRequest = {
   optional?: boolean;
 } & (
   | { [P in BuiltInPreset]: { preset: P; options?: PresetOptions<P> } }[BuiltInPreset]
-  | { preset: string; options?: Record<string, never> }
+  | { preset: string; options?: Record<string, unknown> }
 );
 
 export type OutputRequests = Record<string, OutputRequest>;
 
 /** A type that is inferred has no excess properties, so a mistyped option has to be ruled out by its name. */
 type NoOtherOptions<Output> = Output extends { preset: infer P extends BuiltInPreset; options: infer Given }
-  ? { options: Record<Exclude<keyof Given, keyof PresetOptions<P>>, never> }
+  ? { options: PresetOptions<P> & Record<Exclude<keyof Given, keyof PresetOptions<P>>, never> }
   : unknown;
 
 /** What a producer adds to have several outputs made of one input. */

@@ -3,6 +3,7 @@ import { FleetError } from "./errors.ts";
 import { location } from "./location.ts";
 import { locationsRead, outputsOf } from "./needs.ts";
 import type { OperatorPreset } from "./presets/operator.ts";
+import { placeholdersIn } from "./presets/placeholders.ts";
 import { type Recipe, resolveRecipe } from "./presets/recipe.ts";
 import { type JobSpec, jobSpec } from "./request.ts";
 import { takeSignatures } from "./signatures.ts";
@@ -35,6 +36,9 @@ export const outputsRequest = z.strictObject({
   }),
 });
 
+/** A command may make its own pictures or sound. */
+const withoutInput = z.strictObject({ ...jobSpec.shape, input: z.string().default("") });
+
 const holds = (outer: string, inner: string) => `${inner}/`.startsWith(`${outer.replace(/\/+$/, "")}/`);
 
 /** A folder is published whole, so nothing else of the job can be in it. */
@@ -60,7 +64,8 @@ function checkFields(request: unknown): JobSpec {
     !("outputs" in request) ||
     request.outputs === undefined
   ) {
-    return validate(jobSpec, request);
+    const { preset, input } = Object(request);
+    return validate(preset === "ffmpeg" && input === undefined ? withoutInput : jobSpec, request);
   }
   const both = ["preset", "output", "options"].find((field) => Reflect.get(request, field) !== undefined);
   if (both)
@@ -86,6 +91,8 @@ function checkFields(request: unknown): JobSpec {
  */
 export function toSpec(request: unknown): JobSpec {
   const spec = checkFields(takeSignatures(request).unsigned);
+  if (spec.input === "" && placeholdersIn([spec.options.args].flat().map(String)).includes("input"))
+    throw new FleetError("INVALID_JOB", "input: expected a location, as options.args has {input}");
   if (spec.once && spec.key === undefined)
     throw new FleetError("INVALID_JOB", "once: expected a key too, as once finds the earlier job by its key");
   return spec;

@@ -98,10 +98,11 @@ export interface JobFields {
   attempts?: number;
 }
 
-/** What a producer adds. A built-in preset types its options; an operator's preset takes none. */
-export type JobRequest<P extends string = BuiltInPreset> = JobFields & {
+/** What a producer adds. A built-in preset types its options. The `ffmpeg` preset may have no input. */
+export type JobRequest<P extends string = BuiltInPreset> = Omit<JobFields, "input"> & {
   output: string;
   preset: P;
-} & (P extends BuiltInPreset ? { preset: P; options?: PresetOptions<P> } : { options?: OptionsOfUnknown<P> });
-
-type OptionsOfUnknown<P> = string extends P ? Record<string, unknown> : Record<string, never>;
+} & (P extends BuiltInPreset
+    ? { preset: P; options?: PresetOptions<P> }
+    : { options?: Record<string, unknown> }) &
+  (P extends "ffmpeg" ? Partial<Pick<JobFields, "input">> : Pick<JobFields, "input">);

@@ -7,17 +7,16 @@ export * from "./command/audio.ts";
 export { clipsCommand } from "./command/clips.ts";
 export * from "./command/decode.ts";
 export { entersMidStream, runUpFor } from "./command/input.ts";
-export { operatorCommand } from "./command/operator.ts";
 export { greyFile, profileFile, thumbnailCommand } from "./command/thumbnail.ts";
 export { dubsCommand, hlsCommand, webCommand } from "./command/video.ts";
 export * from "./contents/index.ts";
 export * from "./episode/index.ts";
+export * from "./ffmpeg-command/index.ts";
 export { codecString } from "./hls/codecs.ts";
 export { masterPlaylist, secondsOf, type Written } from "./hls/master.ts";
 export { hlsFolder, type Listed, masterName, renditionNames } from "./hls/names.ts";
 export { planHls } from "./hls/plan-hls.ts";
 export { independentTag, mediaPlaylist, parsePlaylist, sharedTarget } from "./hls/playlist.ts";
-export * from "./operator/index.ts";
 export { oversizedFrame, probedPixels, probingMemory } from "./picture/memory.ts";
 export { stripPicture } from "./picture/strip.ts";
 export { checkAbilities } from "./plan/abilities.ts";
@@ -52,7 +51,6 @@ export {
   matchesStatedLengths,
   withoutEmptyTracks,
 } from "./verify/lengths.ts";
-export { checkOperatorLengths, isFullLength } from "./verify/operator.ts";
 export { checkStreams } from "./verify/streams.ts";
 export { planWeb, type WebFiles } from "./video/plan-web.ts";
 export { chooseRung, joinedPictureName, unusablePicture } from "./video/stream-picture.ts";

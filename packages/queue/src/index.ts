@@ -23,6 +23,7 @@ export type { JobQuery } from "./jobs/conditions.ts";
 export { deleteJob, purge, replay, requestCancel, setPriority } from "./jobs/control.ts";
 export { type Inspection, inspectJob } from "./jobs/inspect.ts";
 export { countDeadLetters, countJobs, listIds, newestDeadLetters } from "./jobs/list.ts";
+export { LogWriter, readLog } from "./jobs/log.ts";
 export { lookUpJobs, readJobs } from "./jobs/read.ts";
 export { forgetExpired } from "./jobs/retention.ts";
 export { readSignatures, renewSignatures } from "./jobs/signatures.ts";

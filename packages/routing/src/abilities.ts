@@ -1,4 +1,11 @@
-import { builtInPresets, newerFields, type OperatorPreset, type Priority, type Root } from "@ffleet/job";
+import {
+  builtInPresets,
+  newerFields,
+  type OperatorPreset,
+  operatorOptions,
+  type Priority,
+  type Root,
+} from "@ffleet/job";
 
 export interface HostRoot extends Root {
   /** Where `path` leads, if there is a link in it. */
@@ -46,16 +53,24 @@ interface Toolset {
   encoders: Iterable<string>;
   decoders: Iterable<string>;
   filters: Iterable<string>;
+  /** Set where it runs the commands that jobs bring. */
+  commands?: unknown;
 }
 
 export function featuresOf(ffmpeg: Toolset, presets: OperatorPreset[]): string[] {
   const named = (kind: string, names: Iterable<string>) => [...names].map((name) => `${kind} ${name}`);
+  const builtIn = Object.keys(builtInPresets).filter((name) => name !== "ffmpeg" || ffmpeg.commands);
   const options = Object.entries(builtInPresets).flatMap(([preset, { options }]) =>
     Object.keys(options.shape).map((option) => `${preset}.${option}`),
   );
   return [
-    ...named("preset", [...Object.keys(builtInPresets), ...presets.map(({ name }) => name)]),
-    ...named("option", options),
+    ...named("preset", [...builtIn, ...presets.map(({ name }) => name)]),
+    ...named("option", [
+      ...options,
+      ...presets.flatMap((preset) =>
+        Object.keys(operatorOptions(preset).shape).map((name) => `${preset.name}.${name}`),
+      ),
+    ]),
     ...named("field", newerFields),
     deletesOutputs,
     ...named("encoder", ffmpeg.encoders),

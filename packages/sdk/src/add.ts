@@ -42,9 +42,9 @@ function* inBatches(items: CheckedRequest[]): Generator<CheckedRequest[]> {
   if (batch.length > 0) yield batch;
 }
 
-/** An operator's preset takes no options. */
+/** The defaults of an operator's preset are its workers' own. */
 function recipeJson(output: NamedOutput): unknown {
-  return isBuiltIn(output.preset) && JSON.parse(JSON.stringify(resolveRecipe(output)));
+  return JSON.parse(JSON.stringify(isBuiltIn(output.preset) ? resolveRecipe(output) : output.options));
 }
 
 function firstDifference(job: Job, spec: JobSpec): string | undefined {

@@ -1,4 +1,5 @@
 import {
+  advertised,
   assertInFolders,
   FleetError,
   type Job,
@@ -11,6 +12,7 @@ import {
 } from "@ffleet/job";
 import { publishedBy } from "./delete.ts";
 import type { Driver } from "./driver.ts";
+import { notFound } from "./watcher.ts";
 
 const forbidden = (why: string) => new FleetError("FORBIDDEN", why);
 
@@ -72,6 +74,11 @@ export function confined(
       if ((listing.tenant ?? tenant) === tenant) yield* driver.list({ ...listing, tenant }, after);
     },
 
+    async readLog(id, after) {
+      if ((await own([id])).length === 0) throw notFound(id);
+      return driver.readLog(id, after);
+    },
+
     countGroup: (group) => driver.countGroup(group, tenant),
     setPriority: async (ids, priority) => driver.setPriority(await own(ids), checkPriority(priority)),
     setFocus: async (id, seconds) => {
@@ -106,7 +113,7 @@ export function confined(
     },
 
     roots: async () => folders.map((path) => ({ path })),
-    presets: async (options) => (await driver.presets(options)).map((preset) => ({ ...preset, args: [] })),
+    presets: async (options) => (await driver.presets(options)).map(advertised),
     tenants: async () => [await driver.tenant(tenant)],
     tenant: async (name) => driver.tenant(checkTenant(name)),
     paused: () => driver.paused(),

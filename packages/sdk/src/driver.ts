@@ -3,6 +3,7 @@ import type {
   FleetError,
   Job,
   JobSpec,
+  LogPage,
   MediaInfo,
   OperatorPreset,
   Priority,
@@ -43,6 +44,8 @@ export interface Driver {
   lookUp(ids: string[]): Promise<{ jobs: Job[]; lost: string[] }>;
   /** Oldest first, a page at a time. A cursor continues the listing after its job. */
   list(listing: Listing, after?: string): AsyncIterable<{ id: string; cursor: string }[]>;
+  /** What is kept of a job's log after a cursor. */
+  readLog(id: string, after?: string): Promise<LogPage>;
   countGroup(group: string, tenant?: string): Promise<Record<State, number>>;
   setPriority(ids: string[], priority: Priority): Promise<void>;
   setFocus(id: string, seconds: number[]): Promise<void>;

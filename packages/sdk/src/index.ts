@@ -10,6 +10,7 @@ export type {
   JobError,
   JobRequest,
   KeptPart,
+  LogChunk,
   MediaInfo,
   OperatorPreset,
   OutputRequest,

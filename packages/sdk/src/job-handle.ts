@@ -2,6 +2,7 @@ import { FleetError, type Job, validate } from "@ffleet/job";
 import * as z from "zod";
 import { cancelJobs, checkPriority, promoteJobs } from "./control.ts";
 import { deleteJob } from "./delete.ts";
+import { followLog } from "./log.ts";
 import type { JobHandle } from "./types.ts";
 import { type Connection, notFound } from "./watcher.ts";
 
@@ -23,6 +24,7 @@ export function jobHandle(connection: Connection, id: string): JobHandle {
     cancel: async () => only(await cancelJobs(connection, [id])),
     delete: (options) => deleteJob(connection, id, options),
     updates: (options) => connection.watcher.watch([id], options),
+    log: (options) => followLog(connection, id, options),
     async wait(options) {
       for await (const job of connection.watcher.watch([id], options)) {
         if (job.result) return { ...job, result: job.result };

@@ -20,6 +20,7 @@ export function redisDriver(settings: Settings): Driver {
     read: (ids) => queue.readJobs(store(), ids),
     lookUp: (ids) => queue.lookUpJobs(store(), ids),
     list: (listing, after) => queue.listIds(store(), listing, after),
+    readLog: (id, after) => queue.readLog(store(), id, after),
     countGroup: (group, tenant) => queue.countJobs(store(), { group, tenant }),
     setPriority: (ids, priority) => queue.setPriority(store(), ids, priority),
     setFocus: (id, seconds) => queue.setFocus(store(), id, seconds),

@@ -2,6 +2,7 @@ import type {
   FailureCode,
   FleetError,
   Job,
+  LogChunk,
   OutputRequests,
   Priority,
   Result,
@@ -49,6 +50,8 @@ export interface JobHandle<Succeeded = unknown> {
   delete(options?: DeleteOptions): Promise<DeletedJob>;
   /** The job as it is now, then at each change, until it has ended. */
   updates(options?: WaitOptions): AsyncIterable<Job>;
+  /** What the command of an `ffmpeg` job writes to stderr and to `-progress`, as it comes, until the job has ended. */
+  log(options?: WaitOptions): AsyncIterable<LogChunk>;
   /** Resolves when it succeeds. Rejects with its `FleetError` when it fails or is cancelled. */
   wait(options?: WaitOptions): Promise<Omit<Job, keyof Succeeded> & Succeeded & { result: Result }>;
 }

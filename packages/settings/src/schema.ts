@@ -2,7 +2,7 @@ import { positiveSeconds, seconds, size } from "@ffleet/job";
 import envPaths from "env-paths";
 import * as z from "zod";
 import { hours } from "./hours.ts";
-import { endpoint, httpUrl, path, program, redisUrl, roots, token, wholeNumber } from "./values.ts";
+import { endpoint, httpUrl, path, paths, program, redisUrl, roots, token, wholeNumber } from "./values.ts";
 
 /** Node fires a timer of over 24 days at once. */
 const timer = seconds.refine((value) => value <= 24 * 86_400, "expected at most 24d");
@@ -25,6 +25,9 @@ export const schema = z.object({
   FFLEET_S3_ENDPOINT: httpUrl.optional(),
   FFLEET_S3_PATH_STYLE: z.stringbool().optional(),
   FFLEET_PRESETS: path.optional(),
+  FFLEET_COMMANDS: z.enum(["off", "sandboxed", "trusted"]).default("off"),
+  FFLEET_COMMAND_OUTPUT: size.default(100 * 2 ** 30),
+  FFLEET_SANDBOX_PATHS: paths.default([]),
   FFLEET_WORKER_NAME: z.string().max(100).optional(),
   FFLEET_CORES: wholeNumber(1, 4096).optional(),
   FFLEET_CONCURRENCY: wholeNumber(1, 4096).optional(),

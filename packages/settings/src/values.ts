@@ -57,6 +57,8 @@ function splitList(value: unknown): unknown {
   return typeof value === "string" ? value.split(",").flatMap((item) => item.trim() || []) : value;
 }
 
+export const paths = z.preprocess(splitList, z.array(path));
+
 export const roots = z.preprocess(splitList, z.array(root)).refine((list) => {
   const names = list.flatMap(({ name }) => name ?? []);
   return new Set(names).size === names.length;

@@ -18,6 +18,7 @@ export {
 export { encode, encodeArguments, relabel, verify } from "./carry-out.ts";
 export { encodeClips, hasClips, prepareClip, verifyClip } from "./clips/clips.ts";
 export type { Encoded, EncodeOptions } from "./encode/pass.ts";
+export { tryCommand } from "./ffmpeg-command/run.ts";
 export {
   type Conversion,
   examine,

@@ -157,9 +157,11 @@ describe("threads", () => {
 
   test("an operator's own thread counts are overridden", () => {
     const args = ["-c:v", "libx265", "-threads", "64", "-x265-params", "pools=64:crf=20"];
-    const recipe = { preset: "operator", options: { name: "own", extension: "mkv", args, maxCores: 4 } };
+    const recipe = resolveRecipe({ preset: "own" }, [{ name: "own", extension: "mkv", args, maxCores: 4 }]);
     const made = makePlan({ source: plan("web").source, recipe }, host());
-    expect(command(made, 2)).toMatch(/-threads 2 -x265-params pools=64:crf=20:pools=2\S* output.mkv$/);
+    expect(command(made, 2)).toMatch(
+      /-threads 2 -x265-params pools=64:crf=20:pools=2\S* output\/output.mkv$/,
+    );
   });
 });
 

@@ -1,5 +1,5 @@
 import type { Tools } from "@ffleet/ffmpeg";
-import { builtInPresets, isBuiltIn, type Recipe } from "@ffleet/job";
+import { builtInPresets, type Recipe } from "@ffleet/job";
 import {
   type Abilities,
   checkAbilities,
@@ -43,13 +43,15 @@ export function makePlan({ source, recipe, files }: Known, abilities: Abilities)
     ledger: new Ledger(source.facts),
   };
   const plan = preset.plan(context, recipe.options, files);
-  checkAbilities(plan, abilities, isBuiltIn(recipe.preset) ? builtInPresets[recipe.preset].filters : []);
+  checkAbilities(plan, abilities, builtInPresets[recipe.preset].filters);
   return withTimeline({ ...plan, cost: withCoverArt(plan.cost, source.facts) });
 }
 
 /** Learns all that these recipes need to know of an input, reading it once for them all. Nothing is written. */
 export async function examine(tools: Tools, path: string, recipes: Recipe[]): Promise<Source> {
-  let facts = await probe(tools, path);
+  const [only] = recipes.length === 1 ? recipes : [];
+  let facts = await ((only && presetNamed(only.preset).probe?.(tools, path, only.options)) ??
+    probe(tools, path));
   const { edit } = recipes.find((recipe) => recipe.edit) ?? {};
   if (edit) return { path, facts: await sampleEdit(tools, { path, facts }, edit, recipes) };
   for (const { preset, options } of recipes) {

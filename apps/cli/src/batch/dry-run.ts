@@ -1,4 +1,4 @@
-import { FleetError, outputsOf, takeSignatures, toSpec } from "@ffleet/job";
+import { FleetError, type OperatorPreset, outputsOf, takeSignatures, toSpec } from "@ffleet/job";
 import type { Settings } from "@ffleet/settings";
 import type { Outcome } from "@ffleet/worker";
 import { exitCodes } from "../exit.ts";
@@ -17,15 +17,33 @@ function linesOf(heading: string, run: Outcome): string[] {
   return [`${heading} (${run.action ?? "left out"})`, ...lines.filter(Boolean).map((line) => `  ${line}`)];
 }
 
-/** Prints what this machine would do with each job. Returns the exit code. */
+/** Only the workers that have a preset know its arguments, and so whether an output that is there is up to date. */
+function asWorkersOwn(preset: string, run: Outcome): Outcome {
+  if ("error" in run && run.error.code !== "OUTPUT_EXISTS") return run;
+  const plan = [
+    `made by the arguments of the preset ${preset}, which only its workers know, unless it is up to date`,
+  ];
+  return { action: "transcode", plan, warnings: [], removes: [] };
+}
+
+/** Prints what this machine would do with each job, where it also knows the fleet's `presets`. Returns the exit code. */
 export async function printDryRun(
   requests: BatchRequest[],
   settings: Settings,
   output: Output,
+  presets: OperatorPreset[] = [],
 ): Promise<number> {
   const { dryRun, inspectHost } = await import("@ffleet/worker");
   const roots = rootsFor(locationsOf(requests), settings.FFLEET_ROOTS);
-  const host = await inspectHost({ ...settings, FFLEET_ROOTS: roots, FFLEET_CGROUP: undefined });
+  const own = await inspectHost({ ...settings, FFLEET_ROOTS: roots, FFLEET_CGROUP: undefined });
+  const others = presets.filter(({ name }) => !own.presets.some((preset) => preset.name === name));
+  // No command is run, so this machine need not be one that runs them.
+  const commands = { canPin: own.affinity !== undefined, maxBytes: 0 };
+  const host = {
+    ...own,
+    installation: { ...own.installation, commands },
+    presets: [...own.presets, ...others],
+  };
   let exitCode: number = exitCodes.done;
   for (const { unsigned: request, signatures } of requests.map((signed) => takeSignatures(signed))) {
     const { input } = request;
@@ -33,7 +51,11 @@ export async function printDryRun(
       const spec = toSpec(request);
       const outcomes = await dryRun(host, spec, signatures);
       const runs = outputsOf(spec).flatMap(({ name, ...wish }) => {
-        const run = outcomes.get(name);
+        const found = outcomes.get(name);
+        const run =
+          found && others.some((other) => other.name === wish.preset)
+            ? asWorkersOwn(wish.preset, found)
+            : found;
         return run
           ? { name, record: { ...wish, ...run }, lines: linesOf(`${input} -> ${wish.output}`, run) }
           : [];

@@ -1,9 +1,9 @@
 import {
   builtInPresets,
   extensionFor,
-  isBuiltIn,
   mapInputs,
   type OperatorPreset,
+  optionsOf,
   resolveRecipe,
   unsign,
 } from "@ffleet/job";
@@ -27,12 +27,10 @@ export interface OutputFlags {
   optional?: string[];
 }
 
-function hasOption(preset: string, set: string): boolean {
-  return isBuiltIn(preset) && Object.hasOwn(builtInPresets[preset].options.shape, set.replace(/[.=].*/s, ""));
-}
-
 /** The `--set` flags for one preset: the plain ones whose option it has, then those aimed at it, which win. */
-function setsFor(preset: string, presets: string[], sets: string[]): string[] {
+function setsFor(preset: string, presets: string[], sets: string[], added: OperatorPreset[]): string[] {
+  const hasOption = (preset: string, set: string) =>
+    Object.hasOwn(optionsOf(preset, added).shape, set.replace(/[.=].*/s, ""));
   const aimOf = (set: string) => presets.find((name) => set.startsWith(`${name}.`));
   // One that no preset has goes to the first, whose error then names it.
   const isWanted = (set: string) =>
@@ -59,7 +57,7 @@ export function wishesOf(
   if (stray) throw usageError(`--optional: expected one of ${presets.join(", ")}, got ${stray}`);
 
   const wishes = presets.map((preset) => {
-    const given = { preset, options: parseSets(preset, setsFor(preset, presets, set)) };
+    const given = { preset, options: parseSets(preset, setsFor(preset, presets, set, added), added) };
     const chosen = mapInputs(given, ({ location }) => toLocation(location));
     return {
       ...chosen,

@@ -1,5 +1,4 @@
-import { builtInPresets, isBuiltIn } from "@ffleet/job";
-import type * as z from "zod";
+import { type OperatorPreset, optionsOf } from "@ffleet/job";
 import { usageError } from "../exit.ts";
 
 function fromJson(text: string): unknown {
@@ -32,9 +31,7 @@ function withValue(container: unknown, [step, ...rest]: string[], value: unknown
 }
 
 /** Whether a preset takes this value at this path, whatever is still missing beside it. */
-function fits(preset: string, path: string[], value: unknown): boolean {
-  if (!isBuiltIn(preset)) return false;
-  const shape: Record<string, z.ZodType> = builtInPresets[preset].options.shape;
+function fits({ shape }: ReturnType<typeof optionsOf>, path: string[], value: unknown): boolean {
   const [option = "", ...inner] = path;
   if (!Object.hasOwn(shape, option)) return false;
   const issues = shape[option]?.safeParse(withValue(undefined, inner, value)).error?.issues ?? [];
@@ -42,7 +39,12 @@ function fits(preset: string, path: string[], value: unknown): boolean {
 }
 
 /** Turns `--set name=value` flags into a preset's options. The preset decides whether `1984` is a title or a number. */
-export function parseSets(preset: string, sets: string[]): Record<string, unknown> {
+export function parseSets(
+  preset: string,
+  sets: string[],
+  added: OperatorPreset[] = [],
+): Record<string, unknown> {
+  const schema = optionsOf(preset, added);
   return sets.reduce<Record<string, unknown>>((options, set) => {
     const [, name, text] = /^([^=]+)=(.*)$/s.exec(set) ?? [];
     if (name === undefined || text === undefined)
@@ -51,7 +53,7 @@ export function parseSets(preset: string, sets: string[]): Record<string, unknow
     const [option = "", ...inner] = path;
     const candidates = readings(text);
     // If none fits, a number is still taken as one, so that the error speaks of its range.
-    const value = candidates.find((candidate) => fits(preset, path, candidate)) ?? candidates[1] ?? text;
+    const value = candidates.find((candidate) => fits(schema, path, candidate)) ?? candidates[1] ?? text;
     return { ...options, [option]: withValue(options[option], inner, value) };
   }, {});
 }

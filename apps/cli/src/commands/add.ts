@@ -29,11 +29,12 @@ type Flags = BatchFlags & PaceFlags & { wait?: boolean; watch?: boolean };
 async function add(invocation: Invocation<Flags>): Promise<number> {
   const { args, flags, settings, output, fleet } = invocation;
   let presets = readOperatorPresets(settings);
-  if (flags.dryRun) {
-    return printDryRun(await toRequests(args, flags, { settings, presets }), settings, output);
-  }
-  if (!flags.preset.every(isBuiltIn))
+  const isKnown = (name: string) =>
+    isBuiltIn(name) || (flags.dryRun && presets.some((own) => own.name === name));
+  if (!flags.preset.every(isKnown))
     presets = await fleet.operatorPresets({ away: true }).catch(unlessMistyped(flags, presets));
+  if (flags.dryRun)
+    return printDryRun(await toRequests(args, flags, { settings, presets }), settings, output, presets);
   checkFlags(flags, presets);
 
   // A tenant's token does not show the workers, and the server checks its locations.

@@ -1,4 +1,11 @@
-import { builtInPresets, extensionFor, isUnreachable, type OperatorPreset, resolveRecipe } from "@ffleet/job";
+import {
+  builtInPresets,
+  extensionFor,
+  isUnreachable,
+  type OperatorPreset,
+  optionsOf,
+  resolveRecipe,
+} from "@ffleet/job";
 import { readOperatorPresets } from "@ffleet/settings";
 import type { Command } from "commander";
 import * as z from "zod";
@@ -9,10 +16,14 @@ import { table } from "../terminal/text.ts";
 type Schema = z.core.JSONSchema.BaseSchema;
 
 function optionRow([name, schema]: [string, Schema | boolean]): string[] {
-  const { description, default: fallback } = typeof schema === "object" ? schema : ({} as Schema);
+  const {
+    description,
+    default: fallback,
+    type: schemaType,
+  } = typeof schema === "object" ? schema : ({} as Schema);
   return [
     `  ${name}`,
-    `${description ?? ""}${fallback === undefined ? "" : ` (default: ${[fallback].flat().map(String).join(",")})`}`,
+    `${description ?? ""}${fallback === undefined || schemaType === "object" ? "" : ` (default: ${[fallback].flat().map(String).join(",")})`}`,
   ];
 }
 
@@ -32,18 +43,26 @@ export function addPresetsCommand(program: Command): void {
     withFleetFlags(program.command("presets").description("list the presets and their options")),
     async (invocation) => {
       const added = await operatorPresets(invocation);
-      for (const [name, preset] of Object.entries(builtInPresets)) {
-        const options = z.toJSONSchema(preset.options, { io: "input" }).properties ?? {};
-        const { description } = preset;
-        const extension = extensionFor(resolveRecipe({ preset: name }));
-        const lines = [`${name}: ${description}`, ...table(Object.entries(options).map(optionRow)), ""];
-        invocation.output.print({ name, description, extension, options }, lines);
-      }
-      for (const { name, description, extension, maxCores } of added) {
-        invocation.output.print(
-          { name, description, extension, maxCores, options: {} },
-          `${name}: ${description} (.${extension})`,
-        );
+      const builtIn = Object.entries(builtInPresets).map(([name, { description }]) => {
+        // A command's own arguments say what it makes.
+        const extension = name === "ffmpeg" ? undefined : extensionFor(resolveRecipe({ preset: name }));
+        return { name, description, extension };
+      });
+      const own = added.map(({ name, description, extension, maxCores }) => ({
+        name,
+        description,
+        extension,
+        maxCores,
+      }));
+      for (const preset of [...builtIn, ...own]) {
+        const { name, description, extension } = preset;
+        const options = z.toJSONSchema(optionsOf(name, added), { io: "input" }).properties ?? {};
+        const heading = `${name}: ${description}${"maxCores" in preset && extension ? ` (.${extension})` : ""}`;
+        invocation.output.print({ ...preset, options }, [
+          heading,
+          ...table(Object.entries(options).map(optionRow)),
+          "",
+        ]);
       }
     },
   );

@@ -1,4 +1,4 @@
-import { findInstallation, type Installation } from "@ffleet/ffmpeg";
+import { findInstallation, type Installation, proveSandbox } from "@ffleet/ffmpeg";
 import {
   builtInPresets,
   messageOf,
@@ -28,10 +28,13 @@ function builtInNeeds(preset: string, definition: PresetDefinition): Need[] {
   const usual = encodersWith({});
   const choices = Object.entries(z.toJSONSchema(options, { io: "input" }).properties ?? {}).flatMap(
     ([name, schema]) =>
-      ((typeof schema === "object" && schema.enum) || []).map((value) => ({
-        encoders: encodersWith({ [name]: value }).filter((encoder) => !usual.includes(encoder)),
-        when: `${name} ${value}`,
-      })),
+      ((typeof schema === "object" && schema.enum) || [])
+        // Some can be set only beside another option.
+        .filter((value) => options.safeParse({ [name]: value }).success)
+        .map((value) => ({
+          encoders: encodersWith({ [name]: value }).filter((encoder) => !usual.includes(encoder)),
+          when: `${name} ${value}`,
+        })),
   );
   return [
     { encoders: usual, filters },
@@ -41,8 +44,11 @@ function builtInNeeds(preset: string, definition: PresetDefinition): Need[] {
 }
 
 function operatorNeeds({ args }: OperatorPreset): Need[] {
-  const named = args.filter((_, index) => /^-(c|codec|[avs]codec)(:|$)/.test(args[index - 1] ?? ""));
-  return [{ encoders: named.filter((name) => name !== "copy") }];
+  // Before an input, the same flags name decoders.
+  const named = args.filter(
+    (_, n) => n > args.lastIndexOf("-i") && /^-(c|codec|[avs]codec)(:|$)/.test(args[n - 1] ?? ""),
+  );
+  return [{ encoders: named.filter((name) => !/^copy$|\{/.test(name)) }];
 }
 
 function checkPreset(name: string, list: Need[], installation: Installation): Finding {
@@ -60,6 +66,31 @@ function checkPreset(name: string, list: Need[], installation: Installation): Fi
   return level(`preset ${name}`, `ffmpeg lacks ${unmet.map(({ text }) => text).join(", ")}`, fix);
 }
 
+function sandboxFix(problem: string): string {
+  if (process.platform !== "linux")
+    return "the sandbox needs Linux. Run the worker in a Linux container, or set FFLEET_COMMANDS=trusted if every producer may act as this user";
+  if (problem.includes("not on PATH")) return "install it: `sudo apt-get install bubblewrap`";
+  if (/execvp|shared librar|not found|source path/.test(problem))
+    return "list the folders that this ffmpeg needs in order to start, and none that is missing, in FFLEET_SANDBOX_PATHS";
+  return "let this user create user namespaces. docs/deployment.md says how for Docker, systemd and Ubuntu";
+}
+
+async function checkCommands(settings: Settings, installation: Installation): Promise<Finding> {
+  const check = "preset ffmpeg";
+  if (settings.FFLEET_COMMANDS === "off") return ok(check, "not offered here, as FFLEET_COMMANDS is off");
+  if (settings.FFLEET_COMMANDS === "trusted")
+    return ok(check, "commands are trusted: they can read and write whatever this user can");
+  return proveSandbox(installation, settings.FFLEET_SANDBOX_PATHS).then(
+    () => ok(check, "commands run in a sandbox"),
+    (cause: unknown) =>
+      error(
+        check,
+        `not offered, because the sandbox does not work: ${messageOf(cause)}`,
+        sandboxFix(messageOf(cause)),
+      ),
+  );
+}
+
 export async function checkFfmpeg(settings: Settings, added: OperatorPreset[]): Promise<Finding[]> {
   try {
     const installation = await findInstallation({
@@ -68,9 +99,10 @@ export async function checkFfmpeg(settings: Settings, added: OperatorPreset[]): 
     });
     return [
       ok("ffmpeg", `${installation.version} at ${installation.ffmpeg}`),
-      ...Object.entries<PresetDefinition>(builtInPresets).map(([name, preset]) =>
-        checkPreset(name, builtInNeeds(name, preset), installation),
+      ...Object.entries<PresetDefinition>(builtInPresets).flatMap(([name, preset]) =>
+        name === "ffmpeg" ? [] : checkPreset(name, builtInNeeds(name, preset), installation),
       ),
+      await checkCommands(settings, installation),
       ...added.map((preset) => checkPreset(preset.name, operatorNeeds(preset), installation)),
     ];
   } catch (cause) {

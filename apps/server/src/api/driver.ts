@@ -78,6 +78,29 @@ export function addDriverRoutes(app: App): void {
     }),
     async ({ body, driver }) => ({ ids: await driver.purge(body.ids) }),
   );
+  app.get(
+    "/v1/jobs/:id/log",
+    described(
+      "getJobLog",
+      "What the command of an ffmpeg job has logged, after an earlier answer's cursor.",
+      {
+        params: byId,
+        querystring: z.object({
+          after: z
+            .string()
+            .regex(/^\d{1,15}(-\d{1,15})?$/, "expected a cursor")
+            .optional(),
+        }),
+        response: answers(
+          z.object({
+            chunks: z.array(z.object({ stream: z.enum(["stderr", "progress"]), text: z.string() })),
+            cursor: z.string(),
+          }),
+        ),
+      },
+    ),
+    ({ params, query, driver }) => driver.readLog(params.id, query.after),
+  );
   app.post(
     "/v1/jobs/:id/focus",
     described("focusJob", "Tell a seekable job the seconds that viewers are at.", {

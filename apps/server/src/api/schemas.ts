@@ -23,6 +23,7 @@ const jobError = z
     message: z.string(),
     command: z.array(z.string()).optional(),
     stderr: z.string().optional(),
+    exitCode: z.int().optional(),
   })
   .meta({ id: "Error" }) as z.ZodType<JobError>;
 
@@ -160,10 +161,15 @@ function byPreset(shape: z.ZodRawShape) {
   return [
     ...Object.entries(builtInPresets).map(([name, { options, description }]) =>
       z
-        .strictObject({ ...shape, preset: z.literal(name), options: options.optional() })
+        .strictObject({
+          ...shape,
+          ...(name === "ffmpeg" && "input" in shape && { input: jobSpec.shape.input.optional() }),
+          preset: z.literal(name),
+          options: options.optional(),
+        })
         .meta({ title: name, description }),
     ),
-    z.strictObject({ ...shape, options: z.strictObject({}).optional() }).meta({ title: "operator" }),
+    z.strictObject({ ...shape, options: fields.optional() }).meta({ title: "operator" }),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { advertised } from "@ffleet/job";
 import { type KnownHosts, knownHosts, type Lease, type Store } from "@ffleet/queue";
 import {
   type Abilities,
@@ -49,9 +50,8 @@ export class Router {
   get abilities(): Abilities {
     const { installation, memoryLimit: memory } = this.#host;
     const { roots } = this.#health;
-    // A preset's arguments stay on its host.
-    const presets = this.#trials.proved.map((preset) => ({ ...preset, args: [] }));
-    const key = JSON.stringify([roots, presets]);
+    const presets = this.#trials.proved.map(advertised);
+    const key = JSON.stringify([roots, presets, installation.commands !== undefined]);
     if (this.#latest?.key !== key) {
       this.#latest = {
         key,

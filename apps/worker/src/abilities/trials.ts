@@ -1,8 +1,9 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Runner } from "@ffleet/ffmpeg";
-import { FleetError, messageOf, type OperatorPreset } from "@ffleet/job";
+import { proveSandbox, Runner } from "@ffleet/ffmpeg";
+import { FleetError, messageOf, type OperatorPreset, operatorCommand } from "@ffleet/job";
+import { tryCommand } from "@ffleet/transcode";
 import pMap from "p-map";
 import type { Host } from "../host.ts";
 
@@ -17,28 +18,50 @@ const sample =
 const wantsOtherInput =
   /matches no streams|does not contain any stream|too big or non positive size|codec not currently supported in container/i;
 
+/** A value for each option that a job must set. */
+function sampleOptions({ options = {} }: OperatorPreset) {
+  const values = Object.entries(options).map(([name, { type, choices, min, max, default: usual }]) => {
+    const sample = {
+      string: choices?.[0] ?? "text",
+      boolean: true,
+      number: min ?? max ?? 1,
+      integer: min ?? max ?? 1,
+    };
+    return [name, usual ?? sample[type]];
+  });
+  return Object.fromEntries(values);
+}
+
 /** Why an operator's preset does not work on this host, if it does not. Only an encode can tell. */
-async function tryPreset({ installation, confinement }: Host, { args, extension }: OperatorPreset) {
+async function tryPreset({ installation, confinement, storage }: Host, preset: OperatorPreset) {
+  // There is no sample for a file that a job chooses.
+  if (Object.values(preset.files ?? {}).includes(null)) return undefined;
   const tools = new Runner(installation, {
     ...confinement,
     limits: { timeout: trialSeconds, noProgressTimeout: Infinity },
   });
+  const command = operatorCommand(preset, sampleOptions(preset));
   const folder = await mkdtemp(join(tmpdir(), "ffleet-trial-"));
   try {
-    const output = [...args, "-threads", "1", `trial.${extension}`];
-    await tools.ffmpeg(["-v", "error", "-f", "lavfi", "-i", sample, ...output], { cwd: folder });
+    for (const [name, location] of Object.entries(command.files)) {
+      const signal = AbortSignal.timeout(trialSeconds * 1000);
+      const { path, url } = await storage.of(location).openSource(location, { signal });
+      if (url) return undefined;
+      command.files[name] = path;
+    }
+    await tryCommand(tools, command, { opening: ["-f", "lavfi", "-i", sample], folder });
     return undefined;
   } catch (error) {
     const stderr = error instanceof FleetError && error.code === "FFMPEG_FAILED" ? error.stderr : undefined;
     if (stderr && wantsOtherInput.test(stderr)) return undefined;
     // ffmpeg's first complaint is the cause, and its last only says that it gives up.
-    return stderr?.split("\n")[0]?.replace(/ @ 0x\w+/g, "") || messageOf(error);
+    return stderr?.split("\n")[0]?.replace(/ @ 0x\w+|\[(error|fatal)\] /g, "") || messageOf(error);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
 }
 
-/** Which of the operator's presets have worked on this host. One that has stays proved: a bad input must not undo it. */
+/** Which of the presets that need a trial have worked on this host. One that has stays proved: a bad input must not undo it. */
 export class Trials {
   /** Why each of the others failed, by name. */
   readonly failures = new Map<string, string>();
@@ -64,6 +87,25 @@ export class Trials {
       this.failures.delete(preset.name);
       this.#proved.add(preset);
     };
+    await this.#offerCommands();
     await pMap(open, tryOne, { concurrency });
+  }
+
+  /** A sandbox that does not work leaves the host without the `ffmpeg` preset. It never falls back to trust. */
+  async #offerCommands(): Promise<void> {
+    const { installation, settings, affinity } = this.#host;
+    if (settings.FFLEET_COMMANDS === "off" || installation.commands) return;
+    try {
+      const isTrusted = settings.FFLEET_COMMANDS === "trusted";
+      const sandbox = isTrusted ? undefined : await proveSandbox(installation, settings.FFLEET_SANDBOX_PATHS);
+      installation.commands = {
+        sandbox,
+        canPin: affinity !== undefined,
+        maxBytes: settings.FFLEET_COMMAND_OUTPUT,
+      };
+      this.failures.delete("ffmpeg");
+    } catch (error) {
+      this.failures.set("ffmpeg", `the sandbox does not work: ${messageOf(error)}`);
+    }
   }
 }

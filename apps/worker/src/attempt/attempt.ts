@@ -1,6 +1,6 @@
 import { loadavg } from "node:os";
 import { FleetError, hasCode, locationsRead, mayHaveChunks } from "@ffleet/job";
-import { type Lease, LeaseLost, readSignatures } from "@ffleet/queue";
+import { type Lease, LeaseLost, LogWriter, readSignatures } from "@ffleet/queue";
 import type { Demand } from "@ffleet/scheduler";
 import type { Signature, Source } from "@ffleet/storage";
 import type { Cost, EncodeOptions } from "@ffleet/transcode";
@@ -120,6 +120,7 @@ export class Attempt<Held extends Lease = Lease> {
       this.#threads = Math.max(this.#threads, threads);
       const before = slot.tools.runningSeconds;
       lease.report({}, `${step.what}, with ${threads} thread(s)`);
+      const log = new LogWriter(this.context.store, lease.id);
       return run({
         folder: await workspace.open(),
         threads,
@@ -135,7 +136,8 @@ export class Attempt<Held extends Lease = Lease> {
           });
         },
         onPreview: (path) => workspace.show(path),
-      });
+        onLog: (chunk) => log.add(chunk),
+      }).finally(() => log.flush());
     });
   }
 

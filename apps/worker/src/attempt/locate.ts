@@ -5,6 +5,7 @@ import {
   indexFor,
   inputsOf,
   type JobSpec,
+  locationsRead,
   mapInputs,
   messageOf,
   type NamedOutput,
@@ -42,6 +43,15 @@ interface Request {
   results?: Record<string, Result>;
 }
 
+/** Stands for the input of a command that has none. */
+const noInput: Source = {
+  location: "",
+  path: "",
+  identity: { name: "", bytes: 0 },
+  isUnchanged: async () => true,
+  digest: async () => undefined,
+};
+
 /** The producer accepted the job, so what is refused here is something that this host lacks. */
 function recipeHere(output: NamedOutput, presets: OperatorPreset[]): Recipe {
   try {
@@ -61,7 +71,9 @@ export async function locate(
   const storage = whole.within(spec.folders);
   const opened = new Map<string, Source>();
   async function open(location: string, isFolder = false): Promise<Source> {
-    const backend = storage.of(location);
+    if (location === "") return noInput;
+    // The files of an operator's own choosing are not held to a token's folders.
+    const backend = (locationsRead(spec).includes(location) ? storage : whole).of(location);
     const source =
       opened.get(location) ??
       (await (isFolder

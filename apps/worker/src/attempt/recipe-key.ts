@@ -35,8 +35,10 @@ function hashOptions(preset: string, options: object, files: string[]): string {
  * of the further inputs among them.
  */
 export function recipeKey(recipe: Recipe, given: Options, files: string[]): RecipeKey {
-  if (recipe.preset === "operator") {
-    const terms = [recipe.preset, recipe.options.extension, recipe.options.args];
+  if (recipe.preset === "ffmpeg" && recipe.options.operator) {
+    const { ownArgs, values } = recipe.options.operator;
+    const more = [...sortedEntries(values), ...Object.keys(recipe.options.files)];
+    const terms = ["operator", recipe.options.extension, ownArgs, ...more];
     const hash = sha256(JSON.stringify(terms)).slice(0, 32);
     return { asked: hash, resolved: hash, terms, legacyTerms: terms };
   }

@@ -71,6 +71,7 @@ export class Slot extends EventEmitter<SlotEvents> {
   readonly #stopped = new AbortController();
   #isWaiting = false;
   #isOpening: boolean;
+  #isPinned = false;
   #cores = 0;
   #memory = 0;
   #demand: Demand | undefined;
@@ -100,7 +101,7 @@ export class Slot extends EventEmitter<SlotEvents> {
       relay: this.reader,
       onHeldBack: () => this.wake(),
       isWaiting: () => this.isUnderWay,
-      onThreads: () => void this.#pin(),
+      onThreads: () => this.#pin(),
       reserve: (base, run) =>
         this.#threads === undefined
           ? this.withGrant({ maxCores: 1, memory: { base, perThread: 0 } }, run)
@@ -168,12 +169,16 @@ export class Slot extends EventEmitter<SlotEvents> {
   }
 
   /** Waits for the cores and memory of an encode, runs it with its thread count, and gives them back. */
-  async withGrant<T>(demand: Demand, encode: (threads: number) => Promise<T>): Promise<T> {
+  async withGrant<T>(
+    demand: Demand & { isPinned?: boolean },
+    encode: (threads: number) => Promise<T>,
+  ): Promise<T> {
     const { budget, memoryLimit } = this.#host;
     const memory = coarse(memoryFor(demand, budget.threads ?? 1));
     if (memory > memoryLimit) throw new OverMemory(memory, memoryLimit);
     // Borrowed cores would take its tenant over its limit.
     this.#demand = this.leases[0].isCapped ? { ...demand, maxCores: 1 } : demand;
+    this.#isPinned = demand.isPinned ?? false;
     this.#isWaiting = this.#isOpening = false;
     this.emit("change");
     try {
@@ -266,7 +271,8 @@ export class Slot extends EventEmitter<SlotEvents> {
     this.#pinning = this.#pinning.then(() => {
       const { pid } = this.tools;
       const isEncoding = this.#cores > 0 && this.#threads !== undefined;
-      const isNarrowed = isEncoding && (this.#host.pinsAlways || this.#cores < (this.#threads ?? 0));
+      const isNarrowed =
+        isEncoding && (this.#isPinned || this.#host.pinsAlways || this.#cores < (this.#threads ?? 0));
       if (!isNarrowed) return this.#host.affinity?.release(this, pid);
       return pid === undefined ? undefined : this.#host.affinity?.narrow(this, pid, this.#cores);
     });

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { audio } from "./audio.ts";
+import { ffmpeg } from "./ffmpeg.ts";
 import { hls } from "./hls.ts";
 import { podcast } from "./podcast.ts";
 import { storyboard } from "./storyboard.ts";
@@ -7,7 +8,7 @@ import { thumbnail } from "./thumbnail.ts";
 import { waveform } from "./waveform.ts";
 import { web } from "./web.ts";
 
-export const builtInPresets = { audio, podcast, web, hls, thumbnail, storyboard, waveform };
+export const builtInPresets = { audio, podcast, web, hls, thumbnail, storyboard, waveform, ffmpeg };
 
 export type BuiltInPreset = keyof typeof builtInPresets;
 

@@ -32,7 +32,8 @@ function walk(value: unknown, pattern: string[], at: string[], isFolder: boolean
 
 /** The same preset, options and edit, resolved or not, with something else in place of each location that they read. */
 export function mapInputs<C extends Chosen = Recipe>(chosen: C, change: Change): C {
-  const inputs = isBuiltIn(chosen.preset) ? builtInPresets[chosen.preset].inputs : undefined;
+  // An operator's preset is a command, so its files are found without knowing it.
+  const { inputs } = builtInPresets[isBuiltIn(chosen.preset) ? chosen.preset : "ffmpeg"];
   const walkAll = (value: unknown, patterns: object, at: string[]) =>
     Object.entries(patterns).reduce(
       (changed, [pattern, kind]) => walk(changed, pattern.split("."), at, kind === "folder", change),

@@ -1,4 +1,3 @@
-import * as z from "zod";
 import type { JobEdit } from "../edit.ts";
 import { FleetError } from "../errors.ts";
 import { extensionOf } from "../location.ts";
@@ -6,13 +5,13 @@ import { unknownName, validate } from "../validate.ts";
 import { audioFormats } from "./audio.ts";
 import { type BuiltInPreset, builtInPresets, isBuiltIn, type ResolvedOptions } from "./built-in.ts";
 import type { OutputForm, PresetDefinition } from "./definition.ts";
-import type { OperatorPreset } from "./operator.ts";
+import type { Command } from "./ffmpeg.ts";
+import { type OperatorPreset, operatorCommand } from "./operator.ts";
 
 /** A preset with the defaults of its options filled in: all that decides how an input becomes an output. */
-export type Recipe = { edit?: JobEdit } & (
-  | { [P in BuiltInPreset]: { preset: P; options: ResolvedOptions<P> } }[BuiltInPreset]
-  | { preset: "operator"; options: OperatorPreset }
-);
+export type Recipe = { edit?: JobEdit } & {
+  [P in BuiltInPreset]: { preset: P; options: P extends "ffmpeg" ? Command : ResolvedOptions<P> };
+}[BuiltInPreset];
 
 interface RecipeRequest {
   preset: string;
@@ -36,7 +35,6 @@ const formatByExtension: Record<string, string | undefined> = {
 };
 
 function formOf(recipe: Recipe): OutputForm {
-  if (recipe.preset === "operator") return { extension: recipe.options.extension };
   const definition: PresetDefinition = builtInPresets[recipe.preset];
   return definition.makes(recipe.options);
 }
@@ -54,24 +52,31 @@ export function indexFor(recipe: Recipe): string | undefined {
 }
 
 function parseRecipe(
-  { preset, options = {} }: RecipeRequest,
+  { preset, options = {}, output = "" }: RecipeRequest,
   named: string | undefined,
   added: OperatorPreset[],
 ) {
   const at = ["options"];
+  const ending = /\.([a-z\d]{1,16})$/i.exec(output)?.[1];
   if (isBuiltIn(preset)) {
     const schema = builtInPresets[preset].options;
     const format = "format" in schema.shape && audioFormats.find((format) => format === named);
     const given = format && options.format === undefined ? { ...options, format } : options;
-    return { preset, options: validate(schema, given, { at }) } as Recipe;
+    return {
+      preset,
+      options: validate(
+        schema,
+        { ...(preset === "ffmpeg" && ending && { extension: ending }), ...given },
+        { at },
+      ),
+    } as Recipe;
   }
   const definition = added.find(({ name }) => name === preset);
   if (!definition) {
     const known = [...Object.keys(builtInPresets), ...added.map(({ name }) => name)];
     throw new FleetError("INVALID_JOB", unknownName("preset", preset, known));
   }
-  validate(z.strictObject({}), options, { at });
-  return { preset: "operator", options: definition } satisfies Recipe;
+  return { preset: "ffmpeg", options: operatorCommand(definition, options) } satisfies Recipe;
 }
 
 /** These take the picture as the input has it. */
@@ -100,7 +105,10 @@ export function resolveRecipe(request: RecipeRequest, operatorPresets: OperatorP
   const index = indexFor(recipe);
   const fits = index
     ? extension !== extensionOf(index)
-    : named === undefined || [extension, named].includes(made) || (made === "m4a" && named === "mp4");
+    : named === undefined ||
+      made === "" ||
+      [extension, named].includes(made) ||
+      (made === "m4a" && named === "mp4");
   if (fits) return recipe;
   const expected = index ? `a folder, which will hold ${index}` : `a .${made} file`;
   throw new FleetError("INVALID_JOB", `output: expected ${expected}, got a name ending in .${extension}`);

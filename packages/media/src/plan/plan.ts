@@ -12,6 +12,8 @@ export interface Abilities {
   filters: ReadonlySet<string>;
   /** It is of version 7 or later. */
   isPipelined?: boolean;
+  /** Set where it runs the commands that jobs bring. */
+  commands?: { canPin: boolean };
 }
 
 export interface Source {
@@ -54,6 +56,8 @@ export interface Cost {
   memory: { base: number; perThread: number };
   /** Roughly, the CPU-seconds that a second of media takes on a slow core. */
   cpuPerSecond: number;
+  /** It picks its own thread counts, so it must be pinned to its cores. */
+  isPinned?: boolean;
 }
 
 export interface Size {
@@ -210,14 +214,6 @@ export interface ThumbnailPlan extends Plan {
   video: VideoTrack;
   /** The times to try, in order, until a frame is not black. */
   times: [number, ...number[]];
-}
-
-export interface OperatorPlan extends Plan {
-  kind: "operator";
-  /** Nothing in its arguments would make the output shorter than the input. */
-  keepsLength: boolean;
-  /** Its source is a still picture, or has cover art. */
-  hasPictures: boolean;
 }
 
 export interface TapPlan extends Plan {

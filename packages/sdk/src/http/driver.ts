@@ -74,6 +74,7 @@ export function httpDriver(api: Api): Driver {
       }
     },
 
+    readLog: (id, after = "0") => api.get(`${named("jobs", id)}/log?after=${after}`),
     countGroup: async (name) =>
       (await api.get<{ counts: Record<State, number> }>(named("groups", name))).counts,
     setPriority: async (ids, priority) => void (await change("promote", ids, priority)),

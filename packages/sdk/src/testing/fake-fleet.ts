@@ -27,7 +27,7 @@ import { MemoryJobs } from "./memory-jobs.ts";
 
 export interface FakeFleetOptions {
   /** The operator's presets that its workers would offer. */
-  presets?: { name: string; extension: string }[];
+  presets?: (Partial<OperatorPreset> & { name: string })[];
 }
 
 /** What differs from a made-up result. `results` is for the job's `outputs`, by name. */

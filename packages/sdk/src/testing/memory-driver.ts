@@ -75,6 +75,7 @@ export function memoryDriver({ jobs, presets, probes, usage }: Memory): Driver {
     add: async (added) => added.map(({ spec }) => jobs.add(spec)),
     // No worker reads a file, so none is kept.
     renewSignatures: async () => {},
+    readLog: async () => ({ chunks: [], cursor: "0" }),
     read: async (ids) => read(ids),
     lookUp: async (ids) => ({ jobs: read(ids), lost: ids.filter((id) => !jobs.read(id) && !purged.has(id)) }),
 

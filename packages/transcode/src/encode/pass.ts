@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Tools } from "@ffleet/ffmpeg";
-import type { OutputFacts } from "@ffleet/job";
+import type { LogChunk, OutputFacts } from "@ffleet/job";
 import {
   type Damage,
   damageBesideJoins,
@@ -19,6 +19,8 @@ export interface EncodeOptions {
   onProgress?: (fraction: number) => void;
   /** For progressive HLS, called once when the playlist at this path inside `folder` is playable. */
   onPreview?: (relativePath: string) => void;
+  /** Gets what a job's own command logs. */
+  onLog?: (chunk: LogChunk) => void;
   /** What one output of a job has measured, kept for the others. */
   shared?: Map<string, unknown>;
 }

@@ -27,6 +27,8 @@ export interface Purpose {
  * location to read has become a path on this host.
  */
 export interface Preset<Options = unknown, P extends Plan = Plan, Files = unknown> {
+  /** Takes the place of the usual probe, where its output is the job's only one. */
+  probe?(tools: Tools, path: string, options: Options): Promise<MediaFacts>;
   /** Learns more of the source than every probe does. A job's facts are learnt once, and stored. */
   sample?(tools: Tools, source: Source, options: Options): Promise<MediaFacts>;
   /** Moves into its options those fields of an edit that it carries out by itself. */

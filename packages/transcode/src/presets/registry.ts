@@ -1,7 +1,7 @@
 import type { Recipe } from "@ffleet/job";
 import { audio } from "./audio.ts";
+import { ffmpeg } from "./ffmpeg.ts";
 import { hls } from "./hls.ts";
-import { operator } from "./operator.ts";
 import type { Preset } from "./preset.ts";
 import { storyboard } from "./storyboard.ts";
 import { thumbnail } from "./thumbnail.ts";
@@ -16,7 +16,7 @@ const presets: { [R in Recipe as R["preset"]]: Preset<R["options"]> } = {
   thumbnail,
   storyboard,
   waveform,
-  operator,
+  ffmpeg,
 };
 
 /** A preset is only ever given its own options and plans. */

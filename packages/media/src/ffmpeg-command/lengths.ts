@@ -1,25 +1,25 @@
 import { FleetError } from "@ffleet/job";
-import type { OperatorPlan } from "../plan/plan.ts";
 import { showSeconds, statedSeconds } from "../plan/range.ts";
 import { isStill, type MediaFacts, type Stream } from "../probe/facts.ts";
 import type { PacketTally } from "../probe/packets.ts";
+import type { CommandPlan } from "./plan.ts";
 
 const slackSeconds = 0.5;
 
 const isTimed = ({ kind }: Stream) => kind === "audio" || kind === "video";
 
-/** Whether an operator's output is plainly as long as its input. */
-export function isFullLength({ source }: OperatorPlan, output: MediaFacts): boolean {
+/** Whether a command's output is plainly as long as its input. */
+export function isFullLength({ source }: CommandPlan, output: MediaFacts): boolean {
   const whole = (source.facts.seconds ?? 0) - 0.12;
   return output.streams.filter(isTimed).every((stream) => (statedSeconds(stream, output) ?? 0) >= whole);
 }
 
 /**
- * An operator's arguments may choose any streams, so each is compared with the input's shortest of its kind. Without
+ * A command may choose any streams, so each is compared with the input's shortest of its kind. Without
  * the output's packets, its stated lengths count.
  */
-export function checkOperatorLengths(
-  plan: OperatorPlan,
+export function checkCommandLengths(
+  plan: CommandPlan,
   output: PacketTally | undefined,
   made: MediaFacts,
   input: PacketTally,

@@ -1,17 +1,17 @@
 import { FleetError } from "@ffleet/job";
-import { openSource, threadArguments } from "../command/input.ts";
-import type { OperatorPlan } from "../plan/plan.ts";
+import { openSource } from "../command/input.ts";
 import { videoStreams } from "../probe/facts.ts";
+import { commandArguments } from "./arguments.ts";
+import type { CommandPlan } from "./plan.ts";
 
 // Only ffmpeg knows which streams an operator's arguments take. It says so at a level of its log that would bury the
 // cause of a failure, so it is asked in a run of its own, and only where the answer matters.
 
 /** Runs the arguments on a moment of the source. Its output is to be thrown away. */
-export function mappingCommand({ source, output }: OperatorPlan): string[] {
-  return [
-    [...threadArguments(1), "-t", "0.01", ...openSource(source)],
-    [...output.muxing, "-v", "level+info", "-t", "0.01", ...threadArguments(1), output.name],
-  ].flat();
+export function mappingCommand(plan: CommandPlan): string[] {
+  const moment = ["-t", "0.01"];
+  const overrides = [...plan.overrides, "-v", "level+info", ...moment];
+  return commandArguments({ ...plan, overrides }, 1, [...moment, ...openSource(plan.source)]);
 }
 
 /** Reads the log of a `mappingCommand`. */
@@ -29,15 +29,16 @@ export class StreamMapping {
 }
 
 /** Whether arguments that suit other files could make a wrong output of this source. */
-export function needsMapping({ source: { facts } }: OperatorPlan): boolean {
-  return facts.streams.some((stream) => stream.isTrimmed || "tiles" in stream);
+export function needsMapping({ source, command, isComparable }: CommandPlan): boolean {
+  const isAwkward = source.facts.streams.some((stream) => stream.isTrimmed || "tiles" in stream);
+  return isAwkward && isComparable && command.operator !== undefined;
 }
 
 /** ffmpeg takes a codec's name for its usual encoder, but under this one it has an experimental encoder too. */
 const usualEncoders: Record<string, string | undefined> = { opus: "libopus" };
 
 /** The plan with each trimmed stream that it would copy encoded instead, in the same codec. */
-export function withMapping(plan: OperatorPlan, { used, pairs }: StreamMapping): OperatorPlan {
+export function withMapping(plan: CommandPlan, { used, pairs }: StreamMapping): CommandPlan {
   const { facts } = plan.source;
   const tiles = videoStreams(facts)[0]?.tiles?.streams ?? [];
   if (tiles.some((tile) => !used.has(tile))) {
@@ -48,5 +49,5 @@ export function withMapping(plan: OperatorPlan, { used, pairs }: StreamMapping):
     const { codec = "", isTrimmed } = facts.streams.find(({ index }) => index === from) ?? {};
     return isCopied && isTrimmed ? [`-c:${to}`, usualEncoders[codec] ?? codec] : [];
   });
-  return { ...plan, output: { ...plan.output, muxing: [...plan.output.muxing, ...encoders] } };
+  return { ...plan, overrides: encoders };
 }

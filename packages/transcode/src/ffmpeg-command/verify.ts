@@ -1,16 +1,16 @@
 import { stat } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import type { Tools } from "@ffleet/ffmpeg";
-import { FleetError, hasCode, type Warning } from "@ffleet/job";
+import { contentTypeOf, extensionOf, FleetError, hasCode, outputFolder, type Warning } from "@ffleet/job";
 import {
+  type CommandPlan,
+  checkCommandLengths,
   checkInputIsWhole,
-  checkOperatorLengths,
   isFullLength,
   isMappingPlain,
   isStill,
   lostByOperator,
   type MediaFacts,
-  type OperatorPlan,
   pictureContainer,
   readAnimatedWebp,
   type Source,
@@ -21,10 +21,11 @@ import { tallyPackets } from "../probe/ffprobe.ts";
 import { probe } from "../probe/probe.ts";
 import { withFile } from "../probe/read-file.ts";
 import { sampleFirstFrames } from "../probe/sample-video.ts";
-import { mapStreams } from "../probe/stream-mapping.ts";
+import { writtenIn } from "./folder.ts";
+import { mapStreams } from "./run.ts";
 
-/** An operator may write what ffprobe does not read back, such as subtitles or raw samples. */
-export async function readIfMedia(tools: Tools, { output }: OperatorPlan, path: string) {
+/** A command may write what ffprobe does not read back, such as subtitles or raw samples. */
+export async function readIfMedia(tools: Tools, path: string) {
   try {
     const isAnimatedWebp = await withFile(
       path,
@@ -33,40 +34,60 @@ export async function readIfMedia(tools: Tools, { output }: OperatorPlan, path: 
     return isAnimatedWebp ? await withFile(path, readAnimatedWebp) : await probe(tools, path);
   } catch (error) {
     if (!(error instanceof FleetError && hasCode(error, "INPUT_UNREADABLE", "INPUT_TRUNCATED"))) throw error;
-    if (!/^(audio|video)\//.test(output.contentType)) return undefined;
+    if (!/^(audio|video)\//.test(contentTypeOf(extensionOf(path)))) return undefined;
     throw new FleetError("VERIFY_FAILED", "the output is not readable", error);
   }
 }
 
+/** So many of a folder's files are read back. */
+const mostProbed = 8;
+
+/** The segments of a playlist cannot be read one by one. */
+async function verifyFolder(tools: Tools, folder: string): Promise<undefined> {
+  const files = (await writtenIn(folder)).filter(({ bytes }) => bytes > 0);
+  if (files.length === 0) throw new FleetError("VERIFY_FAILED", "the command wrote nothing");
+  if (files.some(({ name }) => /\.(m3u8|mpd)$/i.test(name))) return;
+  const timed = files.filter(({ name }) => /^(audio|video)\//.test(contentTypeOf(extensionOf(name))));
+  for (const { name } of timed.slice(0, mostProbed)) await readIfMedia(tools, join(folder, name));
+}
+
 /** Checks what can be known without understanding the arguments. Returns the output's facts, if it is media. */
-export async function verifyOperator(
+export async function verifyCommand(
   tools: Tools,
-  plan: OperatorPlan,
+  plan: CommandPlan,
   { path, damage }: Encoded,
 ): Promise<MediaFacts | undefined> {
+  if (plan.output.name === outputFolder) return verifyFolder(tools, path);
   const { size } = await stat(path).catch(() => ({ size: 0 }));
-  if (size === 0) throw new FleetError("VERIFY_FAILED", "the preset wrote nothing");
-  const output = await readIfMedia(tools, plan, path);
+  if (size === 0) throw new FleetError("VERIFY_FAILED", "the command wrote nothing");
+  const output = await readIfMedia(tools, path);
   if (output?.streams.length === 0) throw new FleetError("VERIFY_FAILED", "the output has no streams");
-  if (output && damage.errors === 0 && isFullLength(plan, output)) return output;
+  if (!plan.isComparable) return output;
+  // Only a complaint of ffmpeg's is a reason to read all of an input of which a job has asked for a part.
+  const isExcused = !plan.command.operator && !plan.keepsLength;
+  if (damage.errors === 0 && (isExcused || (output && isFullLength(plan, output)))) return output;
 
   const input = await tallyPackets(tools, plan.source);
   checkInputIsWhole(plan.source.facts, input, damage);
   if (!output) return undefined;
   const made =
     output.container === "webp_anim" ? undefined : await tallyPackets(tools, { path, facts: output });
-  checkOperatorLengths(plan, made, output, input);
+  checkCommandLengths(plan, made, output, input);
   return output;
 }
 
 /** Warnings that name what the output lacks of its source. */
 export async function compareOperator(
   tools: Tools,
-  plan: OperatorPlan,
+  plan: CommandPlan,
   { path, facts }: Source,
 ): Promise<Warning[]> {
   const hasSideData = videoStreams(plan.source.facts).some(({ sideData = [] }) => sideData.length > 0);
   const output = hasSideData ? await sampleFirstFrames(tools, { path, facts }) : facts;
   const isPlain = isStill(output) || isMappingPlain(plan, output);
-  return lostByOperator(plan, output, isPlain ? undefined : await mapStreams(tools, plan, dirname(path)));
+  return lostByOperator(
+    plan,
+    output,
+    isPlain ? undefined : await mapStreams(tools, plan, dirname(dirname(path))),
+  );
 }

@@ -1,11 +1,11 @@
 import type { Warning } from "@ffleet/job";
 import { Ledger, nameOf } from "../plan/ledger.ts";
-import type { OperatorPlan } from "../plan/plan.ts";
 import { mainVideo } from "../plan/streams.ts";
 import { isStill, type MediaFacts, type Stream, type VideoStream, videoStreams } from "../probe/facts.ts";
 import { dropped, lostFlags, lostTags, sideDataLostBetween } from "../verify/ledger.ts";
 import { isHdr } from "../video/filters.ts";
 import type { StreamMapping } from "./mapping.ts";
+import type { CommandPlan } from "./plan.ts";
 
 // An operator's arguments have no plan to go by, so what their output lacks is found by comparing it with the source.
 
@@ -13,7 +13,7 @@ const ofKind = ({ streams }: MediaFacts, kind: Stream["kind"]) =>
   streams.filter((stream) => stream.kind === kind);
 
 /** Whether each kind of stream is plainly kept or plainly gone. Subtitles that are gone may be drawn on the picture. */
-export function isMappingPlain({ source: { facts } }: OperatorPlan, output: MediaFacts): boolean {
+export function isMappingPlain({ source: { facts } }: CommandPlan, output: MediaFacts): boolean {
   return facts.streams.every(({ kind }) => {
     const [had, has] = [ofKind(facts, kind).length, ofKind(output, kind).length];
     return kind === "data" || kind === "attachment"
@@ -63,7 +63,7 @@ function lostOfTrack(stream: Stream, made: Stream): Warning[] {
 }
 
 /** Names what an operator's output lacks of its source. A still picture is taken from it, and is no copy of it. */
-export function lostByOperator(plan: OperatorPlan, output: MediaFacts, mapping?: StreamMapping): Warning[] {
+export function lostByOperator(plan: CommandPlan, output: MediaFacts, mapping?: StreamMapping): Warning[] {
   const { facts } = plan.source;
   const [picture, madePicture] = [mainVideo(videoStreams(facts)), mainVideo(videoStreams(output))];
   if (isStill(output)) return [];
