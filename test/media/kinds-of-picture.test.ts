@@ -247,6 +247,11 @@ describe("a thumbnail", () => {
       Buffer.concat([bytes.subarray(0, 2), profile, bytes.subarray(2)]),
     );
     expect((await readFile((await transcode(input, "thumbnail")).path)).includes(profile)).toBe(true);
+    for (const format of ["png", "webp"]) {
+      const { path } = await transcode(input, "thumbnail", { format });
+      const { stdout } = await ffmpeg(["-i", `file:${path}`], "-f mjpeg -");
+      expect(Buffer.from(stdout).includes(profile)).toBe(true);
+    }
   });
 
   test.for([

@@ -41,6 +41,13 @@ test.for(["mp4", "ts"])("`at` takes the very frame from an .%s, black or not", a
   expect(await at(2)).toBeGreaterThan(250);
 });
 
+test("`at` may be a percentage of the video", async () => {
+  const input = await make("half.mp4", flash(1, 2), x264);
+  const at = async (at: string) => brightness((await transcode(input, "thumbnail", { at })).path);
+  expect(await at("49%")).toBeLessThan(5);
+  for (const late of ["50%", "100%"]) expect(await at(late)).toBeGreaterThan(250);
+});
+
 test("`at` may lie after the last frame, but not after the end", async () => {
   const input = await make("short-picture.mp4", flash(0.4, 1), tone(3), x264);
   expect(await brightness((await transcode(input, "thumbnail", { at: 2.5 })).path)).toBeGreaterThan(250);

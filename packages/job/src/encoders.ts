@@ -123,3 +123,6 @@ export const audioEncoders = {
   flac: "flac",
   wav: "pcm_s16le",
 };
+
+/** By the format of a picture or an animation. */
+export const pictureEncoders = { jpg: "mjpeg", png: "png", gif: "gif", webp: "libwebp" };

@@ -1,3 +1,4 @@
+export * from "./animation/index.ts";
 export { isCopyablePicture, pictureBlock } from "./audio/cover.ts";
 export type { ReadDub } from "./audio/dubs.ts";
 export { mayOverload, overloadIn } from "./audio/overload.ts";
@@ -35,7 +36,8 @@ export { tapFrames } from "./tap/frames.ts";
 export * from "./tasks/index.ts";
 export { decodeText } from "./text/decode.ts";
 export { isBlack, litShare } from "./thumbnail/black.ts";
-export { firstPart, planThumbnail } from "./thumbnail/plan-thumbnail.ts";
+export { thumbnailFormats } from "./thumbnail/formats.ts";
+export { firstTime, planThumbnail } from "./thumbnail/plan-thumbnail.ts";
 export { withProfileOf } from "./thumbnail/profile.ts";
 export * from "./timeline/index.ts";
 export { addedExtents } from "./verify/added.ts";

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { animation } from "./animation.ts";
 import { audio } from "./audio.ts";
 import { ffmpeg } from "./ffmpeg.ts";
 import { hls } from "./hls.ts";
@@ -8,7 +9,17 @@ import { thumbnail } from "./thumbnail.ts";
 import { waveform } from "./waveform.ts";
 import { web } from "./web.ts";
 
-export const builtInPresets = { audio, podcast, web, hls, thumbnail, storyboard, waveform, ffmpeg };
+export const builtInPresets = {
+  audio,
+  podcast,
+  web,
+  hls,
+  thumbnail,
+  animation,
+  storyboard,
+  waveform,
+  ffmpeg,
+};
 
 export type BuiltInPreset = keyof typeof builtInPresets;
 

@@ -16,7 +16,7 @@ export type Recipe = { edit?: JobEdit } & {
 interface RecipeRequest {
   preset: string;
   options?: Record<string, unknown>;
-  /** Where it is known, its extension picks the audio format. */
+  /** Where it is known, its extension picks the format. */
   output?: string;
   edit?: JobEdit;
 }
@@ -60,8 +60,10 @@ function parseRecipe(
   const ending = /\.([a-z\d]{1,16})$/i.exec(output)?.[1];
   if (isBuiltIn(preset)) {
     const schema = builtInPresets[preset].options;
-    const format = "format" in schema.shape && audioFormats.find((format) => format === named);
-    const given = format && options.format === undefined ? { ...options, format } : options;
+    // A JPEG's receipt names no format.
+    const isFormat =
+      named && named !== "jpg" && "format" in schema.shape && schema.shape.format.safeParse(named).success;
+    const given = isFormat && options.format === undefined ? { ...options, format: named } : options;
     return {
       preset,
       options: validate(

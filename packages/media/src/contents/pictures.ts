@@ -28,7 +28,13 @@ export function toExcerpt(matrix: string, range: "tv" | "pc"): string[] {
 
 /** From an output's frames to excerpts, in the colours that its tags give a player. */
 export function excerptFilters(stream: VideoStream): string[] {
-  return [...untagging(stream.colour), ...toExcerpt(scalerMatrix(stream), isFullRange(stream) ? "pc" : "tv")];
+  // The source's are laid over black.
+  const flattening = /^(rgba|yuva)/.test(stream.pixelFormat) ? ["format=gbrap", "premultiply=inplace=1"] : [];
+  return [
+    ...untagging(stream.colour),
+    ...flattening,
+    ...toExcerpt(scalerMatrix(stream), isFullRange(stream) ? "pc" : "tv"),
+  ];
 }
 
 /** What a plan does to a picture, at a size where that costs nothing. Averaging is the cheapest way down to it. */

@@ -211,6 +211,7 @@ export interface HlsPlan extends Plan {
 
 export interface ThumbnailPlan extends Plan {
   kind: "thumbnail";
+  format: "jpg" | "png" | "webp";
   video: VideoTrack;
   /** The times to try, in order, until a frame is not black. */
   times: [number, ...number[]];

@@ -3,9 +3,8 @@ import { audioCost, videoCost } from "../plan/cost.ts";
 import type { FrameTap, Size, TapPlan } from "../plan/plan.ts";
 import { showSeconds, statedSeconds } from "../plan/range.ts";
 import { delayOf, type PlanContext } from "../plan/streams.ts";
-import type { VideoStream } from "../probe/facts.ts";
 import { tapFrames } from "../tap/frames.ts";
-import { fitSize } from "../video/geometry.ts";
+import { fitWidth } from "../video/geometry.ts";
 import { requireMovingPicture } from "../video/tracks.ts";
 import { sheetPattern, storyboardFolder } from "./sheets.ts";
 
@@ -21,12 +20,6 @@ const most = { tiles: 10_000, pixels: 1e9 };
 /** Up to 100 tiles while that leaves them under 10 s apart, and never more than 1000. */
 function intervalFor(seconds: number): number {
   return [1, 2, 5].find((interval) => seconds / interval <= 100) ?? Math.max(10, Math.ceil(seconds / 1000));
-}
-
-function tileSize(stream: VideoStream, wanted: number): Size {
-  const shown = fitSize(stream);
-  const width = Math.min(shown.width, wanted - (wanted % 2));
-  return { width, height: Math.max(2, 2 * Math.round((shown.height * width) / shown.width / 2)) };
 }
 
 function checkCount(count: number, { width, height }: Size): void {
@@ -45,7 +38,7 @@ export function planStoryboard(context: PlanContext, options: ResolvedOptions<"s
   const interval = options.interval ?? intervalFor(pictureEnd);
   // A file often outlasts a round length by a frame of sound, which deserves no tile.
   const count = Math.max(1, Math.ceil((pictureEnd - 0.05) / interval));
-  const size = tileSize(stream, options.width);
+  const size = fitWidth(stream, options.width);
   checkCount(count, size);
   const tap = tapFrames(stream, { ...size, interval, count }, context);
   ledger.note(

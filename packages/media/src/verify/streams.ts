@@ -21,7 +21,7 @@ function* problemsOf(plan: Plan, output: MediaFacts): Generator<string> {
     if (describe(made) !== wanted) yield `${nameOf(track.stream)} came out ${describe(made)}, not ${wanted}`;
   }
   for (const video of videoStreams(output)) {
-    const why = video.codec === "mjpeg" ? undefined : whyUnplayable(video);
+    const why = plan.output.contentType.startsWith("image/") ? undefined : whyUnplayable(video);
     if (why) yield `browsers would not play the video that came out: ${why}`;
   }
 }

@@ -35,3 +35,10 @@ export function fitSize(stream: VideoStream, maxHeight = Infinity): Size {
 export function isSameSize(a: Size, b: Size): boolean {
   return a.width === b.width && a.height === b.height;
 }
+
+/** The displayed shape in square pixels and even sides, at most `maxWidth` across. */
+export function fitWidth(stream: VideoStream, maxWidth: number): Size {
+  const shown = fitSize(stream);
+  const width = Math.min(shown.width, maxWidth - (maxWidth % 2));
+  return { width, height: Math.max(2, 2 * Math.round((shown.height * width) / shown.width / 2)) };
+}

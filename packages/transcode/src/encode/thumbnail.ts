@@ -19,7 +19,7 @@ export async function encodeThumbnail(passes: Passes, plan: ThumbnailPlan, folde
     const damage = await passes.run(thumbnailCommand(plan, at), 0.5);
     const profile = profileFile(plan);
     if (profile)
-      await writeFile(path, withProfileOf(await readFile(path), await readFile(join(folder, profile))));
+      await writeFile(path, withProfileOf(plan, await readFile(path), await readFile(join(folder, profile))));
     return { at, damage, grey: await readFile(join(folder, greyFile)) };
   };
 

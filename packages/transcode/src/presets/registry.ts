@@ -1,4 +1,5 @@
 import type { Recipe } from "@ffleet/job";
+import { animation } from "./animation.ts";
 import { audio } from "./audio.ts";
 import { ffmpeg } from "./ffmpeg.ts";
 import { hls } from "./hls.ts";
@@ -14,6 +15,7 @@ const presets: { [R in Recipe as R["preset"]]: Preset<R["options"]> } = {
   web,
   hls,
   thumbnail,
+  animation,
   storyboard,
   waveform,
   ffmpeg,

@@ -1,5 +1,12 @@
 import type { ResolvedOptions, Warning } from "@ffleet/job";
-import { checkStreams, firstPart, planThumbnail, type ThumbnailPlan, thumbnailCommand } from "@ffleet/media";
+import {
+  checkStreams,
+  firstTime,
+  planThumbnail,
+  type ThumbnailPlan,
+  thumbnailCommand,
+  thumbnailFormats,
+} from "@ffleet/media";
 import { Passes } from "../encode/pass.ts";
 import { encodeThumbnail } from "../encode/thumbnail.ts";
 import { readFacts } from "../probe/ffprobe.ts";
@@ -13,13 +20,17 @@ import type { Preset } from "./preset.ts";
 const black: Warning = { code: "BLACK_FRAME", message: "every frame that was tried is black" };
 
 export const thumbnail: Preset<ResolvedOptions<"thumbnail">, ThumbnailPlan> = {
-  sample: (tools, source, { at, maxHeight }) =>
-    samplePicture(tools, source, { maxHeight, near: at ?? firstPart * (source.facts.seconds ?? 0) }),
+  sample: (tools, source, options) =>
+    samplePicture(tools, source, {
+      maxHeight: options.maxHeight,
+      near: firstTime(options, source.facts.seconds ?? 0),
+    }),
   plan: planThumbnail,
   command: (plan) => thumbnailCommand(plan, plan.times[0]),
   encode: (tools, plan, options) => encodeThumbnail(new Passes(tools, plan, options), plan, options.folder),
   async verify(tools, plan, encoded) {
-    const output = await readFacts(tools, encoded.path, { container: "jpeg_pipe" }).catch(explainUnreadable);
+    const { container } = thumbnailFormats[plan.format];
+    const output = await readFacts(tools, encoded.path, { container }).catch(explainUnreadable);
     checkStreams(plan, output);
     await checkContents(tools, plan, encoded, await streamsOfFile(encoded.path, output));
     return describeOutput(plan, encoded, output, [...plan.warnings, ...(encoded.isBlack ? [black] : [])]);

@@ -30,6 +30,8 @@ interface OutputReader {
   read?: () => Promise<MediaFacts>;
   /** Its headers can state less than its packets hold. */
   understatesLengths?: boolean;
+  /** It is not meant to hold the source's other streams. */
+  isOnlyPicture?: boolean;
 }
 
 /** Measures by the packets the lengths that the headers leave in doubt. `done` is the plan as it turned out. */
@@ -92,7 +94,7 @@ export async function verifyTracks(
     ? { done: plan, extents: new Map([...(await extentsOf(tools, plan)), ...addedExtents(plan)]) }
     : await measureLengths(tools, plan, output, encoded, reader);
   checkStreams(done, output);
-  checkEveryStream(done);
+  if (!reader.isOnlyPicture) checkEveryStream(done);
   checkChoice(done, extents);
   return { output, extents, done, warnings: [...done.warnings, ...checkReadable(done, extents)] };
 }

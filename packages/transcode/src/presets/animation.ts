@@ -1,0 +1,50 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { ResolvedOptions } from "@ffleet/job";
+import {
+  type AnimationPlan,
+  animationCommands,
+  animationStream,
+  atOwnRate,
+  framesCommand,
+  planAnimation,
+  readAnimatedWebp,
+  videoStreams,
+  webpFrames,
+  withRange,
+} from "@ffleet/media";
+import { Passes } from "../encode/pass.ts";
+import { withFile } from "../probe/read-file.ts";
+import { sampleVideo } from "../probe/sample-video.ts";
+import { checkContents } from "../verify/contents.ts";
+import { describeOutput } from "../verify/describe.ts";
+import { verifyTracks } from "../verify/tracks.ts";
+import type { Preset } from "./preset.ts";
+
+/** The arguments by which any ffmpeg decodes an output's frames, in the folder that holds it. */
+async function decodable({ format, video, output }: AnimationPlan, path: string): Promise<string[]> {
+  if (format === "gif") return ["-f", "gif", "-i", output.name];
+  await writeFile(join(dirname(path), "frames.webp"), webpFrames(await readFile(path)));
+  return ["-f", "webp_pipe", "-framerate", String(video.steady.rate), "-i", "frames.webp"];
+}
+
+export const animation: Preset<ResolvedOptions<"animation">, AnimationPlan> = {
+  sample: sampleVideo,
+  plan: (context, options) => planAnimation(withRange(context, options), options),
+  command: framesCommand,
+  async encode(tools, plan, options) {
+    const passes = new Passes(tools, plan, options);
+    const damage = await passes.run(framesCommand(plan, options.threads), 0.5);
+    for (const command of animationCommands(plan)) await passes.run(command, 0.5);
+    return { path: join(options.folder, plan.output.name), damage };
+  },
+  async verify(tools, planned, encoded) {
+    const plan = atOwnRate(planned);
+    const read = plan.format === "webp" ? () => withFile(encoded.path, readAnimatedWebp) : undefined;
+    const { output, warnings } = await verifyTracks(tools, plan, encoded, { read, isOnlyPicture: true });
+    const input = await decodable(plan, encoded.path);
+    const video = videoStreams(output).map((stream) => animationStream(stream, input));
+    await checkContents(tools, plan, encoded, { video, audio: [] });
+    return describeOutput(plan, encoded, output, warnings);
+  },
+};
