@@ -90,6 +90,16 @@ describe.each(["0.1.0", "0.2.0"])("after %s", (version) => {
     expect(await endAll(moved(changed))).toEqual(changed.map(() => "OUTPUT_EXISTS"));
   });
 
+  test("a video's picture is kept when only its tracks change", async () => {
+    const { rig, endAll } = await upgraded(release);
+    const subtitles = [{ file: rig.write("new.srt", "1\n00:00:00,000 --> 00:00:00,300\nHello\n") }];
+    const outputs = ["plain.mp4", "stream"];
+    // The first release's receipts say too little until a rerun has added to them.
+    if (version === "0.1.0") await endAll(outputs.map((output) => withOptions(output, {})));
+    const jobs = outputs.map((output) => ({ ...withOptions(output, { subtitles }), overwrite: true }));
+    expect(await endAll(jobs)).toMatchObject([{ action: "remux" }, { action: "remux" }]);
+  });
+
   test("a job that left checkpoints ends right, and they go with it", async () => {
     const { rig, endAll, encodes } = await upgraded(release);
     const folders = rig.staging();

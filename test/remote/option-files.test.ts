@@ -61,3 +61,28 @@ test("an episode in a bucket is retagged there, with chapters from the bucket", 
   const { format } = await parseBuffer(await bucket.get("out/a.mp3"), "audio/mpeg");
   expect(format).toMatchObject({ chapters: [{ title: "News", start: 1 }], duration: expect.closeTo(2, 0) });
 });
+
+test("a ladder and an MP4 in a bucket gain subtitles there, and keep their video", async (context) => {
+  const [bucket, rig] = [await useBucket(context), useRig()];
+  Object.assign(rig.env, bucket.env);
+  const args = [
+    "run",
+    await rig.video("a.mkv", 1, "96x64"),
+    "-p",
+    "hls",
+    "-p",
+    "web",
+    "--out",
+    bucket.url("out"),
+  ];
+  async function runWith(...more) {
+    const [{ results }] = (await rig.cli([...args, "--json", "--overwrite", ...more])).records;
+    const keys = await bucket.keys("out/a/");
+    const segment = await bucket.get(keys.find((key) => key.endsWith(".m4s")));
+    return { actions: [results.hls.action, results.web.action], files: keys.length, segment };
+  }
+  const { files, segment } = await runWith();
+  rig.write("en.srt", "00:00,0 --> 00:00,5\nHello");
+  const captioned = await runWith("--set", "subtitles.0.file=en.srt");
+  expect(captioned).toEqual({ actions: ["remux", "remux"], files: files + 2, segment });
+});

@@ -20,14 +20,23 @@ export async function encode(tools: Tools, plan: Plan, options: EncodeOptions): 
   return { ...encoded, excerpts: await takeExcerpts(options.folder, plan) };
 }
 
-/** As `encode`, where an earlier output differs only in its labels, so that its streams can be copied. */
-export function relabel(
+/** As `encode`, where an earlier output differs only in its labels or added tracks, so that its streams can be copied. */
+export async function relabel(
   tools: Tools,
   plan: Plan,
   earlier: Earlier,
   options: EncodeOptions,
 ): Promise<Encoded> {
-  return presetNamed(plan.kind).relabel?.(tools, plan, earlier, options) ?? encode(tools, plan, options);
+  const encoded = await presetNamed(plan.kind).relabel?.(tools, plan, earlier, options);
+  if (!encoded) return encode(tools, plan, options);
+  const { encoder, warnings } = earlier.facts;
+  // Only decoding showed the damage. The plan gives its own warnings again.
+  const kept = {
+    ...(encoder && { encoder }),
+    warnings: warnings.filter(({ code }) => code === "INPUT_DAMAGED"),
+  };
+  const facts = { ...kept, ...encoded.facts, action: "remux" as const };
+  return { ...encoded, facts, excerpts: await takeExcerpts(options.folder, plan) };
 }
 
 /** Checks an output against its plan. Throws INPUT_TRUNCATED or VERIFY_FAILED. */

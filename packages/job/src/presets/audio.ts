@@ -139,7 +139,7 @@ export const audio = definePreset({
   options: audioOptions.superRefine(checkFormat),
   inputs: { cover: "file", intro: "file", outro: "file", chapters: "file", "chapters.*.image": "file" },
   plays: "sound",
-  labels: ["tags", "cover", "chapters"],
+  withoutLabels: (options) => ({ ...options, tags: undefined, cover: undefined, chapters: undefined }),
   makes: ({ format }) => ({ extension: format }),
   encoders: ({ format }) => [audioEncoders[format]],
   filters: ["aresample"],

@@ -13,8 +13,11 @@ export interface PresetDefinition<
   options: Schema;
   /** The options that may hold a location to read, by path: `cover`, `watermark.image`, `subtitles.*.file`. */
   inputs?: Record<string, "file" | "folder">;
-  /** The options that only label an output. A job that changes no others can copy the streams of the one it replaces. */
-  labels?: string[];
+  /**
+   * Its options, resolved or not, without those that only label an output or add a track. A job that changes no others
+   * can copy the streams of the output that it replaces.
+   */
+  withoutLabels?: (options: Record<string, unknown>) => object;
   /** What a player gets of it. */
   plays?: "sound" | "video";
   /** It is a picture of the sound. In a job that makes sound and no video, it shows that sound instead of the input's. */

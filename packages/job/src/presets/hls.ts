@@ -7,6 +7,7 @@ import {
   videoFilters,
   videoInputs,
   videoOptions,
+  withoutTracks,
 } from "./video.ts";
 
 const options = videoOptions
@@ -25,6 +26,7 @@ export const hls = definePreset({
   description: "A folder of fMP4 segments and playlists",
   options,
   inputs: videoInputs,
+  withoutLabels: withoutTracks,
   plays: "video",
   makes: () => ({ index: "index.m3u8" }),
   encoders: pictureAndSoundEncoders,

@@ -55,10 +55,9 @@ export function inputsOf(chosen: Chosen): OptionInput[] {
 
 /** The same without the options that only label its output. Undefined for a preset that has none. */
 export function withoutLabels<C extends Chosen>(chosen: C): C | undefined {
-  const labels = isBuiltIn(chosen.preset) ? builtInPresets[chosen.preset].labels : undefined;
-  if (!labels) return undefined;
-  const others = Object.entries(chosen.options).filter(([name]) => !labels.includes(name));
-  return { ...chosen, options: Object.fromEntries(others) };
+  const definition = isBuiltIn(chosen.preset) ? builtInPresets[chosen.preset] : undefined;
+  const options = definition?.withoutLabels?.({ ...chosen.options });
+  return options && { ...chosen, options };
 }
 
 /** The output among a job's whose finished sound this one draws, so that a player's waveform fits what it plays. */

@@ -16,7 +16,7 @@ export const podcast = definePreset({
   options,
   inputs: audio.inputs,
   plays: "sound",
-  labels: audio.labels,
+  withoutLabels: audio.withoutLabels,
   makes: (chosen) => audio.makes(chosen),
   encoders: (chosen) => audio.encoders(chosen),
   filters: ["aresample", "ebur128", "alimiter", "astats", "amultiply"],

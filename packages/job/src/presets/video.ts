@@ -2,7 +2,7 @@ import * as z from "zod";
 import { audioEncoders, speeds, type VideoCodec, videoCodecs, videoEncoders } from "../encoders.ts";
 import { location } from "../location.ts";
 import { range } from "./range.ts";
-import { language, subtitles, trackLabels } from "./subtitles.ts";
+import { language, type SubtitleFile, subtitles, trackLabels } from "./subtitles.ts";
 import { watermark } from "./watermark.ts";
 
 /** The short side of the picture, so that portrait video keeps its size. */
@@ -80,6 +80,12 @@ export const videoInputs = {
   "audio.*.file": "file",
   still: "file",
 } as const;
+
+/** Subtitles that are burnt in are part of the picture. */
+export function withoutTracks(options: Record<string, unknown>): object {
+  const burnt = (options.subtitles as SubtitleFile[] | undefined)?.find(({ burn }) => burn);
+  return { ...options, subtitles: burnt && [burnt], audio: undefined, audioLanguage: undefined };
+}
 
 export const videoFilters = { "interlaced input": ["bwdif"], "burnt-in subtitles": ["ass"] };
 

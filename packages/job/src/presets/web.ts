@@ -7,6 +7,7 @@ import {
   videoFilters,
   videoInputs,
   videoOptions,
+  withoutTracks,
 } from "./video.ts";
 
 /** What shapes or cuts a picture cannot apply to one that is taken as it is. */
@@ -55,6 +56,7 @@ export const web = definePreset({
   description: "MP4 that plays in every browser",
   options,
   inputs: { ...videoInputs, pictureFrom: "folder" },
+  withoutLabels: withoutTracks,
   plays: "video",
   makes: () => ({ extension: "mp4" }),
   encoders: pictureAndSoundEncoders,

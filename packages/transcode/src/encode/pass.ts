@@ -31,7 +31,7 @@ export interface Encoded {
   path: string;
   damage: Damage;
   /** What making it has shown, for its result. */
-  facts?: Pick<OutputFacts, "loudness" | "edit" | "warnings"> & { action?: "remux" };
+  facts?: Pick<OutputFacts, "loudness" | "edit" | "encoder" | "warnings"> & { action?: "remux" };
   /** No frame for a thumbnail was found that is not black. */
   isBlack?: boolean;
   /** What became of the plan once its subtitles were read. */

@@ -46,6 +46,6 @@ export async function relabelAudio(
   return {
     path,
     damage,
-    facts: { action: "remux", warnings: kept, ...(loudness && { loudness }), ...(edit && { edit }) },
+    facts: { warnings: kept, ...(loudness && { loudness }), ...(edit && { edit }) },
   };
 }

@@ -18,7 +18,6 @@ import {
   webVttBlocks,
 } from "@ffleet/media";
 import { type Encoded, type EncodeOptions, Passes } from "../encode/pass.ts";
-import { asRemux } from "../encode/remux.ts";
 import { withCues } from "../encode/subtitles.ts";
 import type { Earlier } from "../presets/preset.ts";
 import { inBatches } from "../subtitles/write.ts";
@@ -135,5 +134,5 @@ export async function relabelHls(
     audio.length < plan.audio.length
       ? await new Passes(tools, plan, options).run(dubsCommand(plan, await delayOf(tools, plan, folder)), 1)
       : { errors: 0, lostPackets: {} };
-  return asRemux(await finishLadder(tools, plan, options.folder, damage), plan, earlier, options);
+  return finishLadder(tools, plan, options.folder, damage);
 }

@@ -32,16 +32,11 @@ async function verify(tools: Tools, plan: AudioPlan, encoded: Encoded): Promise<
   const placed = placeChapters(plan, edit);
   checkChapters(plan.format, placed.chapters, output.chapters);
   await checkContents(tools, plan, encoded, await streamsOfFile(encoded.path, output));
-  const facts = describeOutput(plan, encoded, output, [
+  return describeOutput(plan, encoded, output, [
     ...warnings,
     ...placed.warnings,
     ...lostAudioTags(plan, output),
   ]);
-  // A relabelled output brings warnings that its plan gives again.
-  const byMessage = new Map(
-    [...facts.warnings, ...(encoded.facts?.warnings ?? [])].map((one) => [one.message, one]),
-  );
-  return { ...facts, ...encoded.facts, warnings: [...byMessage.values()] };
 }
 
 export const audio: Preset<ResolvedOptions<"audio" | "podcast">, AudioPlan, AudioFiles> = {

@@ -11,6 +11,7 @@ export interface Joining {
 
 /** An output that is there already, and its result. */
 export interface Earlier {
+  /** A file is only to be read. A folder is a copy in the staging folder. */
   path: string;
   facts: OutputFacts;
 }
@@ -46,7 +47,7 @@ export interface Preset<Options = unknown, P extends Plan = Plan, Files = unknow
   command(plan: P, threads: number): string[];
   /** Makes the output by itself, from the source. */
   encode(tools: Tools, plan: P, options: EncodeOptions): Promise<Encoded>;
-  /** Copies the streams of an output that differs only in the preset's `labels`, and gives it this plan's. */
+  /** Copies the streams of an output that differs only in what `withoutLabels` leaves out, and gives it this plan's. */
   relabel?(tools: Tools, plan: P, earlier: Earlier, options: EncodeOptions): Promise<Encoded>;
   /** Copies encoded parts into the output. For a preset whose plans have `chunkSeconds`. */
   join?(tools: Tools, plan: P, parts: Joining, options: EncodeOptions): Promise<Encoded>;

@@ -10,7 +10,6 @@ import {
   withRange,
 } from "@ffleet/media";
 import { type Encoded, type EncodeOptions, encodeInOnePass } from "../encode/pass.ts";
-import { asRemux } from "../encode/remux.ts";
 import { withMp4Subtitles } from "../encode/subtitles.ts";
 import { joinSegments, readStreamPicture } from "../hls/stream-picture.ts";
 import { sampleVideo } from "../probe/sample-video.ts";
@@ -59,8 +58,7 @@ export const web: Preset<ResolvedOptions<"web">, WebPlan, WebFiles> = {
     // ffmpeg cuts such a range out of the output, and with it the first keyframe of a copy.
     if (runUpFor(plan.source, plan.range?.start ?? 0) > 0)
       throw new FleetError("UNSUPPORTED", "the range is of a file that has no index");
-    const encoded = await encode(tools, { ...plan, picture: { path: earlier.path } }, options);
-    return asRemux(encoded, plan, earlier, options);
+    return encode(tools, { ...plan, picture: { path: earlier.path } }, options);
   },
   join: (tools, plan, parts, options) =>
     withMp4Subtitles(tools, plan, options.folder, (plan) => joinMp4(tools, plan, parts, options)),
