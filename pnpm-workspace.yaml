@@ -6,3 +6,6 @@ updateNotifier: false
 allowBuilds:
   esbuild: false
   msgpackr-extract: false
+# For stores of the tus server that ffleet does not use.
+ignoredOptionalDependencies:
+  - "@redis/client"

@@ -32,6 +32,9 @@ services:
     <<: *ffleet
     command: [server]
     ports: ["127.0.0.1:4680:4680"]
+    # For uploads and links.
+    user: ${MEDIA_USER:-1000:1000}
+    volumes: ["${MEDIA:?set it in docker/.env}:/media"]
 
   worker:
     <<: *ffleet

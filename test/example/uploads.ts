@@ -1,4 +1,4 @@
-// Uses examples/uploads as a visitor would, from an upload to a moving picture in Chromium.
+// Uses examples/uploads as a visitor would, from an upload to a moving picture in Chromium, by a link that expires.
 // Usage: npx tsx test/example/uploads.ts <a copy of the example, installed and built> [screenshot.png]
 
 import assert from "node:assert/strict";
@@ -15,8 +15,8 @@ const source = readdirSync(join(cwd, "src")).map((name) => readFileSync(join(cwd
 const code = source.join("\n").replace(/\/\/ .*|\/\*\*.*|import \* as \w+/g, "");
 assert.doesNotMatch(
   code,
-  /\bas \w|\bany\b|child_process|ffmpeg|ffprobe/,
-  "the example has a cast or runs a tool",
+  /\bas \w|\bany\b|child_process|ffmpeg|ffprobe|node:fs/,
+  "the example has a cast, runs a tool or uses a disk",
 );
 
 const make = (args: string) => execa("ffmpeg", ["-v", "error", "-y", ...args.split(" ")], { cwd });
@@ -27,20 +27,22 @@ mkdirSync(join(cwd, "media"), { recursive: true });
 
 const port = await freePort();
 const url = `http://127.0.0.1:${port}`;
-const env = cleanEnv({
-  PORT: String(port),
-  FFLEET_PORT: "0",
+const fleetEnv = {
+  FFLEET_PORT: String(await freePort()),
   FFLEET_DATA: join(cwd, "data"),
   FFLEET_MIN_FREE: "0",
-  FFLEET_WEBHOOK_URL: `${url}/webhooks`,
-  FFLEET_WEBHOOK_SECRET: `whsec_${btoa("a secret for this run only")}`,
-});
-const run = (...args: string[]) =>
-  execa("node", args, { cwd, env, extendEnv: false, reject: false, stderr: "inherit" });
-const ffleet = (...args: string[]) => run("node_modules/ffleet/dist/cli.js", ...args, "--json");
-const processes = [ffleet("up", "--root", "media=media"), run("dist/main.js")];
+};
+const run = (env: object, ...args: string[]) =>
+  execa("node", args, { cwd, env: cleanEnv(env), extendEnv: false, reject: false, stderr: "inherit" });
+const ffleet = (...args: string[]) => run(fleetEnv, "node_modules/ffleet/dist/cli.js", ...args, "--json");
+const processes = [ffleet("up", "--root", "media=media")];
 try {
   await until(async () => (await ffleet("workers")).stdout.includes('"ready"'));
+  const rights = ["--tenant", "acme", "--folder", "media://acme", "--webhook", `${url}/webhooks`];
+  const { token, webhookSecret } = JSON.parse((await ffleet("tokens", "create", ...rights)).stdout);
+  const server = `http://127.0.0.1:${fleetEnv.FFLEET_PORT}`;
+  const serviceEnv = { FFLEET_URL: server, FFLEET_TOKEN: token, WEBHOOK_SECRET: webhookSecret };
+  processes.push(run({ ...serviceEnv, PORT: String(port), LINK_EXPIRES: "20s" }, "dist/main.js"));
   const browser = await useChromium({ skip: (why) => assert.fail(String(why)) });
   const page = await browser.newPage();
   await until(() => page.goto(url).catch(() => false));
@@ -74,7 +76,23 @@ try {
     tenants.map(({ name, usage }) => [name, usage.at(-1).outputBytes > 0]),
     [["acme", true]],
   );
-  console.log("the example plays an upload, with captions and scrub previews");
+
+  const link = await page.getByText("Download the MP4").getAttribute("href");
+  assert.ok(link.startsWith(`${server}/links/`), link);
+  const status = () => page.evaluate(async (href) => (await fetch(href, { method: "HEAD" })).status, link);
+  assert.equal(await status(), 200);
+  await until(async () => (await status()) === 403, "the link's expiry");
+
+  await page.getByRole("button", { name: "Delete" }).click();
+  await page.getByText("Deleted.").waitFor();
+  const left = readdirSync(join(cwd, "media/acme"), { recursive: true, withFileTypes: true });
+  assert.deepEqual(
+    left.filter((entry) => entry.isFile()),
+    [],
+  );
+  console.log(
+    "the example plays an upload by a link that expires, with captions and scrub previews, and deletes it",
+  );
 } finally {
   await closeChromium();
   for (const each of processes) each.kill();

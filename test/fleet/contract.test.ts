@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { hasEnded } from "@ffleet/job";
 import { Fleet } from "@ffleet/sdk";
 import { FakeFleet } from "@ffleet/sdk/testing";
@@ -6,6 +7,7 @@ import { pino } from "pino";
 import { Registry } from "prom-client";
 import { describe, expect, test, vi } from "vitest";
 import { startServer } from "../../apps/server/src/index.ts";
+import { freePort } from "../support/ports.ts";
 import { openQueue, someResult } from "../support/queue.ts";
 import { reach } from "../support/rig.ts";
 import { token } from "../support/server.ts";
@@ -45,7 +47,7 @@ async function real(connect = async (rig) => rig.fleet) {
 }
 
 async function byServer(rig) {
-  const settings = readSettings({}, [rig.env]);
+  const settings = readSettings({ FFLEET_ROOTS: `media=${rig.root}` }, [rig.env]);
   const server = await startServer({
     settings,
     token,
@@ -53,7 +55,7 @@ async function byServer(rig) {
     registry: new Registry(),
   });
   const fleet = new Fleet({ url: server.url, token });
-  rig.defer(() => fleet.close().then(server.close));
+  rig.defer(() => fleet.close().then(() => server.close()));
   return fleet;
 }
 
@@ -239,6 +241,38 @@ describe.each([
     ])
       await expect(tokens.create({ ...rights, ...bad })).rejects.toMatchObject({ code: "INVALID_JOB" });
   });
+});
+
+test.for([
+  ["Fleet over HTTP", () => real(byServer)],
+  ["FakeFleet", fake],
+])("%s uploads, links and deletes files", async ([, open]) => {
+  const { fleet } = await open();
+  const location = "media://in/a b.wav";
+  const upload = (text, more = {}) =>
+    fleet.upload(Readable.from(Buffer.from(text)), location, { bytes: text.length, ...more });
+  await expect(upload("abc", { bytes: 4 })).rejects.toMatchObject({ code: "INPUT_CHANGED" });
+  await expect(fleet.link(location)).rejects.toMatchObject({ code: "INPUT_NOT_FOUND" });
+  expect(await upload("")).toEqual({ location, bytes: 0 });
+  await expect(upload("abc")).rejects.toMatchObject({ code: "OUTPUT_EXISTS" });
+  expect(await upload("abc", { overwrite: true })).toEqual({ location, bytes: 3 });
+  expect(await fleet.link(location, { expires: "5m" })).toMatch(/\/links\/[\w-]+\/a%20b\.wav$/);
+  expect(await fleet.link("media://in/")).toMatch(/\/links\/[\w-]+\/$/);
+  await fleet.deleteFile(location);
+  await expect(fleet.deleteFile(location)).rejects.toMatchObject({ code: "INPUT_NOT_FOUND" });
+  await expect(fleet.upload("/no/such/file", location)).rejects.toMatchObject({ code: "INPUT_NOT_FOUND" });
+  await expect(fleet.link(location, { expires: "soon" })).rejects.toMatchObject({ code: "INVALID_JOB" });
+});
+
+test("a Fleet never falls back to more rights than it was given, and names a server that is away", async () => {
+  for (const options of [
+    { token },
+    { url: "http://127.0.0.1", token: undefined },
+    { url: "http://127.0.0.1", token, redis: "/a.sock" },
+  ])
+    expect(() => new Fleet(options)).toThrow(expect.objectContaining({ code: "INVALID_SETTINGS" }));
+  const away = new Fleet({ url: `http://127.0.0.1:${await freePort()}`, token });
+  await expect(away.add(request("a"))).rejects.toMatchObject({ code: "SERVER_UNREACHABLE" });
 });
 
 test("the fake starts no timer, and gives each output a result with the facts that its type promises", async ({

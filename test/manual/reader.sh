@@ -20,8 +20,13 @@ open_terminal() {
   terminals+=($!)
 }
 
+# A page's fleet has any free port.
+curl() {
+  command curl --connect-to "127.0.0.1:4680:$(sed 's|http://||' "$FFLEET_DATA/url")" "$@"
+}
+
 ffleet() {
-  echo "\$ ffleet $*"
+  echo "\$ ffleet $*" >&2
   case " $* " in
     " up "*)
       close_terminals

@@ -1,13 +1,15 @@
-import { createHash } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, truncateSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
+import { Fleet } from "@ffleet/sdk";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { dumpRedis } from "../release/redis-data.ts";
 import { isComplete, isPart } from "../support/bucket.ts";
 import { cephKeys } from "../support/ceph.ts";
+import { startCutter } from "../support/cutter.ts";
 import { processes } from "../support/processes.ts";
 import { encoding, reach } from "../support/rig.ts";
 import { startReceiver, startServer } from "../support/server.ts";
@@ -425,4 +427,37 @@ test("a presigned URL is probed and converted, an expired one says so and is ren
   const text = JSON.stringify(shown);
   expect(text).toContain(plain);
   expect(urls.filter((url) => text.includes(new URL(url).searchParams.get("X-Amz-Signature")))).toEqual([]);
+});
+
+test("an upload to a bucket resumes and replaces nothing, and a link plays the ladder that is made of it", async (context) => {
+  const { bucket, rig, worker } = await bucketFleet(context);
+  const [api] = await Promise.all([startServer(rig, { FFLEET_ROOTS: `media=${bucket.url()}` }), worker()]);
+  const created = await rig.fleet.tokens.create({ tenant: "acme", folders: ["media://acme"] });
+  const cutter = await startCutter(rig, api.url, [2 * 2 ** 20, 5 * 2 ** 20, 13 * 2 ** 20]);
+  const fleet = new Fleet({ url: cutter.url, token: created.token });
+  rig.defer(() => fleet.close());
+
+  const content = randomBytes(17 * 2 ** 20);
+  const path = rig.write("large.bin", content);
+  let completions = 0;
+  bucket.fault = (call) => (isComplete(call) && completions++ === 0 ? "lose" : undefined);
+  await fleet.upload(path, "media://acme/a b+c.bin");
+  expect([cutter.cuts, sha256(await bucket.get("acme/a b+c.bin"))]).toEqual([3, sha256(content)]);
+  await expect(fleet.upload(path, "media://acme/a b+c.bin")).rejects.toMatchObject({ code: "OUTPUT_EXISTS" });
+  const range = await fetch(await fleet.link("media://acme/a b+c.bin"), { headers: { range: "bytes=5-9" } });
+  expect(Buffer.from(await range.arrayBuffer())).toEqual(content.subarray(5, 10));
+  await fleet.upload(rig.write("empty", ""), "media://acme/a b+c.bin", { overwrite: true });
+  expect(await bucket.get("acme/a b+c.bin")).toHaveLength(0);
+  await fleet.deleteFile("media://acme/a b+c.bin");
+  await expect(
+    fleet.upload(path, "media://acme/short", { onProgress: () => truncateSync(path) }),
+  ).rejects.toMatchObject({ code: "INPUT_CHANGED" });
+  expect([await bucket.keys(), await bucket.litter()]).toEqual([[], []]);
+
+  await rig.video("a.mkv");
+  const { location: input } = await fleet.upload(rig.path("a.mkv"), "media://acme/a.mkv");
+  await (await fleet.add({ input, output: "media://acme/hls", preset: "hls" })).wait();
+  const ladder = await fleet.link("media://acme/hls");
+  await execa`ffmpeg -v error -xerror -i ${ladder.replace(cutter.url, api.url)} -f null -`;
+  expect((await fetch(ladder.replace("index.m3u8", "..%2fa.mkv"))).status).toBe(404);
 });

@@ -5,7 +5,14 @@ import { startServer, token } from "../support/server.ts";
 
 /** Every route, by who may use it besides the operator. A route that is in no list fails the tests here. */
 const rules = {
-  anyone: ["GET /healthz", "POST /login"],
+  anyone: [
+    "GET /healthz",
+    "POST /login",
+    "GET /links/*",
+    "OPTIONS /links/*",
+    "OPTIONS /v1/uploads",
+    "OPTIONS /v1/uploads/:id",
+  ],
   viewer: [
     "GET /library",
     "GET /page/*",
@@ -53,6 +60,12 @@ const rules = {
     "GET /v1/presets",
     "GET /v1/pause",
     "GET /v1/time",
+    "POST /v1/uploads",
+    "HEAD /v1/uploads/:id",
+    "PATCH /v1/uploads/:id",
+    "DELETE /v1/uploads/:id",
+    "DELETE /v1/files",
+    "POST /v1/links",
   ],
   operator: [
     "GET /v1/workers",
@@ -79,8 +92,8 @@ const rules = {
 
 /** All of Bull Board's are the operator's. */
 function ruleOf({ method, route }) {
-  const name = `${method === "HEAD" ? "GET" : method} ${route}`;
-  const rule = Object.keys(rules).find((rule) => rules[rule].includes(name));
+  const names = [method, method.replace("HEAD", "GET")].map((each) => `${each} ${route}`);
+  const rule = Object.keys(rules).find((rule) => names.some((name) => rules[rule].includes(name)));
   return rule ?? (/^\/queues(\/|$)/.test(route) ? "operator" : undefined);
 }
 

@@ -7,6 +7,7 @@ import { addAddCommand } from "./commands/add.ts";
 import { addDemoCommand } from "./commands/demo.ts";
 import { addDlqCommands } from "./commands/dlq.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
+import { addFileCommands } from "./commands/files.ts";
 import { addFleetCommands } from "./commands/fleet.ts";
 import { addJobCommands } from "./commands/jobs.ts";
 import { addLibraryCommands } from "./commands/library.ts";
@@ -33,6 +34,7 @@ for (const addTo of [
   addServerCommand,
   addAddCommand,
   addProbeCommand,
+  addFileCommands,
   addJobCommands,
   addFleetCommands,
   addTenantCommands,

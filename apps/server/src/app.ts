@@ -1,21 +1,38 @@
 import { validate } from "@ffleet/job";
 import type { Log } from "@ffleet/service";
-import { errorCodes, fastify } from "fastify";
+import { errorCodes, type FastifyRequest, fastify } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import type * as z from "zod";
 import { sendError, sendProblem } from "./errors.ts";
 
 export type App = ReturnType<typeof createApp>;
 
+/** For a request's body. Node's own limit would be the same for all routes. */
+const bodyMs = 60_000;
+
+const deadlines = new WeakMap<FastifyRequest, NodeJS.Timeout>();
+
+/** Lets a body take as long as its bytes keep coming. */
+export function allowLongBody(request: FastifyRequest): void {
+  clearTimeout(deadlines.get(request));
+  request.raw.setTimeout(2 * bodyMs, () => request.raw.destroy());
+}
+
 /** Fastify, speaking the SDK's schemas and errors. It logs no requests, as a link's URL holds the token. */
 export function createApp(log: Log) {
   const app = fastify({
     bodyLimit: 2 ** 20,
-    requestTimeout: 60_000,
     // A group's name of 200 characters, percent-encoded.
     routerOptions: { maxParamLength: 2000 },
     frameworkErrors: (error, request, reply) => void sendError(error, request, reply, log),
   }).withTypeProvider<ZodTypeProvider>();
+
+  app.addHook("onRequest", async (request) => {
+    const { raw } = request;
+    const deadline = setTimeout(() => raw.complete || raw.destroy(), bodyMs).unref();
+    deadlines.set(request, deadline);
+    raw.once("close", () => clearTimeout(deadline));
+  });
 
   app.setValidatorCompiler<z.ZodType>(({ schema }) => (value) => {
     try {

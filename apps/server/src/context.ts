@@ -3,6 +3,7 @@ import type { Fleet } from "@ffleet/sdk";
 import type { Driver } from "@ffleet/sdk/internal";
 import type { Log } from "@ffleet/service";
 import type { Settings } from "@ffleet/settings";
+import type { Files } from "@ffleet/storage";
 import type { Registry } from "prom-client";
 import type { Tokens } from "./access/tokens.ts";
 
@@ -19,6 +20,7 @@ export interface ServerContext extends ServerOptions {
   fleet: Fleet;
   driver: Driver;
   tokens: Tokens;
+  files: Files;
   /** For what the SDK has no call for. */
   store: Store;
 }

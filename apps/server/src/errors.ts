@@ -15,6 +15,7 @@ const statuses: Partial<Record<ErrorCode, number>> = {
   TOKEN_NOT_FOUND: 404,
   INPUT_NOT_FOUND: 404,
   KEY_CONFLICT: 409,
+  WRONG_OFFSET: 409,
   TOO_LARGE: 413,
   REDIS_UNREACHABLE: 503,
   WORKER_UNAVAILABLE: 503,

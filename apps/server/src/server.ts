@@ -3,6 +3,7 @@ import { keepViewerToken, Store } from "@ffleet/queue";
 import { Client, redisDriver } from "@ffleet/sdk/internal";
 import { listen } from "@ffleet/service";
 import { redisAddress } from "@ffleet/settings";
+import { Files } from "@ffleet/storage";
 import { addGuard } from "./access/guard.ts";
 import { Tokens } from "./access/tokens.ts";
 import { addChangesRoute } from "./api/changes.ts";
@@ -19,6 +20,8 @@ import { addTenantRoutes } from "./api/tenants.ts";
 import { addTokenRoutes } from "./api/tokens.ts";
 import { type App, createApp } from "./app.ts";
 import type { ServerContext, ServerOptions } from "./context.ts";
+import { addLinkRoutes } from "./files/link-routes.ts";
+import { addUploadRoutes } from "./files/upload-routes.ts";
 import { addMonitoring } from "./monitoring.ts";
 import { addBoard } from "./pages/board.ts";
 import { addFleetPage } from "./pages/fleet-page.ts";
@@ -39,6 +42,8 @@ const parts: ((app: App, context: ServerContext) => void | Promise<void>)[] = [
   addFleetRoutes,
   addTenantRoutes,
   addTokenRoutes,
+  addUploadRoutes,
+  addLinkRoutes,
   addLibraryRoutes,
   addMonitoring,
   addFleetPage,
@@ -65,7 +70,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const fleet = new Client(driver);
   const store = new Store({ address, prefix });
   const tokens = new Tokens(store);
-  const context: ServerContext = { ...options, fleet, driver, store, tokens };
+  const context: ServerContext = { ...options, fleet, driver, store, tokens, files: new Files(settings) };
   const sender = new WebhookSender(context, endpoint);
   const app = createApp(log);
   app.addHook("onRoute", ({ method, url: route }) => log.debug({ method, route }, "route added"));

@@ -10,15 +10,17 @@ async function ask(path, options) {
 
 const post = (path, body, type) => ask(path, { method: "POST", body, headers: { "content-type": type } });
 
-function play(id) {
+/** `link` is the URL of the video's folder, on the fleet's server. */
+function play({ id, link }) {
   const player = document.getElementById("player").content.cloneNode(true);
   const video = player.querySelector("video");
-  video.poster = `/media/${id}/poster.jpg`;
-  player.querySelector("track").src = `/media/${id}/scrub/index.vtt`;
-  player.querySelector("a").href = `/media/${id}/video.mp4`;
+  video.poster = `${link}poster.jpg`;
+  player.querySelector("track").src = `${link}scrub/index.vtt`;
+  player.querySelector("a").href = `${link}video.mp4?download`;
+  player.querySelector("button").onclick = () => remove(id).catch((error) => show("status", error.message));
   show("result", player);
 
-  const stream = `/media/${id}/hls/index.m3u8`;
+  const stream = `${link}hls/index.m3u8`;
   if (Hls.isSupported()) {
     const hls = new Hls();
     hls.loadSource(stream);
@@ -26,13 +28,15 @@ function play(id) {
   } else video.src = stream;
 }
 
-async function upload({ tenant, video, captions }) {
+async function remove(id) {
+  await ask(`/videos/${id}`, { method: "DELETE" });
+  for (const part of ["facts", "result"]) show(part, "");
+  show("status", "Deleted.");
+}
+
+async function upload({ video, captions }) {
   show("status", "Uploading…");
-  const { id, facts } = await post(
-    `/tenants/${encodeURIComponent(tenant)}/videos`,
-    video,
-    "application/octet-stream",
-  );
+  const { id, facts } = await post("/videos", video, "application/octet-stream");
   show(
     "facts",
     `${facts.video.width}×${facts.video.height}, ${facts.video.codec}, ${Math.round(facts.durationSeconds)} s`,
@@ -46,7 +50,7 @@ async function upload({ tenant, video, captions }) {
   }
   if (now.state === "failed") throw new Error(now.problem);
   show("status", `Ready. That took ${now.usage.cpuSeconds.toFixed(1)} s of CPU time.`);
-  play(id);
+  play(now);
 }
 
 form.addEventListener("submit", (event) => {

@@ -1,8 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdtemp, readdir, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { type TestContext, test } from "node:test";
+import { test } from "node:test";
 import type { Job } from "ffleet";
 import { FakeFleet } from "ffleet/testing";
 import { Webhook } from "standardwebhooks";
@@ -11,11 +8,9 @@ import type { Video } from "./videos.js";
 
 const webhookSecret = `whsec_${btoa("a secret for these tests")}`;
 
-async function setUp(context: TestContext) {
-  const folder = await mkdtemp(join(tmpdir(), "uploads-"));
-  context.after(() => rm(folder, { recursive: true }));
+async function setUp() {
   const fleet = new FakeFleet();
-  const app = await createService({ fleet, folder, webhookSecret });
+  const app = await createService({ fleet, folder: "media://acme", webhookSecret, linkExpires: "1h" });
   const post = (url: string, payload = "", headers = {}) =>
     app.inject({ method: "POST", url, payload, headers: { "content-type": "text/plain", ...headers } });
 
@@ -24,7 +19,7 @@ async function setUp(context: TestContext) {
       durationSeconds,
       video: { codec: "h264", width: 1280, height: 720, frameRate: 30, hdr: false },
     });
-    return post("/tenants/acme/videos", "a video", { "content-type": "application/octet-stream" });
+    return post("/videos", "a video", { "content-type": "application/octet-stream" });
   }
 
   function deliver(job: Job, secret = webhookSecret) {
@@ -38,35 +33,39 @@ async function setUp(context: TestContext) {
 
   const publish = async (id: string, captions = "") =>
     (await post(`/videos/${id}/publish`, captions)).json<Required<Video>>();
-  const read = async (id: string) => (await app.inject(`/videos/${id}`)).json<Video>();
-  return { fleet, folder, upload, deliver, publish, read };
+  const read = async (id: string) => (await app.inject(`/videos/${id}`)).json<Video & { link?: string }>();
+  const remove = (id: string) => app.inject({ method: "DELETE", url: `/videos/${id}` });
+  return { fleet, upload, deliver, publish, read, remove };
 }
 
-await test("a long upload is refused, and leaves no file and no job", async (context) => {
-  const { fleet, folder, upload } = await setUp(context);
+await test("a long upload is refused, and leaves no file and no job", async () => {
+  const { fleet, upload } = await setUp();
   const response = await upload(45 * 60);
   assert.equal(response.statusCode, 422);
   assert.match(response.body, /lasts 45 minutes/);
-  assert.deepEqual([await readdir(join(folder, "uploads")), await fleet.jobs()], [[], []]);
+  assert.deepEqual([[...fleet.uploads], await fleet.jobs()], [[], []]);
 });
 
-await test("an upload becomes one job for its tenant, and is ready at that job's webhook", async (context) => {
-  const { fleet, upload, deliver, publish, read } = await setUp(context);
+await test("an upload becomes one job, has a link at that job's webhook, and can be deleted", async () => {
+  const { fleet, upload, deliver, publish, read, remove } = await setUp();
   const { id, facts } = (await upload(60)).json<Video>();
   assert.equal(facts.video?.width, 1280);
   const { jobId } = await publish(id, "1\n00:00:01,000 --> 00:00:02,000\nHello\n");
-  const [job] = await fleet.jobs({ tenant: "acme" });
+  const [job] = await fleet.jobs();
   assert.deepEqual(Object.keys(job?.outputs ?? {}), ["stream", "download", "poster", "scrub", "wave"]);
 
   const done = fleet.succeed(jobId);
   assert.equal((await deliver(done, `whsec_${btoa("another secret")}`)).statusCode, 400);
   assert.equal((await read(id)).state, "processing");
   await deliver(done);
-  assert.equal((await read(id)).state, "ready");
+  assert.match((await read(id)).link ?? "", /^https:.*\/$/);
+
+  await remove(id);
+  assert.deepEqual([[...fleet.uploads], await fleet.jobs()], [[], []]);
 });
 
-await test("publishing again adds nothing, and a failure shows its cause", async (context) => {
-  const { fleet, upload, deliver, publish } = await setUp(context);
+await test("publishing again adds nothing, and a failure shows its cause", async () => {
+  const { fleet, upload, deliver, publish } = await setUp();
   const { id } = (await upload(60)).json<Video>();
   const { jobId } = await publish(id);
   await deliver(fleet.fail(jobId, "INPUT_OVER_LIMIT", "the input lasts an hour"));

@@ -1,8 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { createWriteStream } from "node:fs";
-import { mkdir, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
+import { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import serveFiles from "@fastify/static";
 import Fastify from "fastify";
@@ -13,9 +10,10 @@ import { addJob, maxBytes, type Video, whyRefused } from "./videos.js";
 
 interface Options {
   fleet: FleetLike;
-  /** The folder that the workers know as the root `media`. */
+  /** The location in which the service's token may read and write. */
   folder: string;
   webhookSecret: string;
+  linkExpires: string;
 }
 
 const ending = z.object({
@@ -27,24 +25,15 @@ const refusal = (statusCode: number, message: string) => Object.assign(new Error
 
 const beside = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
-export async function createService({ fleet, folder, webhookSecret }: Options) {
+export async function createService({ fleet, folder, webhookSecret, linkExpires }: Options) {
   const app = Fastify();
   const videos = new Map<string, Video>();
-  const [uploads, published] = [join(folder, "uploads"), join(folder, "public")];
-  for (const path of [uploads, published]) await mkdir(path, { recursive: true });
 
   await app.register(serveFiles, {
     root: ["public", "node_modules/hls.js/dist", "node_modules/media-chrome/dist/iife"].map(beside),
   });
-  // Hidden folders hold ffleet's receipts and unfinished files.
-  await app.register(serveFiles, {
-    root: published,
-    prefix: "/media/",
-    dotfiles: "ignore",
-    decorateReply: false,
-  });
 
-  // An upload is streamed to disk, and a webhook's signature covers its very bytes.
+  // An upload is streamed on to the fleet, and a webhook's signature covers its very bytes.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("application/octet-stream", (_request, _body, done) => done(null));
   app.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
@@ -55,18 +44,19 @@ export async function createService({ fleet, folder, webhookSecret }: Options) {
     return video;
   }
 
-  app.post<{ Params: { tenant: string } }>("/tenants/:tenant/videos", async ({ params, headers, raw }) => {
-    if (!(Number(headers["content-length"]) <= maxBytes)) throw refusal(413, "This file is too large.");
+  app.post("/videos", async ({ headers, raw }) => {
+    const bytes = Number(headers["content-length"]);
+    if (!(bytes <= maxBytes)) throw refusal(413, "This file is too large.");
     const id = randomUUID();
+    const { location: input } = await fleet.upload(raw, `${folder}/uploads/${id}`, { bytes });
     try {
-      await pipeline(raw, createWriteStream(join(uploads, id)));
-      const facts = await fleet.probe(`media://uploads/${id}`);
+      const facts = await fleet.probe(input);
       const why = whyRefused(facts);
       if (why) throw refusal(422, why);
-      videos.set(id, { id, tenant: params.tenant, facts, state: "uploaded" });
+      videos.set(id, { id, input, out: `${folder}/public/${id}`, facts, state: "uploaded" });
       return find(id);
     } catch (error) {
-      await rm(join(uploads, id), { force: true });
+      await fleet.deleteFile(input);
       throw error instanceof FleetError
         ? refusal(error.code.startsWith("INPUT_") ? 422 : 503, error.message)
         : error;
@@ -76,9 +66,11 @@ export async function createService({ fleet, folder, webhookSecret }: Options) {
   // Its body is a file of captions, if there is one.
   app.post<{ Params: { id: string }; Body?: Buffer }>("/videos/:id/publish", async ({ params, body }) => {
     const video = find(params.id);
-    if (body?.length && !video.jobId) await writeFile(join(uploads, `${video.id}.srt`), body);
-    const job = await addJob(fleet, video, Boolean(body?.length));
-    video.jobId = job.id;
+    if (body?.length && !video.jobId) {
+      video.captions = `${video.input}.srt`;
+      await fleet.upload(Readable.from(body), video.captions, { bytes: body.length, overwrite: true });
+    }
+    video.jobId = (await addJob(fleet, video)).id;
     if (video.state === "uploaded") video.state = "processing";
     return video;
   });
@@ -86,7 +78,17 @@ export async function createService({ fleet, folder, webhookSecret }: Options) {
   app.get<{ Params: { id: string } }>("/videos/:id", async ({ params }) => {
     const video = find(params.id);
     const job = video.jobId === undefined ? undefined : await fleet.job(video.jobId).status();
-    return { ...video, progress: job?.progress, usage: job?.usage };
+    // One link to the folder serves the stream, the download, the poster and the previews.
+    const link = video.state === "ready" ? await fleet.link(video.out, { expires: linkExpires }) : undefined;
+    return { ...video, progress: job?.progress, usage: job?.usage, link };
+  });
+
+  app.delete<{ Params: { id: string } }>("/videos/:id", async ({ params }) => {
+    const { id, jobId, input, captions } = find(params.id);
+    if (jobId) await fleet.job(jobId).delete({ outputs: true });
+    for (const upload of captions ? [input, captions] : [input]) await fleet.deleteFile(upload);
+    videos.delete(id);
+    return { id };
   });
 
   app.post<{ Body: Buffer }>("/webhooks", async ({ body, headers }, reply) => {

@@ -5,7 +5,10 @@ export const maxBytes = 2 * 2 ** 30;
 
 export interface Video {
   id: string;
-  tenant: string;
+  /** The locations of its uploads, and of the folder that its job writes to. */
+  input: string;
+  captions?: string;
+  out: string;
   facts: MediaInfo;
   state: "uploaded" | "processing" | "ready" | "failed";
   jobId?: string;
@@ -22,19 +25,17 @@ export function whyRefused({ video, durationSeconds }: MediaInfo): string | unde
 }
 
 /** Adds the one job that makes all of a video's files. Asking again gives the same job, even after it has ended. */
-export function addJob(fleet: FleetLike, { id, tenant }: Video, hasCaptions: boolean) {
-  const subtitles = hasCaptions ? [{ file: `media://uploads/${id}.srt`, language: "en" }] : undefined;
-  const folder = `media://public/${id}`;
+export function addJob(fleet: FleetLike, { id, input, captions, out }: Video) {
+  const subtitles = captions ? [{ file: captions, language: "en" }] : undefined;
   return fleet.add({
-    input: `media://uploads/${id}`,
+    input,
     outputs: {
-      stream: { preset: "hls", output: `${folder}/hls`, options: { subtitles } },
-      download: { preset: "web", output: `${folder}/video.mp4`, options: { subtitles } },
-      poster: { preset: "thumbnail", output: `${folder}/poster.jpg` },
-      scrub: { preset: "storyboard", output: `${folder}/scrub` },
-      wave: { preset: "waveform", output: `${folder}/wave.json`, optional: true },
+      stream: { preset: "hls", output: `${out}/hls`, options: { subtitles } },
+      download: { preset: "web", output: `${out}/video.mp4`, options: { subtitles } },
+      poster: { preset: "thumbnail", output: `${out}/poster.jpg` },
+      scrub: { preset: "storyboard", output: `${out}/scrub` },
+      wave: { preset: "waveform", output: `${out}/wave.json`, optional: true },
     },
-    tenant,
     key: id,
     once: true,
     // The probe believes a file's header, and the worker does not.

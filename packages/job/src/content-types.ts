@@ -1,9 +1,11 @@
+/** Links serve uploads with these types, so none may be one that a browser runs scripts in, as it does in SVG. */
 const extensionsByType = {
   "video/mp4": ["mp4", "m4v"],
   "video/quicktime": ["mov"],
   "video/webm": ["webm"],
   "video/x-matroska": ["mkv"],
   "video/mp2t": ["ts", "m2ts"],
+  "video/iso.segment": ["m4s"],
   "video/mpeg": ["mpg", "mpeg"],
   "video/x-msvideo": ["avi"],
   "video/ogg": ["ogv"],

@@ -46,6 +46,7 @@ export type ErrorCode =
   | "CROSS_SITE"
   | "NOT_FOUND"
   | "TOO_LARGE"
+  | "WRONG_OFFSET"
   | "INTERNAL";
 
 export function isRetried(code: ErrorCode): boolean {

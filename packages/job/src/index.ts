@@ -4,6 +4,7 @@ export { positiveSeconds, seconds } from "./duration.ts";
 export * from "./edit.ts";
 export * from "./encoders.ts";
 export * from "./errors.ts";
+export * from "./files.ts";
 export * from "./filters.ts";
 export * from "./folders.ts";
 export * from "./job.ts";

@@ -52,3 +52,5 @@ export type { Outcome, Webhook, WebhookQueue, WebhookWorker } from "./webhooks/w
 export const loadWebhookWorker = () => import("./webhooks/worker.ts");
 export const loadBoard = () => import("./board/board.ts");
 export { setFocus } from "./fleet/focus.ts";
+export { linkSecret } from "./fleet/link-secret.ts";
+export * from "./fleet/uploads.ts";

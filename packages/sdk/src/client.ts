@@ -1,8 +1,10 @@
 import {
   FleetError,
+  fileLocation,
   type Job,
   type JobRequest,
   jobFilter,
+  linkRequest,
   location,
   type MediaInfo,
   type OperatorPreset,
@@ -24,6 +26,7 @@ import * as z from "zod";
 import { addRequests } from "./add.ts";
 import { deadLetters } from "./dead-letters.ts";
 import type { Driver } from "./driver.ts";
+import { type FileDriver, type UploadOptions, uploadOptions, uploadSource } from "./files.ts";
 import { group } from "./group.ts";
 import { jobHandle } from "./job-handle.ts";
 import { jobList, scan } from "./job-list.ts";
@@ -53,8 +56,11 @@ export class Client {
   readonly tokens: Tokens;
   readonly #driver: Driver;
   readonly #connection: Connection;
+  readonly #findFiles: () => FileDriver | undefined;
+  #files: FileDriver | undefined;
 
-  constructor(driver: Driver) {
+  constructor(driver: Driver, findFiles: () => FileDriver | undefined = () => undefined) {
+    this.#findFiles = findFiles;
     this.#driver = driver;
     this.#connection = { driver, watcher: new Watcher(driver) };
     this.deadLetters = deadLetters(driver);
@@ -100,6 +106,28 @@ export class Client {
     const signatures: Signatures = {};
     const checked = validate(location, unsign(input, signatures), { at: ["input"] });
     return this.#driver.probe({ input: checked, signatures }, signal);
+  }
+
+  /** Sends a local file, or a stream of `options.bytes`, to a root. It appears whole or not at all. */
+  async upload(
+    file: string | AsyncIterable<Uint8Array>,
+    to: string,
+    options: UploadOptions = {},
+  ): Promise<{ location: string; bytes: number }> {
+    const location = validate(fileLocation, to, { at: ["location"] });
+    const source = await uploadSource(file, validate(uploadOptions, options).bytes);
+    await this.#fileDriver().upload(source, location, options);
+    return { location, bytes: source.bytes };
+  }
+
+  /** A URL that needs no token, for a file or for all in a folder. It lasts for `expires`, such as `"7d"`, or an hour. */
+  async link(location: string, options: { expires?: string | number } = {}): Promise<string> {
+    return this.#fileDriver().link(validate(linkRequest, { ...options, location }));
+  }
+
+  /** Deletes one file in a root, such as an upload. */
+  async deleteFile(location: string): Promise<void> {
+    await this.#fileDriver().deleteFile(validate(fileLocation, location, { at: ["location"] }));
   }
 
   workers(): Promise<WorkerInfo[]> {
@@ -162,7 +190,16 @@ export class Client {
 
   /** Closes the connections. Jobs go on. */
   close(): Promise<void> {
+    this.#files?.close();
     return this.#driver.close();
+  }
+
+  #fileDriver(): FileDriver {
+    this.#files ??= this.#findFiles();
+    if (this.#files) return this.#files;
+    const how =
+      "give its url and a token (FFLEET_URL and FFLEET_TOKEN), or start `ffleet up` on this machine";
+    throw new FleetError("INVALID_SETTINGS", `files are reached by way of the fleet's server: ${how}`);
   }
 
   async #checkScope({ worker, tenant }: PauseScope): Promise<void> {

@@ -1,10 +1,12 @@
 import { FleetError, validate } from "@ffleet/job";
-import { readSettings } from "@ffleet/settings";
+import { readSettings, serverOfUp } from "@ffleet/settings";
 import * as z from "zod";
 import { Client } from "./client.ts";
 import type { Driver } from "./driver.ts";
+import type { FileDriver } from "./files.ts";
 import { Api } from "./http/api.ts";
 import { httpDriver } from "./http/driver.ts";
+import { httpFiles } from "./http/files.ts";
 import { redisDriver } from "./redis-driver.ts";
 import type { FleetOptions } from "./types.ts";
 
@@ -19,7 +21,7 @@ const fleetOptions = z.strictObject({
   token: secret("expected a string"),
 });
 
-function driverFor(options: FleetOptions): Driver {
+function driversFor(options: FleetOptions): [Driver, () => FileDriver | undefined] {
   const { redis, prefix, url, token } = validate(fleetOptions, options, { code: "INVALID_SETTINGS" });
   const refuse = (why: string) => new FleetError("INVALID_SETTINGS", why);
   if (redis && url) throw refuse("expected a server's url or a Redis, got both");
@@ -30,15 +32,22 @@ function driverFor(options: FleetOptions): Driver {
   if (redis || settings.FFLEET_URL === undefined) {
     // Redis would not confine the caller to what the token may do.
     if (token) throw refuse("token: expected a url (FFLEET_URL) too, as only a server checks a token");
-    return redisDriver(settings);
+    return [
+      redisDriver(settings),
+      () => {
+        const server = serverOfUp(settings);
+        return server && httpFiles(new Api(server.url, server.token));
+      },
+    ];
   }
   if (settings.FFLEET_TOKEN === undefined) throw refuse("a server's url needs a token: set FFLEET_TOKEN");
-  return httpDriver(new Api(settings.FFLEET_URL, settings.FFLEET_TOKEN));
+  const api = new Api(settings.FFLEET_URL, settings.FFLEET_TOKEN);
+  return [httpDriver(api), () => httpFiles(api)];
 }
 
 /** A producer's way into a fleet, by its Redis or its server. If that is unreachable, calls reject rather than hang. */
 export class Fleet extends Client {
   constructor(options: FleetOptions = {}) {
-    super(driverFor(options));
+    super(...driversFor(options));
   }
 }

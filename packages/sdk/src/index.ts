@@ -34,6 +34,7 @@ export type {
 } from "@ffleet/job";
 export { FleetError, priorities, states } from "@ffleet/job";
 export type { FleetLike } from "./client.ts";
+export type { UploadOptions } from "./files.ts";
 export { Fleet } from "./fleet.ts";
 export type { Tokens } from "./tokens.ts";
 export type * from "./types.ts";

@@ -1,7 +1,8 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { closestName, FleetError, hasCode, messageOf, validate } from "@ffleet/job";
 import { parse } from "dotenv";
+import { parseRedisUrl } from "./redis-url.ts";
 import { type Settings, schema } from "./schema.ts";
 import { keptSecret } from "./secrets.ts";
 import { readTextFile } from "./text-file.ts";
@@ -53,4 +54,13 @@ export function redisAddress(settings: Settings): string {
   // Once that Redis has been shared with other machines, it asks everyone for its password.
   const password = address === socket && keptSecret(settings.FFLEET_DATA, "redis-password");
   return password ? `unix://:${encodeURIComponent(password)}@${pathToFileURL(socket).pathname}` : address;
+}
+
+/** The server of the `ffleet up` whose private Redis these settings name, if that is running. */
+export function serverOfUp(settings: Settings): { url: string; token: string } | undefined {
+  const redis = parseRedisUrl(redisAddress(settings));
+  if (redis.kind !== "socket") return undefined;
+  const url = keptSecret(dirname(redis.path), "url");
+  const token = settings.FFLEET_TOKEN ?? keptSecret(dirname(redis.path), "token");
+  return url && token ? { url, token } : undefined;
 }

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { hasCode } from "@ffleet/job";
 import { readTextFile } from "./text-file.ts";
 
-/** The files in `FFLEET_DATA` that `ffleet up` keeps its secrets in. */
-type Secret = "token" | "redis-password";
+/** The files in `FFLEET_DATA` that `ffleet up` keeps its secrets in, and its server's address while it runs. */
+type Secret = "token" | "redis-password" | "url";
 
 export function keptSecret(data: string, name: Secret): string | undefined {
   try {

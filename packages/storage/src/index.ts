@@ -1,6 +1,8 @@
 export type { Footprint, KeptParts, Output, Stage, Watch } from "./backend.ts";
 export { hashSample, readContents, readSample, sha256 } from "./contents.ts";
 export { Destination, type HashedOutput, hashOutput } from "./destination.ts";
+export { Files } from "./files/files.ts";
+export type { FileVersion, StagedUpload } from "./files/stored-file.ts";
 export { freeBytes } from "./health.ts";
 export type { RecipeKey } from "./intent.ts";
 export { MarkerFiles, type MarkerQuestion, type RootReport } from "./marker-files.ts";

@@ -1,6 +1,6 @@
 import { FleetError } from "@ffleet/job";
 import type { Command } from "commander";
-import { act, withRedisFlags } from "../invocation.ts";
+import { act, repeatable, withRedisFlags } from "../invocation.ts";
 import { exitCodeAfter } from "../serve.ts";
 import { onStopSignal } from "../signals.ts";
 
@@ -17,7 +17,13 @@ export function withServerFlags(command: Command): Command {
 export function addServerCommand(program: Command): void {
   const command = program
     .command("server")
-    .description("serve the HTTP API, Bull Board, the fleet page and webhooks");
+    .description("serve the HTTP API, Bull Board, the fleet page and webhooks")
+    .addOption(
+      repeatable(
+        "--root <[name=]path>",
+        "a folder or s3://bucket/prefix for uploads and links, as the workers name it; repeatable (FFLEET_ROOTS)",
+      ),
+    );
   act(withRedisFlags(withServerFlags(command)), async ({ settings, output }) => {
     const token = settings.FFLEET_TOKEN;
     if (token === undefined) {

@@ -1,4 +1,4 @@
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FleetError, hasCode, type Root } from "@ffleet/job";
@@ -94,11 +94,13 @@ export function addUpCommand(program: Command): void {
     const log = await createLog(settings.FFLEET_LOG_LEVEL, output.isJson);
     const registry = await createRegistry();
     const redis = await startOwnRedis(settings, log);
+    const urlFile = join(settings.FFLEET_DATA, "url");
     try {
       const host = await inspectHost(settings, redisAddress(settings));
       const server = await startServer({ settings, token, log, registry });
       try {
         await rememberRoots(settings.FFLEET_DATA, settings.FFLEET_ROOTS);
+        if (redis) await writeFile(urlFile, server.url);
         // A Redis that is away must not keep the fleet from starting.
         const viewer = settings.FFLEET_LIBRARY && (await server.householdToken().catch(() => undefined));
         const operator = given.FFLEET_TOKEN === undefined ? token : undefined;
@@ -108,6 +110,7 @@ export function addUpCommand(program: Command): void {
           outlast: (stopped) => outlastWorker(settings, log, stopped),
         });
       } finally {
+        if (redis) await rm(urlFile, { force: true });
         await server.close();
       }
     } finally {

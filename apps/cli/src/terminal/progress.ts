@@ -24,6 +24,35 @@ class Pace {
   }
 }
 
+/** Calls `show` for each frame, if stderr is a terminal. */
+function startFrames(show: () => void): NodeJS.Timeout | undefined {
+  if (!process.stderr.isTTY) return undefined;
+  // A terminal that was never given a size, as under `script` or in CI, says 0, and nothing would be drawn.
+  process.stderr.columns ||= 80;
+  process.stderr.rows ||= 24;
+  return setInterval(show, frameMs);
+}
+
+function line(name: string, fraction: number, note: string): string {
+  const width = process.stderr.columns - 1;
+  const nameWidth = Math.min(40, Math.max(10, width - barWidth - 30));
+  return fit(`${fit(plain(name), nameWidth)} ${bar(fraction)}  ${plain(note)}`, width);
+}
+
+/** Shows one bar for as long as `work` lasts. */
+export async function withBar<T>(
+  name: string,
+  work: (onProgress: (fraction: number) => void) => Promise<T>,
+): Promise<T> {
+  const [draw, pace] = [createLogUpdate(process.stderr, { showCursor: true }), new Pace()];
+  let done = 0;
+  const timer = startFrames(() => draw(line(name, done, done > 0 ? pace.timeLeft(done) : "")));
+  return work((fraction) => (done = fraction)).finally(() => {
+    clearInterval(timer);
+    if (timer) draw.clear();
+  });
+}
+
 /** A bar for each job under way and one for the batch, on stderr when that is a terminal. */
 export class ProgressBars {
   readonly #draw = createLogUpdate(process.stderr, { showCursor: true });
@@ -37,11 +66,7 @@ export class ProgressBars {
 
   constructor(total: number) {
     this.#total = total;
-    if (!process.stderr.isTTY) return;
-    // A terminal that was never given a size, as under `script` or in CI, says 0, and nothing would be drawn.
-    process.stderr.columns ||= 80;
-    process.stderr.rows ||= 24;
-    this.#timer = setInterval(() => this.#draw(this.#lines().join("\n")), frameMs);
+    this.#timer = startFrames(() => this.#draw(this.#lines().join("\n")));
   }
 
   update(job: Job): void {
@@ -66,12 +91,7 @@ export class ProgressBars {
   }
 
   #lines(): string[] {
-    const { columns, rows } = process.stderr;
-    const width = columns - 1;
-    const nameWidth = Math.min(40, Math.max(10, width - barWidth - 30));
-    const line = (name: string, fraction: number, note: string) =>
-      fit(`${fit(plain(name), nameWidth)} ${bar(fraction)}  ${plain(note)}`, width);
-
+    const { rows } = process.stderr;
     const jobs = [...this.#underWay.values()];
     const done = this.#ended + jobs.reduce((sum, { job }) => sum + job.progress, 0);
     // Outputs that were already there say nothing about the pace.

@@ -1,5 +1,5 @@
 import * as http from "node:http";
-import { Readable } from "node:stream";
+import { finished, Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { FleetError, type JobError, messageOf } from "@ffleet/job";
 
@@ -76,7 +76,8 @@ export class Api {
       const sent = request(this.url, options, resolve).on("error", reject);
       sent.on("timeout", () => sent.destroy(new Error(`it was silent for ${timeout / 1000} s`)));
       if (!(body instanceof Readable)) return void sent.end(JSON.stringify(body));
-      body.on("error", (error) => sent.destroy(error)).pipe(sent);
+      finished(body, (error) => error && sent.destroy(error));
+      body.pipe(sent);
       sent.on("close", () => body.destroy());
     });
   }

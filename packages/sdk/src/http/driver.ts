@@ -77,9 +77,9 @@ export function httpDriver(api: Api): Driver {
     readLog: (id, after = "0") => api.get(`${named("jobs", id)}/log?after=${after}`),
     countGroup: async (name) =>
       (await api.get<{ counts: Record<State, number> }>(named("groups", name))).counts,
-    setPriority: async (ids, priority) => void (await change("promote", ids, priority)),
+    setPriority: (ids, priority) => change("promote", ids, priority).then(() => {}),
     setFocus: (id, seconds) => api.post(`${named("jobs", id)}/focus`, { seconds }),
-    cancel: async (ids) => void (await change("cancel", ids)),
+    cancel: (ids) => change("cancel", ids).then(() => {}),
     replay: (ids, priority) => change("replay", ids, priority),
     purge: (ids) => change("purge", ids),
     delete: async ({ id }, { outputs }) =>

@@ -23,6 +23,7 @@ import {
 import * as z from "zod";
 import { Client } from "../client.ts";
 import { type Memory, memoryDriver } from "./memory-driver.ts";
+import { memoryFiles } from "./memory-files.ts";
 import { MemoryJobs } from "./memory-jobs.ts";
 
 export interface FakeFleetOptions {
@@ -52,6 +53,8 @@ function madeUpResult(output: OutputSpec, presets: OperatorPreset[]): Result {
  * until the test has it run, succeed or fail.
  */
 export class FakeFleet extends Client {
+  /** The size of each file that has been uploaded and not deleted, by its location. */
+  readonly uploads: ReadonlyMap<string, number>;
   readonly #memory: Memory;
 
   constructor({ presets = [] }: FakeFleetOptions = {}) {
@@ -63,7 +66,9 @@ export class FakeFleet extends Client {
       probes: new Map(),
       usage: new Map(),
     };
-    super(memoryDriver(memory));
+    const uploads = new Map<string, number>();
+    super(memoryDriver(memory), () => memoryFiles(uploads, memory.jobs));
+    this.uploads = uploads;
     this.#memory = memory;
   }
 

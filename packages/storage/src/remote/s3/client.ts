@@ -259,9 +259,16 @@ export class S3 implements Origin {
     return Uploads.map(({ Key, UploadId = "" }) => ({ url: `s3://${Bucket}/${Key}`, id: UploadId }));
   }
 
-  async hasParts({ url, id }: Upload): Promise<boolean> {
-    const sent = this.#client.send(new ListPartsCommand({ ...address(url), UploadId: id, MaxParts: 1 }));
-    const answer = await answerOf(`listing the upload of ${url}`, sent).catch(unlessMissing);
-    return (answer?.Parts ?? []).length > 0;
+  /** In order. Undefined once the upload has been completed or aborted. */
+  async partTags({ url, id }: Upload): Promise<string[] | undefined> {
+    const tags: string[] = [];
+    for (let PartNumberMarker: string | undefined; ; PartNumberMarker = String(tags.length)) {
+      const sent = this.#client.send(
+        new ListPartsCommand({ ...address(url), UploadId: id, PartNumberMarker }),
+      );
+      const page = await answerOf(`listing the upload of ${url}`, sent).catch(unlessMissing);
+      tags.push(...(page?.Parts ?? []).map(({ ETag = "" }) => ETag));
+      if (!page?.IsTruncated) return page && tags;
+    }
   }
 }

@@ -36,7 +36,7 @@ export function holderOf(noteName: string): string {
 /** A holder that died while it asked for an upload never learnt the id, and so sent no part. */
 async function abortEmptyUploads(s3: S3, url: string): Promise<void> {
   for (const upload of await s3.uploads(url))
-    if (upload.url === url && !(await s3.hasParts(upload))) await s3.abort(upload);
+    if (upload.url === url && !(await s3.partTags(upload))?.length) await s3.abort(upload);
 }
 
 /** What a holder may have left in the bucket. */

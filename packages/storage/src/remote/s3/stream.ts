@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { extensionOf } from "@ffleet/job";
+import { contentTypeOf, extensionOf } from "@ffleet/job";
 import { namedIn } from "../../playlists.ts";
 import { type Headers, writeGapMs } from "./client.ts";
 import { eraseVersion } from "./erase.ts";
@@ -10,16 +10,8 @@ import { type Sender, sendFile, severalAtOnce } from "./upload.ts";
 /** A quarter of the shortest segment. */
 const followMs = 500;
 
-const contentTypes: Record<string, string> = {
-  jpg: "image/jpeg",
-  m3u8: "application/vnd.apple.mpegurl",
-  m4s: "video/iso.segment",
-  mp4: "video/mp4",
-  vtt: "text/vtt",
-};
-
 function headersFor(name: string): Headers {
-  return { ContentType: contentTypes[extensionOf(name)] ?? "application/octet-stream" };
+  return { ContentType: contentTypeOf(extensionOf(name)) };
 }
 
 /** Copies a folder to a prefix, so that no playlist there ever names a file that is not there yet. */
