@@ -3,12 +3,15 @@ import { jobSpec, recipesOf, validate } from "@ffleet/job";
 import { Fleet } from "@ffleet/sdk";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { dumpRedis } from "../release/redis-data.ts";
-import { encoding, Rig, reach } from "../support/rig.ts";
+import { useProgram } from "../support/programs.ts";
+import { encoding, pacedPresets, Rig, reach } from "../support/rig.ts";
 import { startServer } from "../support/server.ts";
 
 // One fleet serves the whole file. Its worker is paused for background jobs, so those wait.
 const rig = new Rig();
 let api, acme, beta;
+
+const startWorker = (FFLEET_COMMANDS) => rig.worker({ FFLEET_ROOTS: `media=${rig.root}`, FFLEET_COMMANDS });
 
 async function holder(tenant, more = {}) {
   mkdirSync(rig.path(tenant), { recursive: true });
@@ -22,8 +25,16 @@ async function holder(tenant, more = {}) {
 beforeAll(async () => {
   await rig.redis.start();
   await rig.fleet.pause({ priority: "background" });
-  [api] = await Promise.all([startServer(rig), rig.worker({ FFLEET_ROOTS: `media=${rig.root}` })]);
-  [acme, beta] = await Promise.all([holder("acme"), holder("beta")]);
+  const jingle = {
+    name: "jingle",
+    extension: "wav",
+    args: ["-i", "{bed}", "-i", "{voice}", "-filter_complex", "amix=3"],
+    files: { bed: rig.tone("brand/bed.wav"), voice: null },
+    trial: false,
+  };
+  writeFileSync(rig.env.FFLEET_PRESETS, JSON.stringify([...pacedPresets, jingle]));
+  [api] = await Promise.all([startServer(rig), startWorker("trusted")]);
+  [acme, beta] = await Promise.all([holder("acme", { commands: true }), holder("beta")]);
   for (const name of ["acme/a.wav", "beta/a.wav", "acme-2/a.wav"]) rig.tone(name);
 });
 afterAll(() => rig.close());
@@ -52,6 +63,7 @@ test("a token fixes the tenant, the highest priority and whether commands may ru
     slow.add(request("slow", { tenant: "acme" })),
     slow.add(request("slow", { priority: "low" })),
     acme.add(request("acme", { priority: "high" })),
+    slow.add(request("slow", { preset: "ffmpeg", options: { args: ["-i", "{input}", "{output}"] } })),
     job.promote("urgent"),
     slow.tenant("slow").set({ weight: 9 }),
     slow.tenant("acme").status(),
@@ -89,6 +101,14 @@ test("no spelling of a location reaches beyond a token's folders, in any field",
       video({ subtitles: [{ file: `${at}.srt` }] }),
       video({ watermark: { image: `${at}.png` } }),
       video({ pictureFrom: at }),
+      video({ still: `${at}.png` }),
+      video({ audio: [{ file: `${at}.wav`, language: "fr" }] }),
+      { edit: { intro: `${at}.wav` } },
+      { edit: { outro: `${at}.wav` } },
+      { edit: { insert: [{ at: 0.1, file: `${at}.wav` }] } },
+      { edit: { mix: [`${at}.wav`] } },
+      { preset: "ffmpeg", options: { args: ["-i", "{other}", "{output}"], files: { other: `${at}.wav` } } },
+      { preset: "jingle", output: "media://acme/j.wav", options: { files: { voice: `${at}.wav` } } },
     ].map((fields) => request("acme", fields)),
   );
   const outputsAt = (output) => ({ a: video({}), b: { preset: "hls", output } });
@@ -115,6 +135,12 @@ test("the worker refuses a link that leads out of the folders, and follows one t
     { output: "media://acme/over.wav", overwrite: true },
     { output: "media://acme/up/acme", preset: "hls", overwrite: true },
     { preset: "podcast", options: { intro: "media://acme/file.wav" } },
+    { edit: { mix: ["media://acme/file.wav"] } },
+    {
+      preset: "jingle",
+      output: "media://acme/j.wav",
+      options: { files: { voice: "media://acme/file.wav" } },
+    },
   ];
   const jobs = await Promise.all(escapes.map((fields) => acme.add(request("acme", fields))));
   const errors = await Promise.all([
@@ -124,7 +150,8 @@ test("the worker refuses a link that leads out of the folders, and follows one t
   expect(errors.map(({ code }) => code)).toEqual(errors.map(() => "OUTSIDE_ROOTS"));
   expect(errors.join()).not.toMatch(/beta|media=/);
   expect(readdirSync(rig.path("beta"))).toEqual(["a.wav"]);
-  await (await acme.add(request("acme", { input: "media://acme/own.wav" }))).wait();
+  const options = { files: { voice: "media://acme/own.wav" } };
+  await (await acme.add(request("acme", { preset: "jingle", output: "media://acme/j.wav", options }))).wait();
 
   expect(await beta.deadLetters.replay({ all: true })).toEqual([]);
   expect(await codeOf(acme.deadLetters.replay({ all: true, priority: "high" }))).toBe("FORBIDDEN");
@@ -242,4 +269,16 @@ test("a delete stops a running job, and leaves an output that a later job has re
   expect(existsSync(first.output)).toBe(true);
   expect((await rig.cli(["delete", later.id, "--outputs"])).stdout).toContain(`Deleted ${first.output}`);
   expect([existsSync(first.output), existsSync(first.input)]).toEqual([false, true]);
+});
+
+test("a token's own command runs only in a sandbox, which holds it to its files", async (context) => {
+  const run = async (input) => {
+    const options = { args: ["-i", input, "{output}"] };
+    return codeOf((await acme.add(request("acme", { preset: "ffmpeg", options, attempts: 1 }))).wait());
+  };
+  expect(await run("{input}")).toBe("UNSUPPORTED");
+  useProgram("bwrap", context);
+  await startWorker("sandboxed");
+  expect(await run("{input}")).toBe("accepted");
+  expect(await run(rig.path("beta/a.wav"))).not.toBe("accepted");
 });

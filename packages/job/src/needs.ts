@@ -53,3 +53,8 @@ export function encodersNeeded(spec: Spec): string[] {
   });
   return distinct(needed);
 }
+
+/** Whether it brings a command of its own under a token's folders, to which only a sandbox can hold it. */
+export function needsSandbox(spec: JobSpec): boolean {
+  return spec.folders !== undefined && presetsNeeded(spec).includes("ffmpeg");
+}

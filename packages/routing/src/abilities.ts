@@ -49,12 +49,14 @@ export interface KnownHost {
 
 export const deletesOutputs = "ability to delete outputs";
 
+export const hasSandbox = "sandbox for commands";
+
 interface Toolset {
   encoders: Iterable<string>;
   decoders: Iterable<string>;
   filters: Iterable<string>;
   /** Set where it runs the commands that jobs bring. */
-  commands?: unknown;
+  commands?: { sandbox?: unknown };
 }
 
 export function featuresOf(ffmpeg: Toolset, presets: OperatorPreset[]): string[] {
@@ -73,6 +75,7 @@ export function featuresOf(ffmpeg: Toolset, presets: OperatorPreset[]): string[]
     ]),
     ...named("field", newerFields),
     deletesOutputs,
+    ...(ffmpeg.commands?.sandbox ? [hasSandbox] : []),
     ...named("encoder", ffmpeg.encoders),
     ...named("decoder", ffmpeg.decoders),
     ...named("filter", ffmpeg.filters),

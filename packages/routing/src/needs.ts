@@ -3,10 +3,11 @@ import {
   type JobSpec,
   locationsRead,
   locationsWritten,
+  needsSandbox,
   newerFieldsOf,
   outputsOf,
 } from "@ffleet/job";
-import { deletesOutputs, type HostRoot, type KnownHost } from "./abilities.ts";
+import { deletesOutputs, type HostRoot, hasSandbox, type KnownHost } from "./abilities.ts";
 import { placeOf, type RootNeed, spellingsOf } from "./places.ts";
 
 /** What a host must have to do a job. Jobs with equal needs share a route, so needs are coarse and sorted. */
@@ -70,6 +71,7 @@ export function needsOf(spec: JobSpec, known: string[]): Needs {
       ),
     ]),
     ...newerFieldsOf(spec).map((field) => `field ${field}`),
+    ...(needsSandbox(spec) ? [hasSandbox] : []),
     ...encodersNeeded(spec).map((encoder) => `encoder ${encoder}`),
   ];
   return { places: placesOf(spec, known, []), features: sortedSet(features), memory: 0, space: {} };

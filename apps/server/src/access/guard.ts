@@ -78,10 +78,10 @@ export async function addGuard(app: App, context: ServerContext): Promise<void> 
   /** The pages are not for tenants, so their tokens log nobody in. */
   async function logIn(text: string | undefined, reply: FastifyReply, next: string) {
     const caller = await callerWith(text);
-    if (caller === "operator") sessions.open(reply.request, reply);
-    else if (caller?.viewer) sessions.open(reply.request, reply, caller.id);
-    else return void sendLoginPage(reply, next, true);
-    void reply.redirect(next, 303);
+    if (caller !== "operator" && !caller?.viewer) return sendLoginPage(reply, next, true);
+    return sessions
+      .open(reply.request, reply, caller === "operator" ? undefined : caller.id)
+      .redirect(next, 303);
   }
 
   async function loggedIn(request: FastifyRequest): Promise<Caller | undefined> {
@@ -95,7 +95,7 @@ export async function addGuard(app: App, context: ServerContext): Promise<void> 
     if (config.access === "anyone") return;
     const bearer = await callerWith(bearerIn(request.headers));
     const linked = linkedPages.includes(route) ? textIn(request.query, "token") : undefined;
-    if (!bearer && (await callerWith(linked))) return logIn(linked, reply, route).then(() => reply);
+    if (!bearer && (await callerWith(linked))) return logIn(linked, reply, route);
     const caller = bearer ?? (await loggedIn(request));
     if (!caller) {
       void reply.header("www-authenticate", "Bearer");
@@ -123,7 +123,7 @@ export async function addGuard(app: App, context: ServerContext): Promise<void> 
   await app.register(async (scope) => {
     await scope.register(forms);
     scope.post("/login", { bodyLimit: 4096, config: { access: "anyone" } }, (request, reply) =>
-      logIn(textIn(request.body, "token"), reply, pageAt(textIn(request.query, "next"))).then(() => reply),
+      logIn(textIn(request.body, "token"), reply, pageAt(textIn(request.query, "next"))),
     );
     scope.get("/session", { config: forViewers }, ({ token }) => ({
       pageCookie: sessions.pageCookie,

@@ -9,6 +9,7 @@ import {
   mapInputs,
   messageOf,
   type NamedOutput,
+  needsSandbox,
   type OperatorPreset,
   outputsOf,
   type Recipe,
@@ -16,8 +17,9 @@ import {
   resolveRecipe,
   soundDrawnBy,
 } from "@ffleet/job";
-import type { Output, Signature, Source, Storage } from "@ffleet/storage";
+import type { Output, Signature, Source } from "@ffleet/storage";
 import type { Conversion } from "@ffleet/transcode";
+import type { Host } from "../host.ts";
 import { assertApart } from "./overlaps.ts";
 import { drawnFrom, recipeKey, unlabelledKey } from "./recipe-key.ts";
 
@@ -63,17 +65,21 @@ function recipeHere(output: NamedOutput, presets: OperatorPreset[]): Recipe {
 
 /** Each of a job's outputs, in order. A location that several read is opened once. */
 export async function locate(
-  { storage: whole, presets }: { storage: Storage; presets: OperatorPreset[] },
+  { storage: whole, presets, installation }: Pick<Host, "storage" | "presets" | "installation">,
   { spec, addedAt, results = {} }: Request,
   signal: AbortSignal,
   signatureOf?: (location: string) => Signature,
 ): Promise<Located[]> {
+  if (needsSandbox(spec) && !installation.commands?.sandbox)
+    throw new FleetError("UNSUPPORTED", "a token's command needs a worker with FFLEET_COMMANDS=sandboxed");
   const storage = whole.within(spec.folders);
+  // The files of an operator's own choosing are not held to a token's folders.
+  const operatorFiles = presets.flatMap(({ files = {} }) => Object.values(files));
   const opened = new Map<string, Source>();
   async function open(location: string, isFolder = false): Promise<Source> {
     if (location === "") return noInput;
-    // The files of an operator's own choosing are not held to a token's folders.
-    const backend = (locationsRead(spec).includes(location) ? storage : whole).of(location);
+    const isOperators = operatorFiles.includes(location) && !locationsRead(spec).includes(location);
+    const backend = (isOperators ? whole : storage).of(location);
     const source =
       opened.get(location) ??
       (await (isFolder

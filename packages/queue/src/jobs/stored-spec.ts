@@ -24,5 +24,7 @@ export function toData(id: string, spec: JobSpec): string {
 }
 
 export function specIn(data: string): JobSpec {
-  return withOptions(JSON.parse(data).spec, ({ [marker]: _, ...options }) => options);
+  return withOptions(JSON.parse(data).spec, (options) =>
+    Object.fromEntries(Object.entries(options).filter(([name]) => name !== marker)),
+  );
 }
