@@ -2,12 +2,14 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { Fleet } from "@ffleet/sdk";
 import { execa } from "execa";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import which from "which";
 import { inspect, processes } from "../support/processes.ts";
 import { useProgram } from "../support/programs.ts";
 import { encoding, Rig, reach } from "../support/rig.ts";
+import { startServer, token } from "../support/server.ts";
 import { startSite } from "../support/tls.ts";
 import { until } from "../support/until.ts";
 import { useFleet } from "../support/use-rig.ts";
@@ -27,7 +29,7 @@ const run = async (rig: Rig, request) => (await rig.fleet.add(request)).wait();
 
 /** The ffmpeg that has this among its arguments. */
 const running = (mark: string) =>
-  processes((args) => /ffmpeg$/.test(args[0]) && args.join().includes(mark))[0];
+  processes((args) => args[0].endsWith("ffmpeg") && args.join().includes(mark))[0];
 
 describe.runIf(process.platform === "linux")("in the sandbox", () => {
   const rig = new Rig();
@@ -53,7 +55,7 @@ describe.runIf(process.platform === "linux")("in the sandbox", () => {
   test("a command writes what it would locally, is skipped as a repeat, and goes stale with a file", async () => {
     const input = await rig.video("a.mp4", 0.4, "64x48").then(() => rig.path("a.mp4"));
     const text = rig.write("it's; a.srt", "1\n00:00:00,000 --> 00:00:01,000\nhello\n");
-    const args = "-i {input} -vf subtitles={text}:force_style=Fontsize=90 -threads 3 {output}";
+    const args = "-hwaccel auto -i {input} -vf subtitles={text}:force_style=Fontsize=90 -threads 3 {output}";
     const request = { ...command(rig, input, args, "b.mp4", { files: { text } }), overwrite: true };
     const { result, usage } = await run(rig, request);
     expect(result).toMatchObject({ action: "transcode", width: 64, durationSeconds: 0.4, warnings: [] });
@@ -79,7 +81,12 @@ describe.runIf(process.platform === "linux")("in the sandbox", () => {
       files: { "in/1.wav": tone, "2.wav": tone },
     };
     const { output } = await run(rig, command(rig, undefined, args, "parts", options));
-    expect(readdirSync(output, { recursive: true }).sort()).toEqual(["0.wav", "1.wav", "a", "a/whole.flac"]);
+    expect(readdirSync(output, { recursive: true, encoding: "utf8" }).sort()).toEqual([
+      "0.wav",
+      "1.wav",
+      "a",
+      "a/whole.flac",
+    ]);
   });
 
   test("its log comes while it runs, and one that only measures has no output", async () => {
@@ -95,10 +102,17 @@ describe.runIf(process.platform === "linux")("in the sandbox", () => {
     expect(log.stderr).toMatch(/^ffmpeg version .*\r.*max_volume/s);
     expect(log.progress).toMatch(/progress=continue.*progress=end\n$/s);
     expect((await job.wait()).result.bytes).toBe(0);
+
+    const remote = new Fleet({ url: (await startServer(rig)).url, token });
+    rig.defer(() => remote.close());
+    let overHttp = "";
+    for await (const { stream, text } of remote.job(job.id).log()) if (stream === "stderr") overHttp += text;
+    expect(overHttp).toBe(log.stderr);
   });
 
   test.for([
     ["-i {input} -no_such_flag 1 {output}", /no_such_flag/],
+    ["-i {input} -filter_complex color,subtitles={input} {output}.mkv", /exit code/],
     ["-i {input} -c:a no_such {output}", /lacks the no_such encoder/],
     ["-i {input} {output} {output}.flac", /beside its output/],
     ["-f lavfi -i anullsrc {output}", /more than 2MB/],
@@ -164,7 +178,10 @@ describe.runIf(process.platform === "linux")("in the sandbox", () => {
 
   test("it cannot connect to a listener", async () => {
     let connections = 0;
-    const listener = createServer((socket) => socket.destroy(void connections++)).listen(0, "127.0.0.1");
+    const listener = createServer((socket) => {
+      connections++;
+      socket.destroy();
+    }).listen(0, "127.0.0.1");
     onTestFinished(() => void listener.close());
     await once(listener, "listening");
     const args = `-i http://127.0.0.1:${listener.address().port}/a.wav {output}`;
@@ -196,7 +213,7 @@ describe.runIf(process.platform === "linux")("in the sandbox", () => {
     const request = command(
       rig,
       rig.tone("brief.wav", 60),
-      "-i {input} -af arealtime=limit=7.2 -t 1 {output}/a.wav",
+      "-i {input} -af arealtime=limit=7.2 {output}/a.wav",
       "linked",
     );
     const job = await rig.fleet.add(request);

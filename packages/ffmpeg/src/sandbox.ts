@@ -44,12 +44,9 @@ interface Confined {
 }
 
 export function confine(sandbox: Sandbox, command: string[], { cwd, files, writable }: Confined): Sandbox {
-  return [
-    ...sandbox,
-    ...[...files].flatMap(([name, path]) => ["--ro-bind", path, join(home, name)]),
-    ...["--bind", join(cwd, writable), join(home, writable), "--chdir", home],
-    ...["--remount-ro", "/", "--", ...command],
-  ];
+  const reads = [...files].flatMap(([name, path]) => ["--ro-bind", path, join(home, name)]);
+  const writes = ["--bind", join(cwd, writable), join(home, writable)];
+  return [...sandbox, ...reads, ...writes, "--chdir", home, "--remount-ro", "/", "--", ...command];
 }
 
 /** Rejects with INVALID_SETTINGS unless this ffmpeg encodes inside the sandbox. `morePaths` can be read there too. */

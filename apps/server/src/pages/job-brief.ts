@@ -13,7 +13,7 @@ export function toBrief(job: Job) {
     waitingReason,
     createdAt,
     finishedAt,
-    name: fileName(job.input),
+    name: fileName(job.input || job.output),
     presets: presetsNeeded(job).join(", "),
     error: job.error && { code: job.error.code, message: job.error.message },
   };

@@ -51,5 +51,5 @@ export async function readJobDetail({ fleet, store }: ServerContext, id: string)
     result: job.results ? job.results[output.name] : job.result,
     failure: failures.get(output.name),
   }));
-  return { name: fileName(job.input), job, outputs, ...inspection };
+  return { name: fileName(job.input || job.output), job, outputs, ...inspection };
 }

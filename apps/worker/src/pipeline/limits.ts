@@ -13,7 +13,7 @@ export async function assertShortEnough(
   { limits }: JobSpec,
   [first]: Located[],
 ): Promise<void> {
-  if (limits?.maxDuration === undefined || !first) return;
+  if (limits?.maxDuration === undefined || !first?.conversion.input) return;
   const path = first.conversion.input;
   const facts = await probe(tools, path);
   assertWithinLimits(limits, { seconds: facts.seconds });

@@ -74,7 +74,7 @@ test.for([
   [{ options: { crf: { type: "integer", default: "low" } } }, /a value that the option allows/],
   [{ args: ["-i", "{name}"], options: { name: { type: "string" } } }, /expected choices/],
 ])("a preset with %j is refused", ([change, message]) => {
-  expect(() => operatorPreset.parse({ ...teaser, ...change })).toThrow(message);
+  expect(() => operatorPreset.parse(Object.assign({}, teaser, change))).toThrow(message);
 });
 
 test("braces are text in a preset that uses no placeholder", () => {

@@ -30,10 +30,19 @@ export class CommandLog {
     if (duration) this.#inputSeconds = Math.max(this.#inputSeconds ?? 0, toSeconds(duration));
     // Indented lines quote tags, which may say anything.
     if (line.startsWith(" ")) return;
-    if (namesMissingFile(line)) this.missing ??= line;
+    if (this.#isUndeclared(line)) this.missing ??= line;
+    // From version 7 on, the file is named only after the cause.
+    if (this.missing && /^Error opening \w+ file /.test(line)) this.missing = line;
     if (
       /partial file|ended prematurely|error while decoding|corrupt (input|decoded)|Packet corrupt/i.test(line)
     )
       this.damage.errors++;
+  }
+
+  #isUndeclared(line: string): boolean {
+    // `-hwaccel auto` looks for devices, and does without. A filter says the same of a file that it cannot parse.
+    const unparsed = /Unable to open (\S+)$/.exec(line)?.[1] ?? "";
+    const isOther = /AVHWDeviceContext|Fontconfig/.test(line) || Object.hasOwn(this.#plan.reads, unparsed);
+    return !isOther && namesMissingFile(line);
   }
 }

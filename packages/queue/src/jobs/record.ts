@@ -158,7 +158,7 @@ export function resultsOf({ results }: JobRecord): Record<string, Result> {
 
 /** The name under which Bull Board shows a job. */
 export function entryName(spec: JobSpec): string {
-  return `${presetsNeeded(spec).join(", ")}: ${fileName(spec.input)}`;
+  return `${presetsNeeded(spec).join(", ")}: ${fileName(spec.input || spec.output)}`;
 }
 
 /** A job's entry in BullMQ, or a task's. The texts are JSON. */

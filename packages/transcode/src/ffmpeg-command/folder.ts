@@ -59,7 +59,7 @@ export async function writtenIn(folder: string): Promise<Entry[]> {
     const name = relative(folder, path);
     // A running command may have renamed it.
     const stats = await lstat(path).catch(() => undefined);
-    const isPlain = !stats || stats.isDirectory() || (stats.isFile() && stats.nlink === 1);
+    const isPlain = !stats || stats.isDirectory() || (stats.isFile() && stats.nlink <= 1);
     // Receipts are kept under that name.
     if (!isPlain || entry.name.toLowerCase() === ".ffleet")
       throw new FleetError(
