@@ -15,9 +15,10 @@ const jobs = fc.record({
   start: fc.constantFrom(undefined, undefined, 0.53, 1.6),
 });
 
-async function convert(input, { preset, way, start }) {
+async function convert(input, { preset, way, start, edit }) {
   const options = {
     start,
+    edit,
     ...(way !== "whole" && { copy: "never" }),
     ...(way === "chunks" && { chunkSeconds: 1 }),
   };
@@ -72,4 +73,25 @@ test.for(
   const due = source.times.filter((time) => time >= from).length;
   // A range may or may not show the frame that is on screen as it begins.
   expect(job.start ? [due, due + 1] : [due]).toContain(output.times.length);
+});
+
+const cuts = fc.record({ preset: fc.constantFrom("web", "hls"), way: fc.constantFrom("whole", "chunks") });
+
+test.for(
+  fc
+    .sample(fc.tuple(kinds, cuts), { numRuns: rounds >> 1, unbiased: true })
+    .map((drawn) => [JSON.stringify(drawn), ...drawn]),
+)("an edit keeps its frames, with the sound in step: %s", async ([, kind, job]) => {
+  const { path, main } = await draw(kind);
+  const [start, end] = [0.51, 1.59];
+  const converting = convert(path, { ...job, edit: { remove: [{ start, end }] } });
+  if (kind.change === "channels" && kind.audio === "ac3")
+    return expect(converting).rejects.toThrow("its sound changes its sample rate or channels midway");
+  const output = await watch(await converting, { asPlayed: true });
+  const source = await watch(path, { track: main });
+  expect(Math.abs(output.lag - source.lag)).toBeLessThanOrEqual(0.045);
+  const origin = Number((await inspect(path)).format.start_time);
+  const due = source.times.filter((time) => time < origin + start || time >= origin + end).length;
+  // The frame before the cut may give way to the one after it, and the two that meet may have one hue.
+  expect([due - 2, due - 1, due]).toContain(output.times.length);
 });

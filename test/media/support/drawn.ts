@@ -143,6 +143,8 @@ export async function watch(path: string, { track = 0, asPlayed = false } = {}) 
   );
   const frames = all.filter(([, , hue], n) => !(Math.abs(hue - all[n - 1]?.[2]) < 10));
   const flash = all.find(([, luma]) => luma > 130)?.[0];
-  const beep = Number([...log.matchAll(/silence_end: (\S+)/g)].at(-1)?.[1]);
+  // Sound that is padded to the picture's length ends with a short silence.
+  const silences = [...log.matchAll(/silence_end: (\S+) \| silence_duration: (\S+)/g)];
+  const beep = Number(silences.sort((a, b) => b[2] - a[2])[0]?.[1]);
   return { times: frames.map(([time]) => time), flash, lag: beep - flash };
 }

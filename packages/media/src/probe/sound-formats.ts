@@ -22,11 +22,11 @@ export class FormatScan {
   readonly #isFramed: boolean;
   readonly #counts = new Map<string, number>();
 
-  constructor(stream: AudioStream, facts: MediaFacts, { isCopied }: { isCopied: boolean }) {
+  constructor(stream: AudioStream, facts: MediaFacts, { isCopied = false, isEdited = false }) {
     this.#stream = stream;
     const isFramed = isFramedAac(stream, facts);
     this.#isFramed = isFramed;
-    const mayWiden = stream.channels < (isFramed ? 6 : (widest[stream.codec] ?? 0));
+    const mayWiden = (isEdited ? 0 : stream.channels) < (isFramed ? 6 : (widest[stream.codec] ?? 0));
     if (stream.changesFormat !== undefined || !(mayWiden || (isFramed && isCopied))) return;
     const places = placesIn(stream, facts, 24).map((time) => `${time.toFixed(3)}%+#4`);
     const isReadThrough = broadcastContainers.includes(facts.container) || (facts.seconds ?? 0) < 60;

@@ -1,8 +1,10 @@
 import type { Tools } from "@ffleet/ffmpeg";
 import { builtInPresets, FleetError, isBuiltIn, type JobEdit, type Recipe } from "@ffleet/job";
 import {
+  audioStreams,
   checkInputIsWhole,
   edited,
+  FormatScan,
   filesOf,
   isStill,
   loudnessCommands,
@@ -12,7 +14,7 @@ import {
   silence,
   withMeasuredLengths,
 } from "@ffleet/media";
-import { tallyPackets } from "../probe/ffprobe.ts";
+import { scanWithProbe, tallyPackets } from "../probe/ffprobe.ts";
 import { explainRefusal, probe } from "../probe/probe.ts";
 import { sampleVideo } from "../probe/sample-video.ts";
 import { runGraph } from "./splicing.ts";
@@ -20,16 +22,30 @@ import { runGraph } from "./splicing.ts";
 /** The probe has held their headers against their sizes, so the lengths that they state are true. */
 const checkedContainers = ["mov", "matroska", "wav"];
 
+const refusal = (why: string) =>
+  new FleetError(
+    "INPUT_UNREADABLE",
+    `the input cannot be edited, as ${why}; convert it first, and edit the result`,
+  );
+
+/** At such a change ffmpeg builds its filters anew, and a timeline's would begin again. */
+async function refuseChangingSound(tools: Tools, source: Source): Promise<void> {
+  for (const stream of audioStreams(source.facts)) {
+    const scan = new FormatScan(stream, source.facts, { isEdited: true });
+    const { changesFormat } = { ...stream, ...(await scanWithProbe(tools, source, scan)) };
+    if (changesFormat) throw refusal("its sound changes its sample rate or channels midway");
+  }
+}
+
 /** A span is padded to its length, which would hide a file that ends before it says. So that is found out first. */
 async function sampleFile(tools: Tools, source: Source, needsPicture: boolean): Promise<MediaFacts> {
   const facts = needsPicture ? await sampleVideo(tools, source, {}) : source.facts;
+  await refuseChangingSound(tools, { ...source, facts });
   if (checkedContainers.includes(facts.container) || facts.joins || isStill(facts)) return facts;
   const tally = await tallyPackets(tools, { ...source, facts });
   checkInputIsWhole(facts, tally, { errors: 0, lostPackets: {} });
-  if (facts.container !== "ogg" && [...tally.extents.values()].some(({ jumps }) => jumps)) {
-    const message = "the input cannot be edited, as its clock jumps; convert it first, and edit the result";
-    throw new FleetError("INPUT_UNREADABLE", message);
-  }
+  if (facts.container !== "ogg" && [...tally.extents.values()].some(({ jumps }) => jumps))
+    throw refusal("its clock jumps");
   // An MP3's packets hold its encoder's delay too, which its header leaves out.
   return Math.abs(tally.end - tally.start - (facts.seconds ?? 0)) > 0.12
     ? withMeasuredLengths(facts, tally)
