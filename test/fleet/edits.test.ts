@@ -31,6 +31,7 @@ test("an edit reaches every output, spreads over workers, and is part of what a 
   expect(actions(await make({ edit: moved, outputs: outputs() }))).toEqual(["transcode", "transcode"]);
 
   const episode = await make({
+    input: rig.tone("raw.wav", 6),
     edit,
     outputs: {
       mp3: { preset: "audio", output: rig.path("out/a.mp3") },

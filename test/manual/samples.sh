@@ -10,4 +10,6 @@ make sine=d=4 recordings/ep1.wav
 make sine=d=95:r=8000 episode-12.wav # long enough for the guide's chapters
 make sine=f=660:d=1 intro.mp3
 cp intro.mp3 outro.mp3
+cp intro.mp3 advert.mp3
+make sine=f=330:d=95:r=8000 guest-12.wav
 make testsrc2=s=64x64 -frames:v 1 cover.jpg
