@@ -102,7 +102,7 @@ export class ProgressBars {
           Boolean,
         );
         return line(
-          basename(job.input),
+          basename(job.input || job.output),
           job.progress,
           job.state === "suspended" ? "suspended" : pace.join("  "),
         );
