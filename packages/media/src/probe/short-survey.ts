@@ -11,7 +11,8 @@ import { KeyframeScan, skippingCodecs } from "./shapes.ts";
 import { FormatScan } from "./sound-formats.ts";
 import { withPackets } from "./survey.ts";
 
-const longestSeconds = 90;
+/** Of a longer MP4, a few keyframes stand for all, which is cheaper than the starts that are saved. */
+const longestSeconds = { mp4: 15, other: 90 };
 
 /** An encoder's delay gives no frames. */
 const silentPackets = 2;
@@ -24,9 +25,10 @@ const frameEntries = [
 /** Whether to read a file's packets, keyframes and sound in one ffprobe. In a short one, each start costs the most. */
 export function isShort(facts: MediaFacts): boolean {
   const videos = videoStreams(facts);
-  const isScanned =
-    facts.container !== "mov" && videos.length === 1 && skippingCodecs.includes(videos[0]?.codec ?? "");
-  return isScanned && (facts.seconds ?? Infinity) <= longestSeconds;
+  const isScanned = videos.length === 1 && skippingCodecs.includes(videos[0]?.codec ?? "");
+  return (
+    isScanned && (facts.seconds ?? Infinity) <= longestSeconds[facts.container === "mov" ? "mp4" : "other"]
+  );
 }
 
 /** Does the work of a `PacketTally`, a `KeyframeScan` and each sound's `FormatScan`, from the lines of one ffprobe. */
