@@ -7,6 +7,7 @@ import { type OperatorPreset, resolveRecipe } from "@ffleet/job";
 import { type EncodeOptions, encode, prepare, verify } from "@ffleet/transcode";
 import { execa } from "execa";
 import { afterAll } from "vitest";
+import { Inspector } from "./inspections.ts";
 
 /** Holds a test file's fixtures and outputs. */
 export const scratch = mkdtempSync(join(tmpdir(), "ffleet-media-"));
@@ -61,10 +62,11 @@ export async function encodeOnly(
   input: string,
   preset: string,
   options: Record<string, unknown> = {},
-  { tools = new Runner(installation), operator, ...setting }: Setting = {},
+  { tools: given, operator, ...setting }: Setting = {},
 ) {
   const recipe = recipeOf(preset, options, operator);
-  const plan = await prepare(tools, { input, recipe });
+  const plan = await prepare(given ?? new Inspector(installation), { input, recipe });
+  const tools = given ?? new Runner(installation);
   const folder = setting.folder ?? (await newFolder());
   const encoded = await encode(tools, plan, { threads: 1, ...setting, folder });
   return { plan, encoded, path: encoded.path, verify: () => verify(tools, plan, encoded) };
