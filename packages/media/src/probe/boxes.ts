@@ -88,7 +88,11 @@ export type Decoded<Type extends keyof typeof places> = InstanceType<(typeof Box
 let library: Promise<typeof import("mp4box")> | undefined;
 
 /** The fields of a box. Undefined if it ends before they do. */
-export async function decodeBox<Type extends keyof typeof places>(read: ReadAt, box: Box, type: Type) {
+export async function decodeBox<Type extends keyof typeof places>(
+  read: ReadAt,
+  box: Box,
+  type: Type,
+): Promise<Decoded<Type> | undefined> {
   const { BoxParser, MP4BoxBuffer, MultiBufferStream } = await (library ??= import("mp4box"));
   const bytes = new Uint8Array(await read(box.from, Math.min(box.to - box.from, mostIndexBytes)));
   const decoded = Object.assign(new BoxParser.box[type](bytes.length), { start: 0, hdr_size: 0 });
@@ -105,7 +109,7 @@ export async function boxIn<Type extends keyof typeof places>(
   read: ReadAt,
   inside: Pick<Box, "from" | "to">,
   type: Type,
-) {
+): Promise<Decoded<Type> | undefined> {
   const [box] = await findBoxes(read, inside, [...places[type], type]);
   return box && decodeBox(read, box, type);
 }
