@@ -11,6 +11,7 @@ import { addFileCommands } from "./commands/files.ts";
 import { addFleetCommands } from "./commands/fleet.ts";
 import { addJobCommands } from "./commands/jobs.ts";
 import { addLibraryCommands } from "./commands/library.ts";
+import { addOriginalsCommands } from "./commands/originals.ts";
 import { addPresetsCommand } from "./commands/presets.ts";
 import { addProbeCommand } from "./commands/probe.ts";
 import { addRunCommand } from "./commands/run.ts";
@@ -42,6 +43,7 @@ for (const addTo of [
   addAcceptRootCommand,
   addDlqCommands,
   addLibraryCommands,
+  addOriginalsCommands,
   addPresetsCommand,
   addDoctorCommand,
   addDemoCommand,

@@ -1,5 +1,13 @@
 import { ffmpegPreamble, Runner, type Tools } from "@ffleet/ffmpeg";
-import { FleetError, hasCode, type JobSpec, type Signatures, type Warning } from "@ffleet/job";
+import {
+  FleetError,
+  hasCode,
+  type JobSpec,
+  LeftAlone,
+  type Result,
+  type Signatures,
+  type Warning,
+} from "@ffleet/job";
 import {
   cutDecode,
   encodeArguments,
@@ -21,7 +29,10 @@ import { mostChunks } from "./pipeline/plan.ts";
 /** What would be done for one output. */
 interface DryRun {
   /** Absent for an optional output that would be left out. */
-  action?: "transcode" | "remux" | "skip";
+  action?: Result["action"];
+  /** Why the action is `keep`. */
+  reason?: string;
+  estimate?: Plan["estimate"];
   /** What becomes of each stream, and why. */
   plan: string[];
   warnings: Warning[];
@@ -57,6 +68,7 @@ async function planAll(tools: Tools, outputs: Located[], threads: number): Promi
     try {
       if (problem) throw problem;
       const { result, relabels, removes } = await destination.check();
+      if (result?.reason) throw new LeftAlone(result.reason);
       outcomes.set(name, {
         action: "skip",
         plan: ["the output is up to date: it was made from this input with these options"],
@@ -77,6 +89,11 @@ async function planAll(tools: Tools, outputs: Located[], threads: number): Promi
         });
       else planned.set(plan, { name, removes });
     } catch (error) {
+      if (error instanceof LeftAlone) {
+        const { message: reason } = error;
+        outcomes.set(name, { action: "keep", reason, plan: [reason], warnings: [], removes: [] });
+        continue;
+      }
       if (!(error instanceof FleetError)) throw error;
       const warnings = [{ code: "OUTPUT_LEFT_OUT", message: `left out, as ${error.message}` }];
       outcomes.set(
@@ -96,6 +113,7 @@ async function planAll(tools: Tools, outputs: Located[], threads: number): Promi
     const command = [tools.installation.ffmpeg, ...ffmpegPreamble, ...args];
     outcomes.set(name, {
       action: plan.action,
+      estimate: plan.estimate,
       plan: plan.summary.concat(note),
       warnings: plan.warnings,
       removes,

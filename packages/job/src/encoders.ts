@@ -25,6 +25,26 @@ export interface EncoderCost {
   cpu: number;
 }
 
+export const qualities = ["high", "medium", "low"] as const;
+
+/** The static data of HDR10. */
+export interface Hdr {
+  /** The x and y of green, blue, red and white, and then the highest and the lowest luminance in nits. */
+  display?: number[];
+  /** The brightest pixel, and the brightest frame's average, in nits. */
+  light?: number[];
+}
+
+/** As both encoders spell it, each in its own units. */
+function masteringDisplay(
+  display: number[],
+  colour: (xy: number) => unknown,
+  light: (nits: number) => unknown,
+): string {
+  const pair = (n: number) => display.slice(2 * n, 2 * n + 2).map(n < 4 ? colour : light);
+  return ["G", "B", "R", "WP", "L"].map((name, n) => `${name}(${pair(n)})`).join("");
+}
+
 /** All that ffleet knows of one of ffmpeg's video encoders. */
 export interface VideoEncoder {
   name: string;
@@ -50,6 +70,13 @@ export interface VideoEncoder {
   continuing?: string;
   /** The most frames that it puts between two keyframes, if that can be set as `keyint`. */
   usualKeyframeInterval?: number;
+  /** Passes on HDR10's data, which ffmpeg 5 does not do by itself. */
+  hdr?(data: Hdr): string;
+  /**
+   * The CRFs among which `shrink` searches, and the decibels of SSIM that a step usually costs. Each quality has a
+   * highest, because SSIM does not see the bands and blotches that a higher one makes in smooth or dark pictures.
+   */
+  search?: { lowest: number; highest: Record<(typeof qualities)[number], number>; slope: number };
   cost: EncoderCost;
 }
 
@@ -95,6 +122,20 @@ export const videoEncoders: Record<VideoCodec, VideoEncoder> = {
     // x265 lists its settings in the headers, and uses wavefronts only when it has a pool of threads.
     stitchable: "info=0:wpp=0",
     usualKeyframeInterval: 250,
+    hdr: ({ display, light }) =>
+      [
+        display &&
+          `hdr10=1:master-display=${masteringDisplay(
+            display,
+            (xy) => Math.round(xy * 50_000),
+            (nits) => Math.round(nits * 10_000),
+          )}`,
+        // Left alone, it would state light levels of 0.
+        light ? `max-cll=${light}` : display && "cll=0",
+      ]
+        .filter(Boolean)
+        .join(":"),
+    search: { lowest: 10, highest: { high: 28, medium: 32, low: 36 }, slope: 0.4 },
     cost: { fixed: 20, base: 140, perThread: 15, cpu: 0.25 },
   },
   av1: {
@@ -107,6 +148,14 @@ export const videoEncoders: Record<VideoCodec, VideoEncoder> = {
     rate: (rate) => `fps-num=${Math.round(rate * 1000)}:fps-denom=1000`,
     threads: (count) => `lp=${1 + av1LevelCores.filter((most) => count > most).length}`,
     fixedKeyframes: "scd=0",
+    hdr: ({ display, light }) =>
+      [
+        display && `mastering-display=${masteringDisplay(display, Number, Number)}`,
+        light && `content-light=${light}`,
+      ]
+        .filter(Boolean)
+        .join(":"),
+    search: { lowest: 8, highest: { high: 46, medium: 54, low: 60 }, slope: 0.14 },
     cost: { fixed: 40, base: 170, perThread: 60, cpu: 0.25 },
   },
 };

@@ -106,6 +106,18 @@ export class Unsupported extends FleetError {
   }
 }
 
+/** No failure: the job leaves its input as it is, and ends with `keep` and this message as the reason. */
+export class LeftAlone extends Error {
+  override readonly name = "LeftAlone";
+  /** It follows from the file's contents and the options, and so is remembered. */
+  readonly isLasting: boolean;
+
+  constructor(reason: string, { isLasting = true } = {}) {
+    super(reason);
+    this.isLasting = isLasting;
+  }
+}
+
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && "code" in error && codes.some((code) => code === error.code);
 }

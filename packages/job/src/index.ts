@@ -22,6 +22,7 @@ export * from "./presets/inputs.ts";
 export * from "./presets/operator.ts";
 export { escapePlaceholders, fillPlaceholders } from "./presets/placeholders.ts";
 export * from "./presets/recipe.ts";
+export { type QualityFloor, qualityFloors } from "./presets/shrink.ts";
 export type { SubtitleFile } from "./presets/subtitles.ts";
 export * from "./priority.ts";
 export * from "./request.ts";

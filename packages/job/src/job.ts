@@ -46,10 +46,24 @@ export interface KeptPart {
   at: number;
 }
 
+/** What `shrink` has made of a video. */
+export interface Shrunk {
+  crf: number;
+  /** SSIM against the original, from 0 to 1: the mean of the frames that were checked, and their worst 16 in a row. */
+  score: number;
+  worstScore: number;
+  savedBytes: number;
+}
+
 /** What verification learnt about an output. */
 export interface OutputFacts {
-  /** `remux` when no stream was encoded again; `skip` when this very output was already there. */
-  action: "transcode" | "remux" | "skip";
+  /**
+   * `remux` when no stream was encoded again; `skip` when this very output was already there; `keep` when `shrink` has
+   * left the input as it is. Nothing is written then, so `bytes` is the input's size and `sha256` is empty.
+   */
+  action: "transcode" | "remux" | "skip" | "keep";
+  /** Why the action is `keep`. */
+  reason?: string;
   contentType: string;
   durationSeconds?: number;
   width?: number;
@@ -58,6 +72,7 @@ export interface OutputFacts {
   encoder?: string;
   loudness?: Loudness;
   edit?: Edit;
+  shrink?: Shrunk;
   /** For a job with an `edit`: the map from the input's times to the output's. */
   timeMap?: KeptPart[];
   warnings: Warning[];

@@ -13,7 +13,7 @@ type Spec = Pick<JobSpec, "input" | "output" | "preset" | "options" | "outputs" 
 export type NamedOutput = OutputSpec & { name: string; edit?: JobEdit };
 
 /** The fields of a job that a worker of 0.2.0 would ignore, and so do the wrong thing. */
-export const newerFields = ["folders", "edit"] as const satisfies (keyof JobSpec)[];
+export const newerFields = ["folders", "edit", "replace"] as const satisfies (keyof JobSpec)[];
 
 export function newerFieldsOf(spec: JobSpec): string[] {
   return newerFields.filter((field) => spec[field] !== undefined);

@@ -1,17 +1,17 @@
 import * as z from "zod";
 import { FleetError } from "./errors.ts";
-import { location } from "./location.ts";
+import { extensionOf, location } from "./location.ts";
 import { locationsRead, outputsOf } from "./needs.ts";
 import type { OperatorPreset } from "./presets/operator.ts";
 import { placeholdersIn } from "./presets/placeholders.ts";
-import { type Recipe, resolveRecipe } from "./presets/recipe.ts";
+import { type Recipe, resolveRecipe, succeedsInput, successorExtension } from "./presets/recipe.ts";
 import { type JobSpec, jobSpec } from "./request.ts";
 import { takeSignatures } from "./signatures.ts";
 import { validate } from "./validate.ts";
 
 const mostOutputs = 16;
 
-const { preset, options, output: _, ...jobFields } = jobSpec.shape;
+const { preset, options, output: _, replace: _replace, ...jobFields } = jobSpec.shape;
 
 export const outputSpec = z.strictObject({
   preset,
@@ -44,7 +44,7 @@ const holds = (outer: string, inner: string) => `${inner}/`.startsWith(`${outer.
 /** A folder is published whole, so nothing else of the job can be in it. */
 function checkApart(spec: JobSpec): void {
   const outputs = outputsOf(spec);
-  for (const { name, output, options } of outputs) {
+  for (const { name, preset, output, options } of outputs) {
     const refuse = (why: string) => new FleetError("INVALID_JOB", `outputs.${name}.output: expected ${why}`);
     if (locationsRead(spec).includes(output)) throw refuse("a location that the job does not also read");
     if (outputs.length > 1 && options.seekable)
@@ -52,9 +52,33 @@ function checkApart(spec: JobSpec): void {
         "INVALID_JOB",
         `outputs.${name}.options.seekable: expected no other output beside it`,
       );
+    if (outputs.length > 1 && succeedsInput(preset))
+      throw new FleetError(
+        "INVALID_JOB",
+        `outputs.${name}.preset: expected no other output beside ${preset}`,
+      );
     const other = outputs.find((other) => other.name !== name && holds(other.output, output));
     if (other) throw refuse(`a location of its own, got one at or inside the output ${other.name}`);
   }
+}
+
+const replacing = z.looseObject({ input: location, preset: z.string(), options, replace: z.boolean() });
+
+/** Gives a request with `replace` its output: the input, with another extension if its own will not do. */
+function withReplacement(request: unknown): unknown {
+  if (typeof request !== "object" || !request || Reflect.get(request, "replace") === undefined)
+    return request;
+  const { replace, ...others } = validate(replacing, request);
+  if (!replace) return others;
+  const { input, preset, options } = others;
+  const refuse = (message: string) => new FleetError("INVALID_JOB", message);
+  if (!succeedsInput(preset)) throw refuse(`replace: expected the preset shrink, got ${preset}`);
+  if (input.startsWith("https:")) throw refuse("replace: expected a local input, got one on a web server");
+  const own = extensionOf(input);
+  const extension = successorExtension({ preset, options }, input) ?? options.format;
+  const output = extension === own ? input : `${own ? input.slice(0, -own.length - 1) : input}.${extension}`;
+  if ((others.output ?? output) !== output) throw refuse("output: expected none beside replace");
+  return { ...others, replace, output };
 }
 
 function checkFields(request: unknown): JobSpec {
@@ -65,7 +89,10 @@ function checkFields(request: unknown): JobSpec {
     request.outputs === undefined
   ) {
     const { preset, input } = Object(request);
-    return validate(preset === "ffmpeg" && input === undefined ? withoutInput : jobSpec, request);
+    return validate(
+      preset === "ffmpeg" && input === undefined ? withoutInput : jobSpec,
+      withReplacement(request),
+    );
   }
   const both = ["preset", "output", "options"].find((field) => Reflect.get(request, field) !== undefined);
   if (both)

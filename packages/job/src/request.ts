@@ -50,10 +50,11 @@ export const jobSpec = z
     meta: meta.default({}),
     overwrite: z.union([z.boolean(), z.literal("own")]).default(false),
     force: z.boolean().default(false),
+    replace: z.literal(true).optional(),
     timeout: positiveSeconds.optional(),
     attempts: z.int().min(1).max(100).default(3),
   })
-  .refine(({ input, output }) => input !== output, {
+  .refine(({ input, output, replace }) => replace || input !== output, {
     path: ["output"],
     error: "expected another file than the input, because an input is never written to",
     params: { hideInput: true },
@@ -99,10 +100,20 @@ export interface JobFields {
 }
 
 /** What a producer adds. A built-in preset types its options. The `ffmpeg` preset may have no input. */
-export type JobRequest<P extends string = BuiltInPreset> = Omit<JobFields, "input"> & {
-  output: string;
-  preset: P;
-} & (P extends BuiltInPreset
+export type JobRequest<P extends string = BuiltInPreset> = Omit<JobFields, "input"> & { preset: P } & (
+    | { output: string; replace?: false }
+    | Replacing<P>
+  ) &
+  (P extends BuiltInPreset
     ? { preset: P; options?: PresetOptions<P> }
     : { options?: Record<string, unknown> }) &
   (P extends "ffmpeg" ? Partial<Pick<JobFields, "input">> : Pick<JobFields, "input">);
+
+type Replacing<P> = "shrink" extends P
+  ? {
+      preset: "shrink";
+      /** In place of `output`: the result takes the input's place, and the original is kept in `.ffleet`. */
+      replace: true;
+      output?: undefined;
+    }
+  : never;

@@ -28,6 +28,7 @@ export { windowOf, withRange } from "./plan/range.ts";
 export { mainVideo, type PlanContext, requireAudio } from "./plan/streams.ts";
 export * from "./probe/index.ts";
 export * from "./segments/index.ts";
+export * from "./shrink/index.ts";
 export * from "./storyboard/index.ts";
 export * from "./subtitles/index.ts";
 export { checkTapped, reachesStatedEnd } from "./tap/check.ts";

@@ -10,7 +10,9 @@ const deleteOptions = z.strictObject({ outputs: z.boolean().default(false) });
 export function publishedBy(job: Job): { output: string; sha256: string }[] {
   return outputsOf(job).flatMap(({ name, output }) => {
     const result = job.results ? job.results[name] : job.result;
-    return result ? { output, sha256: result.sha256 } : [];
+    return result && result.action !== "keep" && output !== job.input
+      ? { output, sha256: result.sha256 }
+      : [];
   });
 }
 

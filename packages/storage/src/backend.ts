@@ -45,11 +45,11 @@ export interface Watch {
 
 /** What a job finds at its output. */
 export interface Found {
-  /** A `skip` result, if this very output is there. */
+  /** A `skip` result, if this very output is there, or the `keep` result of an earlier job. */
   result?: Result;
   /** The result of the output that the job is to replace, if that differs only in its labels. */
   relabels?: Result;
-  /** Its receipt should be brought up to date, which `Stage.adopt` does. */
+  /** Something must be written first, such as a newer receipt, which `Stage.adopt` does. */
   isReceiptDue: boolean;
   /** The files that go once a new output is verified, by path or URL. */
   removes: string[];
@@ -102,6 +102,8 @@ export interface Stage {
   adopt(): Promise<Result | undefined>;
   /** Copies the files of the folder that is published into one of the holder's, and returns that. */
   copyPublished(): Promise<string>;
+  /** Has later jobs find that this one has left its input as it is. */
+  remember(reason: string): Promise<void>;
   publish(hashed: HashedOutput, guard: Guard): Promise<Result>;
   footprint(): Promise<Footprint>;
   /** Removes all that is not published, or with `keepShown` all that no viewer needs. */

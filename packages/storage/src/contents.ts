@@ -73,6 +73,11 @@ export async function readSample(file: FileHandle, bytes: number): Promise<Buffe
   return (await Promise.all(reads)).map(({ buffer }) => buffer);
 }
 
+export async function sampleFile(path: string, bytes: number): Promise<string> {
+  const file = await open(path);
+  return hashSample(await readSample(file, bytes).finally(() => file.close()));
+}
+
 export function hashSample(blocks: Buffer[]): string {
   return createHash("sha256").update(Buffer.concat(blocks)).digest("hex").slice(0, 32);
 }

@@ -5,6 +5,7 @@ import pMap from "p-map";
 import type { Found, Guard } from "./backend.ts";
 import { type Contents, flush, hashContents, readContents } from "./contents.ts";
 import { fingerprintOf, type Intent, indexOf } from "./intent.ts";
+import { keptNote, recallKept } from "./kept.ts";
 import { duplicateFolder, moveIfFree, moveOver } from "./move.ts";
 import { isInside } from "./paths.ts";
 import { unlistedFiles } from "./playlists.ts";
@@ -12,8 +13,10 @@ import {
   appearanceOf,
   findReceipt,
   type Receipt,
+  readKeptNote,
   receiptsOf,
   removeReceipt,
+  writeKeptNote,
   writeReceipt,
 } from "./receipts.ts";
 import {
@@ -80,7 +83,7 @@ export class Destination {
     const removes = other?.contents.files.map((name) => join(this.path, name)) ?? [];
     const relabels = await relabelled(this.#intent, other?.receipt);
     return {
-      result: own && skipped(own.receipt),
+      result: own ? skipped(own.receipt) : await this.recall(),
       relabels,
       isReceiptDue: own?.renewal !== undefined,
       removes,
@@ -91,6 +94,15 @@ export class Destination {
   async adopt(scratch: string): Promise<Result | undefined> {
     const { own } = await this.#inspect();
     return own && this.#renew(own, scratch);
+  }
+
+  /** As `Stage.remember`. */
+  async remember(reason: string, scratch: string): Promise<void> {
+    await writeKeptNote(this.path, await keptNote(this.#intent, reason), scratch);
+  }
+
+  protected recall(): Promise<Result | undefined> {
+    return recallKept(this.#intent, () => readKeptNote(this.path));
   }
 
   /** Puts a hashed output in place. `guard` keeps other publishers of this name away. */

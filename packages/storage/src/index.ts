@@ -5,6 +5,7 @@ export { Files } from "./files/files.ts";
 export type { FileVersion, StagedUpload } from "./files/stored-file.ts";
 export { freeBytes } from "./health.ts";
 export type { RecipeKey } from "./intent.ts";
+export { keptResult } from "./kept.ts";
 export { MarkerFiles, type MarkerQuestion, type RootReport } from "./marker-files.ts";
 export { findOwnOutput, latestAddedAt, latestWarnings, moveOutput, removeOutput } from "./own-outputs.ts";
 export { isInside, resolveLinks } from "./paths.ts";
@@ -13,6 +14,14 @@ export { madeFrom } from "./receipts.ts";
 export type { Signature } from "./remote/origin.ts";
 export type { Reader } from "./remote/reader.ts";
 export { unlessAborted } from "./remote/retries.ts";
+export {
+  findOriginals,
+  isReplaced,
+  type Original,
+  purgeOriginal,
+  restoreOriginal,
+} from "./replacing/originals.ts";
+export { shrunkFrom } from "./replacing/replacement.ts";
 export { Roots, showRoot } from "./roots.ts";
 export { assertUnchanged, openSource, type Source } from "./source.ts";
 export { clearStaleStaging, makeStaging, stagingLocation } from "./staging.ts";

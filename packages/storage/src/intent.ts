@@ -30,6 +30,10 @@ export interface Intent {
   overwrite: boolean | "own";
   /** It replaces this very output too. */
   force?: boolean;
+  /** The job may end by keeping its input as it is, which is then remembered. */
+  mayKeep?: boolean;
+  /** The output takes the place of the input, whose original is kept. */
+  replaces?: boolean;
   /** When the job was added, in microseconds. */
   addedAt: number;
 }

@@ -8,6 +8,7 @@ import { RootWatch } from "./health.ts";
 import { duplicateFolder } from "./move.ts";
 import { removeOutput } from "./own-outputs.ts";
 import { localPlace } from "./places.ts";
+import { Replacement } from "./replacing/replacement.ts";
 import type { Roots } from "./roots.ts";
 import { openSource } from "./source.ts";
 import {
@@ -36,6 +37,7 @@ function stage(roots: Roots, destination: Destination, holder: Holder): Stage {
       if (contents) await duplicateFolder(contents, copy);
       return copy;
     },
+    remember: (reason) => destination.remember(reason, folder),
     publish: (hashed, guard) => destination.publish(hashed, folder, guard),
     footprint: async () => ({
       checkpoints: await checkpoints.sizes(),
@@ -65,7 +67,8 @@ export function localBackend(roots: Roots): Backend {
     openFolderSource: (location) => openFolderSource(roots, location),
     async resolveOutput(location) {
       const path = await roots.resolveOutput(location);
-      return (intent) => output(roots, new Destination({ ...intent, location, path }));
+      return (intent) =>
+        output(roots, new (intent.replaces ? Replacement : Destination)({ ...intent, location, path }));
     },
     placeOf: async (location, use) =>
       localPlace(await (use === "read" ? roots.resolveInput(location) : roots.resolveOutput(location))),

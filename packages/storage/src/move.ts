@@ -9,7 +9,10 @@ function lacksHardLinks(error: unknown): boolean {
 }
 
 /** Moves contents to a name that is free, in one step. Returns false if the name is taken. */
-export async function moveIfFree({ path, isFolder }: Contents, to: string): Promise<boolean> {
+export async function moveIfFree(
+  { path, isFolder }: Pick<Contents, "path" | "isFolder">,
+  to: string,
+): Promise<boolean> {
   try {
     // Renaming a folder replaces only an empty one.
     await (isFolder ? rename(path, to) : link(path, to));
@@ -34,13 +37,22 @@ export async function moveOver({ path, isFolder }: Contents, to: string, scratch
   });
 }
 
-/** Gives a folder's files a second home, at no cost in space where there are hard links. */
+/** Gives a file a second name, at no cost in space where there are hard links. */
+export async function linkOrCopy(path: string, to: string): Promise<"linked" | "copied"> {
+  try {
+    await link(path, to);
+    return "linked";
+  } catch (error) {
+    if (!lacksHardLinks(error)) throw error;
+  }
+  await copyFile(path, to);
+  return "copied";
+}
+
+/** Gives a folder's files a second home. */
 export async function duplicateFolder({ path, files }: Contents, to: string): Promise<void> {
   for (const name of files) {
     await mkdir(dirname(join(to, name)), { recursive: true });
-    await link(join(path, name), join(to, name)).catch(async (error: unknown) => {
-      if (!lacksHardLinks(error)) throw error;
-      await copyFile(join(path, name), join(to, name));
-    });
+    await linkOrCopy(join(path, name), join(to, name));
   }
 }

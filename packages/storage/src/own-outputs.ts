@@ -12,6 +12,7 @@ import {
   removeReceipt,
   writeReceipt,
 } from "./receipts.ts";
+import { shrunkReceipt } from "./replacing/replacement.ts";
 import { makeStaging, removeStaging, stagingName } from "./staging.ts";
 
 // For whoever keeps a folder of outputs tidy. Whatever has no receipt is someone else's, and is left as it is.
@@ -20,8 +21,14 @@ import { makeStaging, removeStaging, stagingName } from "./staging.ts";
 export interface OwnOutput {
   /** Rises whenever a job replaces the output, or finds with `overwrite` that it need not. */
   addedAt: number;
-  /** Whether a file has the contents of its input. Undefined if the receipt cannot tell. */
-  isFrom(file: { source: string; bytes: number }, signal?: AbortSignal): Promise<boolean | undefined>;
+  /**
+   * Whether a file has the contents of its input, or was shrunk from those. Undefined if the receipt cannot tell, or
+   * only by reading more than `mostBytes`.
+   */
+  isFrom(
+    file: { source: string; bytes: number },
+    reading?: { mostBytes?: number; signal?: AbortSignal },
+  ): Promise<boolean | undefined>;
   /** Has a receipt of 0.1.0 keep the contents of the file at `path`, which the caller knows as its input by `stats`. */
   noteInput(path: string, stats: Stats, signal?: AbortSignal): Promise<void>;
 }
@@ -39,7 +46,10 @@ export async function findOwnOutput(output: string): Promise<OwnOutput | undefin
   const [input] = receipt.inputs ?? [];
   return {
     addedAt: receipt.order,
-    async isFrom({ source, bytes }, signal) {
+    async isFrom({ source, bytes }, { mostBytes = Infinity, signal } = {}) {
+      const [original] = (await shrunkReceipt(source))?.inputs ?? [];
+      if (original?.digest !== undefined && original.digest === input?.digest) return true;
+      if (bytes > mostBytes) return undefined;
       if (input && input.bytes !== bytes) return false;
       return input?.digest === undefined
         ? undefined

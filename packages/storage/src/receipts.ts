@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { hasCode, type Result } from "@ffleet/job";
 import { type Contents, flush, hashContents, readContents, sha256 } from "./contents.ts";
 import type { InputRecord } from "./inputs.ts";
+import { type KeptNote } from "./kept.ts";
 import { hiddenFolder } from "./paths.ts";
 
 /**
@@ -27,6 +28,8 @@ export interface Receipt {
   /** A folder's files. */
   files?: string[];
   result: Result;
+  /** The output has taken the place of its input. So it is the user's own file, which ffleet never removes or overwrites as its own. */
+  replaces?: true;
   /** The receipt of the output that this one is to replace, where both have one size and so one receipt file. */
   previous?: Receipt;
 }
@@ -40,13 +43,15 @@ function receiptPrefix(output: string): string {
 }
 
 /** The size is in the name, so the receipt of an output outlasts the writing of its replacement's. */
-function receiptPath(output: string, bytes: number): string {
+function receiptPath(output: string, bytes: number | "kept"): string {
   return join(receiptsFolder(output), `${receiptPrefix(output)}${bytes}.json`);
 }
 
-async function readReceipt(path: string): Promise<Receipt | undefined> {
+async function readReceipt<Stored extends { format: 1 } = Receipt>(
+  path: string,
+): Promise<Stored | undefined> {
   try {
-    const receipt: Receipt | null = JSON.parse(await readFile(path, "utf8"));
+    const receipt: Stored | null = JSON.parse(await readFile(path, "utf8"));
     return receipt?.format === 1 ? receipt : undefined;
   } catch (error) {
     if (error instanceof SyntaxError || hasCode(error, "ENOENT")) return undefined;
@@ -65,9 +70,12 @@ export function appearanceOf({ isFolder, files, modified }: Contents): Pick<Rece
 }
 
 /** The receipt that vouches for these very contents, if there is one. */
-export async function findReceipt(contents: Contents): Promise<Receipt | undefined> {
+export async function findReceipt(
+  contents: Contents,
+  { orReplacement = false } = {},
+): Promise<Receipt | undefined> {
   const latest = await latestReceipt(contents.path, contents.bytes);
-  if (!latest) return undefined;
+  if (!latest || (latest.replaces && !orReplacement)) return undefined;
   const { previous, ...receipt } = latest;
   const candidates: Receipt[] = previous ? [receipt, previous] : [receipt];
   // Hashing a whole library again would take hours, so an untouched modification time is trusted.
@@ -83,7 +91,7 @@ export async function findReceipt(contents: Contents): Promise<Receipt | undefin
 /** Every receipt for an output's name, also where the output has changed since. */
 export async function receiptsOf(output: string): Promise<Receipt[]> {
   const names = await readdir(receiptsFolder(output)).catch(() => []);
-  const own = names.filter((name) => name.startsWith(receiptPrefix(output)));
+  const own = names.filter((name) => name.startsWith(receiptPrefix(output)) && /\d\.json$/.test(name));
   const receipts = await Promise.all(own.map((name) => readReceipt(join(receiptsFolder(output), name))));
   return receipts.flatMap((receipt) => receipt ?? []);
 }
@@ -100,13 +108,24 @@ export function hashInputName(location: string): string {
 }
 
 /** `scratch` is a staging folder: a receipt appears whole, and a crash leaves no stray file. */
-export async function writeReceipt(output: string, receipt: Receipt, scratch: string): Promise<void> {
-  const path = receiptPath(output, receipt.result.bytes);
+async function writeWhole(path: string, receipt: Receipt | KeptNote, scratch: string): Promise<void> {
   const draft = join(scratch, "receipt.json");
   await writeFile(draft, JSON.stringify(receipt));
   await flush(draft, "file");
   await mkdir(dirname(path), { recursive: true });
   await rename(draft, path);
+}
+
+export function writeReceipt(output: string, receipt: Receipt, scratch: string): Promise<void> {
+  return writeWhole(receiptPath(output, receipt.result.bytes), receipt, scratch);
+}
+
+export function readKeptNote(output: string): Promise<KeptNote | undefined> {
+  return readReceipt<KeptNote>(receiptPath(output, "kept"));
+}
+
+export function writeKeptNote(output: string, note: KeptNote, scratch: string): Promise<void> {
+  return writeWhole(receiptPath(output, "kept"), note, scratch);
 }
 
 export async function removeReceipt(output: string, bytes: number): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
-import { access, constants, open, stat } from "node:fs/promises";
+import { access, constants, stat } from "node:fs/promises";
 import { FleetError, hasCode, messageOf } from "@ffleet/job";
-import { hashFile, hashSample, readSample } from "./contents.ts";
+import { hashFile, sampleFile } from "./contents.ts";
 import type { Roots } from "./roots.ts";
 
 /** A file that a job reads, as it was when the job began. */
@@ -51,10 +51,7 @@ export async function openSource(roots: Roots, location: string): Promise<Source
   if (problem) throw new FleetError("INPUT_UNREADABLE", `${location} ${problem}`);
   const identity = { name: roots.locationOf(path), bytes: stats.size, modified: Math.floor(stats.mtimeMs) };
   const hash = (signal: AbortSignal) => hashFile(path, stats.size, signal);
-  async function sample(): Promise<string> {
-    const file = await open(path);
-    return hashSample(await readSample(file, stats.size).finally(() => file.close()));
-  }
+  const sample = () => sampleFile(path, stats.size);
   return localSource({ location, path, stats, identity, sample }, hash);
 }
 

@@ -31,6 +31,7 @@ export {
 export { probe } from "./probe/probe.ts";
 export { trueLength } from "./probe/true-length.ts";
 export * from "./segments/index.ts";
+export { BelowFloor } from "./shrink/verify.ts";
 export { cuesOfFile } from "./subtitles/read-file.ts";
 export { asWebVtt } from "./subtitles/write.ts";
 export { CannotSplit } from "./tasks/cannot-split.ts";

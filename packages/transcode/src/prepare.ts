@@ -1,3 +1,6 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type { Tools } from "@ffleet/ffmpeg";
 import { builtInPresets, type Recipe } from "@ffleet/job";
 import {
@@ -13,7 +16,7 @@ import {
   withoutCopies,
   withTimeline,
 } from "@ffleet/media";
-import type { Purpose } from "./presets/preset.ts";
+import type { Purpose, Scratch } from "./presets/preset.ts";
 import { presetNamed } from "./presets/registry.ts";
 import { refuseEmptyHours } from "./probe/emptiness.ts";
 import { explainRefusal, probe } from "./probe/probe.ts";
@@ -47,8 +50,24 @@ export function makePlan({ source, recipe, files }: Known, abilities: Abilities)
   return withTimeline({ ...plan, cost: withCoverArt(plan.cost, source.facts) });
 }
 
-/** Learns all that these recipes need to know of an input, reading it once for them all. Nothing is written. */
-export async function examine(tools: Tools, path: string, recipes: Recipe[]): Promise<Source> {
+/** Without `scratch`, as in a dry run, its trial encodes go to a temporary folder. */
+async function search(tools: Tools, source: Source, { preset, options }: Recipe, scratch?: Scratch) {
+  let temporary: string | undefined;
+  const folder = scratch ?? (async () => (temporary ??= await mkdtemp(join(tmpdir(), "ffleet-"))));
+  try {
+    return await presetNamed(preset).search?.(tools, source, options, folder).catch(explainRefusal);
+  } finally {
+    if (temporary) await rm(temporary, { recursive: true, force: true });
+  }
+}
+
+/** Learns all that these recipes need to know of an input, reading it once for them all. */
+export async function examine(
+  tools: Tools,
+  path: string,
+  recipes: Recipe[],
+  scratch?: Scratch,
+): Promise<Source> {
   const [only] = recipes.length === 1 ? recipes : [];
   let facts = await ((only && presetNamed(only.preset).probe?.(tools, path, only.options)) ??
     probe(tools, path));
@@ -58,7 +77,7 @@ export async function examine(tools: Tools, path: string, recipes: Recipe[]): Pr
     facts =
       (await presetNamed(preset).sample?.(tools, { path, facts }, options).catch(explainRefusal)) ?? facts;
   }
-  return { path, facts };
+  return { path, facts: (only && (await search(tools, { path, facts }, only, scratch))) ?? facts };
 }
 
 /** What a recipe is planned from: the input itself, or the timeline that its edit makes of that. */

@@ -16,12 +16,12 @@ test.each([
   ["an earlier batch's output counts", ["a.flac"], { "a.m4a": "a.wav" }, ["a.flac.m4a"]],
   ["an input keeps its longer name", ["a.flac"], { "a.flac.m4a": "a.flac" }, ["a.flac.m4a"]],
 ])("%s", async (_, names, outputs, expected) => {
-  expect(await nameOutputs(inFolder(...names), "m4a", made(outputs))).toEqual(expected);
+  expect(await nameOutputs(inFolder(...names), () => "m4a", made(outputs))).toEqual(expected);
 });
 
 test("files of one name from different folders keep those folders", async () => {
   const files = ["/x/s1/ep.wav", "/x/s2/ep.wav"].map((input) => ({ input, relative: "ep.wav" }));
-  expect(await nameOutputs(files, "m4a", made({}))).toEqual(["s1/ep.m4a", "s2/ep.m4a"]);
+  expect(await nameOutputs(files, () => "m4a", made({}))).toEqual(["s1/ep.m4a", "s2/ep.m4a"]);
 });
 
 test("different inputs never share an output, and no name is over 255 bytes", async () => {
@@ -33,7 +33,7 @@ test("different inputs never share an output, and no name is over 255 bytes", as
     .map(([stem, extensions]) => stem + extensions.join(""));
   await fc.assert(
     fc.asyncProperty(fc.uniqueArray(name), async (names) => {
-      const outputs = await nameOutputs(inFolder(...names), "m4a", made({}));
+      const outputs = await nameOutputs(inFolder(...names), () => "m4a", made({}));
       expect(new Set(outputs).size).toBe(names.length);
       for (const output of outputs) expect(Buffer.byteLength(output)).toBeLessThanOrEqual(255);
     }),

@@ -8,7 +8,7 @@ import { type PaceFlags, paceOf } from "./pace.ts";
 import { joinLocation, localPath, toLocation } from "./places.ts";
 
 interface Watching {
-  flags: PaceFlags & { out: string };
+  flags: PaceFlags & { out?: string };
   roots: Root[];
   signal: AbortSignal;
 }
@@ -20,7 +20,7 @@ export async function watchDropFolders(
   take: (inputs: Set<string>) => Promise<void>,
 ): Promise<void> {
   const pace = paceOf(flags);
-  const out = localPath(toLocation(flags.out), roots);
+  const out = flags.out && localPath(toLocation(flags.out), roots);
   const except = out && (await resolveLinks(out));
   const folders = [];
   for (const location of args.map(toLocation)) {

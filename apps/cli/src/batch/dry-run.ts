@@ -2,14 +2,18 @@ import { FleetError, type OperatorPreset, outputsOf, takeSignatures, toSpec } fr
 import type { Settings } from "@ffleet/settings";
 import type { Outcome } from "@ffleet/worker";
 import { exitCodes } from "../exit.ts";
-import type { Output } from "../terminal/output.ts";
-import { shellLine } from "../terminal/text.ts";
+import { savingText } from "../terminal/job-text.ts";
+import { type Output, tell } from "../terminal/output.ts";
+import { count, shellLine } from "../terminal/text.ts";
 import { type BatchRequest, locationsOf, rootsFor } from "./places.ts";
 
 function linesOf(heading: string, run: Outcome): string[] {
   if ("error" in run) return [heading, `  would fail: ${run.error.code}: ${run.error.message}`];
   const lines = [
     ...run.plan,
+    run.estimate
+      ? `would save about ${savingText(run.estimate.before - run.estimate.after, run.estimate.before)}`
+      : "",
     ...run.warnings.map(({ message }) => `warning: ${message}`),
     ...run.removes.map((file) => `would remove: ${file}`),
     shellLine(run.command ?? []),
@@ -45,6 +49,7 @@ export async function printDryRun(
     presets: [...own.presets, ...others],
   };
   let exitCode: number = exitCodes.done;
+  const total = { files: 0, before: 0, after: 0 };
   for (const { unsigned: request, signatures } of requests.map((signed) => takeSignatures(signed))) {
     const { input } = request;
     try {
@@ -65,6 +70,12 @@ export async function printDryRun(
         { input, ...(spec.outputs ? { outputs } : runs[0]?.record) },
         runs.flatMap(({ lines }) => lines),
       );
+      for (const run of outcomes.values()) {
+        if ("error" in run || !run.estimate) continue;
+        total.files += 1;
+        total.before += run.estimate.before;
+        total.after += run.estimate.after;
+      }
       if (runs.some(({ record }) => "error" in record)) exitCode = exitCodes.jobFailed;
     } catch (error) {
       if (!(error instanceof FleetError)) throw error;
@@ -73,11 +84,13 @@ export async function printDryRun(
           ? [{ outputs: request.outputs }, input]
           : [
               { preset: request.preset, options: request.options, output: request.output },
-              `${input} -> ${request.output}`,
+              `${input} -> ${request.output ?? input}`,
             ];
       output.print({ input, ...wishes, error }, linesOf(heading, { error }));
       exitCode = exitCodes.jobFailed;
     }
   }
+  const { files, before, after } = total;
+  if (files > 0) tell(`Would save about ${savingText(before - after, before)} in ${count(files, "file")}`);
   return exitCode;
 }

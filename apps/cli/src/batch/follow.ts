@@ -1,7 +1,7 @@
 import { hasEnded, type Job } from "@ffleet/job";
 import type { Fleet } from "@ffleet/sdk";
 import { exitCodes } from "../exit.ts";
-import { duration, endLines } from "../terminal/job-text.ts";
+import { duration, endLines, savingText } from "../terminal/job-text.ts";
 import { type Output, tell } from "../terminal/output.ts";
 import { ProgressBars } from "../terminal/progress.ts";
 
@@ -15,6 +15,7 @@ interface Following {
 }
 
 function label({ state, result }: Job): string {
+  if (result?.action === "keep") return "kept";
   return result?.action === "skip" ? "already there" : state;
 }
 
@@ -25,6 +26,7 @@ export async function follow(fleet: Fleet, ids: string[], following: Following):
   const total = new Set(ids).size;
   const bars = new ProgressBars(total);
   const counts = new Map<string, number>();
+  const shrunk = { saved: 0, before: 0 };
   let unfinished = total;
   try {
     for await (const job of fleet.updates(ids, { signal })) {
@@ -36,6 +38,10 @@ export async function follow(fleet: Fleet, ids: string[], following: Following):
       output.print(job, endLines(job, { withId }));
       counts.set(label(job), (counts.get(label(job)) ?? 0) + 1);
       unfinished -= 1;
+      if (job.result?.shrink && job.result.action !== "skip") {
+        shrunk.saved += job.result.shrink.savedBytes;
+        shrunk.before += job.result.shrink.savedBytes + job.result.bytes;
+      }
     }
   } catch (error) {
     if (!signal?.aborted) throw error;
@@ -46,6 +52,7 @@ export async function follow(fleet: Fleet, ids: string[], following: Following):
   if (unfinished > 0) counts.set("unfinished", unfinished);
   const summary = [...counts].map(([name, amount]) => `${amount} ${name}`).join(", ");
   if (summary) tell(`${summary} in ${duration((performance.now() - startedAt) / 1000)}`);
+  if (shrunk.before > 0) tell(`Saved ${savingText(shrunk.saved, shrunk.before)}`);
   if (unfinished > 0) return exitCodes.interrupted;
   return counts.has("failed") || counts.has("cancelled") ? exitCodes.jobFailed : exitCodes.done;
 }

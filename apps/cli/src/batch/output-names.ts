@@ -34,14 +34,14 @@ function setApart(files: Named[]): Named[] {
  */
 export async function nameOutputs(
   given: Named[],
-  extension: string,
+  extensionFor: (input: string) => string,
   ownership: Ownership,
 ): Promise<string[]> {
   const files = setApart(given).map(({ input, relative }) => ({
     input,
-    short: withExtension(relative.slice(0, relative.length - extname(relative).length), extension),
+    short: withExtension(relative.slice(0, relative.length - extname(relative).length), extensionFor(input)),
     // A folder cannot have the name of a file beside it.
-    long: withExtension(relative, extension || "hls"),
+    long: withExtension(relative, extensionFor(input) || "hls"),
   }));
   const claims = new Map<string, number>();
   for (const { short, long } of files) {

@@ -72,7 +72,7 @@ export function locationsOf(requests: BatchRequest[]): string[] {
       inputsOf({ preset, options, edit: request.edit }),
     );
     const read = [request.input, ...named.map(({ location }) => location)];
-    return [...read.map((location) => unsign(location)), ...outputs.map(({ output }) => output)];
+    return [...read.map((location) => unsign(location)), ...outputs.flatMap(({ output }) => output ?? [])];
   });
 }
 

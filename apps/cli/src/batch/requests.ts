@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { findMedia } from "@ffleet/folders";
+import { findMedia, isVideoName } from "@ffleet/folders";
 import {
   isUrl,
   jobSpec,
@@ -9,6 +9,8 @@ import {
   type Priority,
   type Root,
   type Signatures,
+  succeedsInput,
+  successorExtension,
   takeSignatures,
   unsign,
   validate,
@@ -26,7 +28,9 @@ import { type OutputFlags, type Wish, wishesOf } from "./outputs.ts";
 import { type BatchRequest, joinLocation, localPath, nameOf, toLocation } from "./places.ts";
 
 export interface BatchFlags extends OutputFlags {
-  out: string;
+  /** Absent with `replace`. */
+  out?: string;
+  replace?: boolean;
   edit?: string;
   timeout?: string;
   attempts?: string;
@@ -51,7 +55,11 @@ export function withBatchFlags(command: Command): Command {
         "the kind of output to make, as listed by `ffleet presets`; repeat it for several outputs",
       ).makeOptionMandatory(),
     )
-    .requiredOption("-o, --out <folder>", "the folder to write the outputs to")
+    .option("-o, --out <folder>", "the folder to write the outputs to")
+    .option(
+      "--replace",
+      "with shrink, in place of --out: replace each input, and keep its original until `ffleet originals purge`",
+    )
     .addOption(
       repeatable(
         "--set <option=value>",
@@ -77,9 +85,17 @@ export function withBatchFlags(command: Command): Command {
     .option("--dry-run", "print the plan, the ffmpeg command and what would be removed, and write nothing");
 }
 
+export function outOf({ out }: Pick<BatchFlags, "out">): string | undefined {
+  return out === undefined ? undefined : toLocation(out);
+}
+
 /** What the flags say of every job, checked before any folder is searched. */
 export function checkFlags(flags: BatchFlags, presets: OperatorPreset[]) {
+  if ((flags.out === undefined) === !flags.replace)
+    throw usageError("expected either --out <folder> or, with shrink, --replace");
   const wishes = wishesOf(flags, presets);
+  if (flags.replace && (wishes.length > 1 || !flags.preset.every(succeedsInput)))
+    throw usageError(`--replace: expected only the preset shrink, got ${flags.preset.join(", ")}`);
   const {
     priority,
     tenant,
@@ -140,10 +156,10 @@ async function searchFolder(path: string, out: string | undefined) {
   return inputs;
 }
 
-async function search(location: string, out: string, { roots, buckets }: Places) {
+async function search(location: string, out: string | undefined, { roots, buckets }: Places) {
   const [path, url] = [localPath(location, roots), urlOf(location, roots)];
-  if (path !== undefined) return searchFolder(path, localPath(out, roots));
-  if (url?.startsWith("s3:")) return buckets.findMedia(url, urlOf(out, roots));
+  if (path !== undefined) return searchFolder(path, out && localPath(out, roots));
+  if (url?.startsWith("s3:")) return buckets.findMedia(url, out && urlOf(out, roots));
   if (!location.endsWith("/")) return undefined;
   const why = url
     ? "a web server cannot list a folder, so give each file's URL"
@@ -151,7 +167,7 @@ async function search(location: string, out: string, { roots, buckets }: Places)
   throw usageError(`${location} cannot be searched from here: ${why}`);
 }
 
-async function expand(location: string, out: string, places: Places): Promise<Input[]> {
+async function expand(location: string, out: string | undefined, places: Places): Promise<Input[]> {
   const files = await search(location, out, places);
   if (!files) return [{ input: location, relative: nameOf(location), isInFolder: false }];
   // Largest first, so that the batch does not end with one long job on one core.
@@ -184,13 +200,13 @@ export async function toRequests(
   }: { settings: Settings; roots?: Root[]; presets: OperatorPreset[]; only?: Set<string> },
 ): Promise<BatchRequest[]> {
   const { fields, wishes } = checkFlags(flags, presets);
-  const out = toLocation(flags.out);
-  const outPath = localPath(out, roots);
+  const out = outOf(flags);
+  const outPath = out && localPath(out, roots);
   if (outPath && (await stat(outPath).catch(() => undefined))?.isDirectory() === false) {
     throw usageError(`--out: expected a folder, got the file ${outPath}`);
   }
 
-  if (urlOf(out, roots)?.startsWith("https:"))
+  if (out && urlOf(out, roots)?.startsWith("https:"))
     throw usageError(
       `--out: ${out} is on a web server, and ffleet cannot write to one; use a folder or an s3:// URL`,
     );
@@ -202,21 +218,32 @@ export async function toRequests(
     for (const file of await expand(unsign(toLocation(argument), signatures), out, places))
       if (!byLocation.has(file.input)) byLocation.set(file.input, file);
   }
-  const inputs = [...byLocation.values()];
+  const wantsVideo = flags.preset.every(succeedsInput);
+  const inputs = [...byLocation.values()].filter(
+    ({ input, isInFolder }) => !(wantsVideo && isInFolder) || isVideoName(input),
+  );
   if (inputs.length === 0 && !only) throw usageError(`no media files in ${args.join(", ")}`);
 
   const named = await Promise.all(
     wishes.map(async (wish) => ({
       wish,
-      names: await nameOutputs(inputs, wish.suffix, ownershipIn(out, inputs, wish.isFolder, places)),
+      names: out
+        ? await nameOutputs(
+            inputs,
+            (input) => successorExtension(wish, input) ?? wish.suffix,
+            ownershipIn(out, inputs, wish.isFolder, places),
+          )
+        : inputs.map(({ input }) => input),
     })),
   );
   const requests = inputs.map(({ input, relative, isInFolder }, index) => ({
     ...fields,
     input: input + (signatures[input] ?? ""),
-    ...outputFields(
-      named.map(({ wish, names }) => ({ ...wish, output: joinLocation(out, names[index] ?? relative) })),
-    ),
+    ...(out
+      ? outputFields(
+          named.map(({ wish, names }) => ({ ...wish, output: joinLocation(out, names[index] ?? relative) })),
+        )
+      : ({ preset: "shrink", options: wishes[0]?.options, replace: true } as const)),
     key:
       flags.key && (isInFolder || inputs.length > 1 ? `${flags.key}:${named[0]?.names[index]}` : flags.key),
   }));

@@ -17,7 +17,7 @@ import { enqueue, printJobs } from "../batch/enqueue.ts";
 import { follow } from "../batch/follow.ts";
 import { type PaceFlags, withPaceFlags } from "../batch/pace.ts";
 import { assertWithinRoots, locationsOf, rootsSeenFromHere, toLocation } from "../batch/places.ts";
-import { type BatchFlags, checkFlags, toRequests, withBatchFlags } from "../batch/requests.ts";
+import { type BatchFlags, checkFlags, outOf, toRequests, withBatchFlags } from "../batch/requests.ts";
 import { exitCodes } from "../exit.ts";
 import { act, type Invocation, repeatable, withFleetFlags } from "../invocation.ts";
 import { exitCodeAfter } from "../serve.ts";
@@ -43,7 +43,7 @@ async function add(invocation: Invocation<Flags>): Promise<number> {
   });
   const roots = [...settings.FFLEET_ROOTS, ...rootsSeenFromHere(workers ?? [])];
   const requests = flags.watch ? [] : await toRequests(args, flags, { settings, roots, presets });
-  const locations = flags.watch ? [...args, flags.out].map(toLocation) : locationsOf(requests);
+  const locations = flags.watch ? args.concat(flags.out ?? []).map(toLocation) : locationsOf(requests);
   if (workers?.length === 0) tell("No worker is running yet, so the jobs will wait.");
   else if (workers) await assertWithinRoots(locations, await fleet.roots());
   if (flags.watch) return addArrivals(invocation, { roots, presets });
@@ -62,7 +62,7 @@ async function addArrivals(
   const signal = interruption();
   await watchDropFolders(args, { flags, roots: known.roots, signal }, async (only) => {
     // With a key, a watcher that is started again rejoins the jobs that it had queued.
-    const key = flags.key ?? `watch-${sha256(toLocation(flags.out)).slice(0, 16)}`;
+    const key = flags.key ?? `watch-${sha256(outOf(flags) ?? "replace").slice(0, 16)}`;
     const { ids, exitCode } = await enqueue(
       fleet,
       await toRequests(args, { ...flags, key }, { ...known, settings, only }),

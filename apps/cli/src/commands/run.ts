@@ -4,8 +4,8 @@ import type { Command } from "commander";
 import { printDryRun } from "../batch/dry-run.ts";
 import { enqueue } from "../batch/enqueue.ts";
 import { follow } from "../batch/follow.ts";
-import { localPath, locationsOf, rootsFor, toLocation } from "../batch/places.ts";
-import { type BatchFlags, toRequests, withBatchFlags } from "../batch/requests.ts";
+import { localPath, locationsOf, rootsFor } from "../batch/places.ts";
+import { type BatchFlags, outOf, toRequests, withBatchFlags } from "../batch/requests.ts";
 import { usageError } from "../exit.ts";
 import { act, commandsFlag } from "../invocation.ts";
 import { withPrivateFleet } from "../private-fleet.ts";
@@ -21,8 +21,9 @@ export function addRunCommand(program: Command): void {
     const requests = await toRequests(args, flags, { settings, presets: readOperatorPresets(settings) });
     if (flags.dryRun) return printDryRun(requests, settings, output);
 
-    const out = localPath(toLocation(flags.out), roots);
-    if (out === undefined && !urlOf(flags.out, roots))
+    const location = outOf(flags);
+    const out = location && localPath(location, roots);
+    if (location && out === undefined && !urlOf(location, roots))
       throw usageError(`--out: FFLEET_ROOTS names no root for ${flags.out}; add that root, or give a path`);
     return withPrivateFleet(
       { ...settings, FFLEET_ROOTS: rootsFor(locationsOf(requests), roots) },

@@ -12,15 +12,30 @@ export function duration(seconds: number): string {
   return prettyMs(Math.max(1, Math.round(seconds)) * 1000, { unitCount: 2 });
 }
 
+export function size(amount: number): string {
+  return bytes(amount, { decimalPlaces: 1 }) ?? "";
+}
+
+/** Such as "1.2GB of 3GB (40%)". */
+export function savingText(saved: number, before: number): string {
+  return `${size(saved)} of ${size(before)} (${percent(saved / before)})`;
+}
+
 export function usageText({ cpuSeconds, inputSeconds, inputBytes, outputBytes }: Usage): string {
-  const size = (amount: number) => bytes(amount, { decimalPlaces: 1 });
   return `${cpuSeconds.toFixed(1)} CPU s, ${inputSeconds.toFixed(1)} s of media, ${size(inputBytes)} in, ${size(outputBytes)} out`;
 }
 
-function resultText({ action, bytes: size, width, height, loudness }: Result): string {
-  const facts = [action === "skip" ? "already there" : action, bytes(size, { decimalPlaces: 1 })];
+function resultText({ action, reason, bytes, width, height, loudness, shrink }: Result): string {
+  if (reason) return `kept: ${reason}`;
+  const facts = [action === "skip" ? "already there" : action, size(bytes)];
   if (width) facts.push(`${width}x${height}`);
   if (loudness) facts.push(`${loudness.before} to ${loudness.after} LUFS`);
+  if (shrink && action !== "skip")
+    facts.push(
+      `CRF ${shrink.crf}`,
+      `SSIM ${shrink.score}`,
+      `saved ${savingText(shrink.savedBytes, bytes + shrink.savedBytes)}`,
+    );
   return facts.join(", ");
 }
 
@@ -35,7 +50,7 @@ function outputLines({ outputs = {}, results = {} }: Job): string[] {
 function outcome(job: Job): string {
   const target = job.outputs ? Object.keys(job.outputs).join(", ") : job.output;
   if (job.result && job.outputs) return `${job.input} -> ${target}`;
-  if (job.result) return `${job.output} (${resultText(job.result)})`;
+  if (job.result) return `${job.result.reason ? job.input : job.output} (${resultText(job.result)})`;
   if (job.error) return `${job.input}: ${job.error.code}: ${job.error.message}`;
   return `${job.input} -> ${target}${job.state === "waiting" ? "" : ` (${percent(job.progress)})`}`;
 }

@@ -35,7 +35,8 @@ const usage = z.object({
 });
 
 const result = z.object({
-  action: z.enum(["transcode", "remux", "skip"]),
+  action: z.enum(["transcode", "remux", "skip", "keep"]),
+  reason: z.string().optional(),
   bytes: z.int(),
   sha256: z.string(),
   contentType: z.string(),
@@ -62,6 +63,9 @@ const result = z.object({
     })
     .optional(),
   timeMap: z.array(z.object({ start: z.number(), end: z.number(), at: z.number() })).optional(),
+  shrink: z
+    .object({ crf: z.int(), score: z.number(), worstScore: z.number(), savedBytes: z.int() })
+    .optional(),
   warnings: z.array(z.object({ code: z.string(), message: z.string() })),
 });
 

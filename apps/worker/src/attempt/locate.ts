@@ -16,8 +16,9 @@ import {
   type Result,
   resolveRecipe,
   soundDrawnBy,
+  succeedsInput,
 } from "@ffleet/job";
-import type { Output, Signature, Source } from "@ffleet/storage";
+import { type Output, type Signature, type Source, shrunkFrom } from "@ffleet/storage";
 import type { Conversion } from "@ffleet/transcode";
 import type { Host } from "../host.ts";
 import { assertApart } from "./overlaps.ts";
@@ -28,7 +29,7 @@ export interface Located {
   name: string;
   isOptional: boolean;
   conversion: Conversion;
-  sources: Source[];
+  sources: [input: Source, ...Source[]];
   destination: Output;
   /** The name of the output whose finished sound it is made from, in place of the input. */
   soundFrom?: string;
@@ -89,6 +90,14 @@ export async function locate(
     return source;
   }
 
+  /** An earlier attempt may have replaced the input by a file with another extension, and died before it said so. */
+  async function openReplacement(error: unknown): Promise<Source> {
+    const made =
+      spec.replace && hasCode(error, "INPUT_NOT_FOUND") && (await open(spec.output).catch(() => undefined));
+    if (made && made.stats && (await shrunkFrom(made.path))?.(spec.input)) return made;
+    throw error;
+  }
+
   const located: Located[] = [];
   const outputs = outputsOf(spec);
   for (const output of outputs) {
@@ -97,7 +106,7 @@ export async function locate(
     // The sound that it draws is edited already.
     const recipe = recipeHere(drawn ? { ...output, edit: undefined } : output, presets);
     const outputFor = await storage.of(output.output).resolveOutput(output.output);
-    const input = await open(spec.input);
+    const input = await open(spec.input).catch(openReplacement);
     const sound = drawn && unlabelledKey(recipeHere(drawn, presets), drawn.options);
     const files: Source[] = [];
     let problem: Error | undefined;
@@ -131,6 +140,8 @@ export async function locate(
       },
       overwrite: spec.overwrite,
       force: spec.force && !earlier,
+      mayKeep: succeedsInput(output.preset),
+      replaces: spec.replace,
       addedAt,
     });
     const conversion = {

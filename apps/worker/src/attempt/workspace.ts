@@ -73,7 +73,7 @@ export class Workspace {
     } catch (error) {
       // Without `overwrite` the new receipt only spares the next job some reading, so a read-only output still skips.
       const isDenied = hasCode(error, "EACCES", "EPERM", "EROFS", "ENOSPC", "STORAGE_FAILED");
-      if (isDenied && !this.#lease.spec.overwrite) return result;
+      if (isDenied && !this.#lease.spec.overwrite && !this.#lease.spec.replace) return result;
       throw error;
     }
   }
@@ -141,6 +141,11 @@ export class Workspace {
         return commit();
       }),
     );
+  }
+
+  async remember(reason: string): Promise<void> {
+    await this.open();
+    await this.#stage.remember(reason);
   }
 
   /** Leaves the folder to the sweeper, so that a viewer who began on the preview plays through to the end. */

@@ -64,7 +64,7 @@ export function measure({ work }: Worker, host: Host, registry: Registry): void 
       return;
     }
     successes.inc({ preset });
-    if (outcome.action === "skip") return;
+    if (outcome.action === "skip" || outcome.action === "keep") return;
     duration.observe({ preset, ...outcome }, seconds);
     if (realtimeFactor !== undefined) factor.observe({ preset, ...outcome }, realtimeFactor);
   });

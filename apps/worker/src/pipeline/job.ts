@@ -52,6 +52,18 @@ async function runStep(
   return undefined;
 }
 
+async function makePending(attempt: Attempt<JobLease>, outputs: Outputs): Promise<Report> {
+  const plan = await JobPlan.make(attempt, outputs);
+  const { early } = plan;
+  for (let step = await plan.next(); step; step = await plan.next()) {
+    const split = await runStep(attempt, outputs, plan, step);
+    if (split) return split;
+  }
+  const report = outputs.conclude();
+  if (early) await keepForViewers(attempt, early);
+  return report;
+}
+
 /**
  * A job from its probe to its last output. A long video passes here twice: until its tasks go to the fleet, and again
  * when they are done. Each output is verified and published by itself, and one that fails holds up no other.
@@ -68,13 +80,5 @@ export async function runJob(attempt: Attempt<JobLease>): Promise<Report> {
   attempt.assertAttemptLeft();
   await assertRoom(attempt, outputs);
 
-  const plan = await JobPlan.make(attempt, outputs);
-  const { early } = plan;
-  for (let step = await plan.next(); step; step = await plan.next()) {
-    const split = await runStep(attempt, outputs, plan, step);
-    if (split) return split;
-  }
-  const report = outputs.conclude();
-  if (early) await keepForViewers(attempt, early);
-  return report;
+  return makePending(attempt, outputs).catch((error: unknown) => outputs.leaveChanged(error));
 }

@@ -1,6 +1,14 @@
-import { FleetError, hasCode, isRetried, type OutputFacts, type Result, type Warning } from "@ffleet/job";
+import {
+  FleetError,
+  hasCode,
+  isRetried,
+  LeftAlone,
+  type OutputFacts,
+  type Result,
+  type Warning,
+} from "@ffleet/job";
 import type { JobLease } from "@ffleet/queue";
-import { assertUnchanged, hashOutput } from "@ffleet/storage";
+import { assertUnchanged, hashOutput, keptResult } from "@ffleet/storage";
 import type { Attempt, Report } from "../attempt/attempt.ts";
 import type { Target } from "../attempt/workspace.ts";
 
@@ -61,10 +69,23 @@ export class Outputs {
     try {
       return await work();
     } catch (error) {
-      if (this.#attempt.slot.tools.stopReason || !concernsOne(error)) throw error;
-      this.#failures.set(target, error);
+      if (this.#attempt.slot.tools.stopReason) throw error;
+      if (error instanceof LeftAlone) await this.#keep(target, error);
+      else if (concernsOne(error)) this.#failures.set(target, error);
+      else throw error;
       return undefined;
     }
+  }
+
+  /** An input that is to be replaced, and that someone else has written to meanwhile, is theirs. Throws any other error. */
+  async leaveChanged(error: unknown): Promise<Report> {
+    const { lease, slot, sources } = this.#attempt;
+    const [target] = this.all;
+    if (!lease.spec.replace || !target || slot.tools.stopReason) throw error;
+    if (!hasCode(error, "INPUT_CHANGED") && (await sources[0]?.isUnchanged())) throw error;
+    this.#failures.clear();
+    await this.#keep(target, new LeftAlone("it changed during the job", { isLasting: false }));
+    return this.conclude();
   }
 
   resultOf(target: Target): Result | undefined {
@@ -104,9 +125,21 @@ export class Outputs {
       result.warnings.map(({ code, message }) => ({ code, message: this.#about(target, message) })),
     );
     const actions = made.map(({ result }) => result.action);
-    const action = (["transcode", "remux"] as const).find((action) => actions.includes(action)) ?? "skip";
-    const fresh = made.map(({ result }) => result).filter(({ action }) => action !== "skip");
+    const action =
+      (["transcode", "remux", "keep"] as const).find((action) => actions.includes(action)) ?? "skip";
+    const fresh = made
+      .map(({ result }) => result)
+      .filter(({ action }) => action !== "skip" && action !== "keep");
     return this.#succeed({ ...first.result, action, warnings: [...warnings, ...leftOut] }, fresh);
+  }
+
+  async #keep(target: Target, { message: reason, isLasting }: LeftAlone): Promise<void> {
+    const [input] = target.sources;
+    if (isLasting) {
+      await assertUnchanged(input);
+      await target.workspace.remember(reason);
+    }
+    await this.#note(target, keptResult(input, reason));
   }
 
   async #note(target: Target, result: Result): Promise<void> {

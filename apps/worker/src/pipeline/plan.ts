@@ -6,6 +6,7 @@ import {
   examine,
   fileOf,
   isSeekable,
+  type MediaFacts,
   type Plan,
   planOutput,
   planWhole,
@@ -50,6 +51,7 @@ export async function sourceFor(
     slot.tools,
     path,
     targets.map(({ conversion }) => conversion.recipe),
+    targets[0]?.workspace.open.bind(targets[0].workspace),
   );
 }
 
@@ -102,6 +104,9 @@ export class JobPlan {
       if (failure.error.code === "INPUT_CHANGED") await lease.unsplit();
       throw new FleetError(failure.error.code, failure.error.message, failure.error);
     }
+    const handedOver = lease.returned?.fingerprint;
+    if (lease.spec.replace && handedOver && handedOver !== fingerprintOf(outputs.all))
+      throw new FleetError("INPUT_CHANGED", `${lease.spec.input} changed while it was being read`);
     const { pending } = outputs;
     const found = lease.isResumed ? parsePlan(await lease.readPlan(), outputs.all) : undefined;
     const stored = pending.every(({ name }) => found?.outputs.includes(name)) ? found : undefined;
@@ -178,6 +183,24 @@ export class JobPlan {
     this.mayHandOver = false;
     this.#decodes = decode ? [{ ...decode, plans: [plan] }] : [];
     if (decode && !isSeekable(plan)) await this.giveUpParts("its first minute is not like the rest");
+  }
+
+  /** Plans a job's one output anew from other facts, for which the fleet gets new tasks. */
+  async revise(output: PlannedOutput, facts: MediaFacts, why: string): Promise<void> {
+    const { lease, slot } = this.#attempt;
+    const { target, plan } = output;
+    output.plan = await planOutput(slot.tools, { ...plan.source, facts }, target.conversion.recipe);
+    lease.report({ progress: 0 }, `encoded again: ${why}`);
+    this.progress.restart();
+    this.#decodes = this.decodes.map((decode) => ({
+      ...decode,
+      plans: shareDecodes([output.plan])[0] ?? decode.plans,
+    }));
+    this.mayHandOver = true;
+    await this.store();
+    await lease.unsplit();
+    await target.workspace.empty();
+    await target.workspace.checkpoints.clear();
   }
 
   async store(): Promise<StoredPlan> {

@@ -1,6 +1,6 @@
 import { FleetError, hasCode, messageOf } from "@ffleet/job";
 import type { JobLease } from "@ffleet/queue";
-import { CannotSplit, planWithoutCopies } from "@ffleet/transcode";
+import { BelowFloor, CannotSplit, planWithoutCopies } from "@ffleet/transcode";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { JobPlan, Step } from "./plan.ts";
 
@@ -17,6 +17,7 @@ export async function replan(
   const [output] = outputs;
   if (slot.tools.stopReason || !output) throw error;
   const why = messageOf(error);
+  if (error instanceof BelowFloor) return jobPlan.revise(output, error.facts, why);
   if (decode) {
     // Made one by one, only the output that is to blame fails.
     const isShared = outputs.length > 1 && hasCode(error, "FFMPEG_FAILED");

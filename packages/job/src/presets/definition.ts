@@ -25,6 +25,11 @@ export interface PresetDefinition<
   /** Its output is the input itself or a command's, to which a job's `edit` cannot apply. */
   refusesEdit?: boolean;
   makes(options: z.output<Schema>): OutputForm;
+  /**
+   * For a preset whose output is the input in another form, and may replace it: the extension that the output has for
+   * an input. Its job has no other output, and may end by keeping the input as it is.
+   */
+  succeeds?(options: z.output<Schema>, input: string): string;
   /** The ffmpeg encoders that a host must have, should no stream be fit to copy. */
   encoders(options: z.output<Schema>): string[];
   /** The filters that every job of it runs. */

@@ -53,7 +53,7 @@ export function indexFor(recipe: Recipe): string | undefined {
 
 function parseRecipe(
   { preset, options = {}, output = "" }: RecipeRequest,
-  named: string | undefined,
+  spellings: (string | undefined)[],
   added: OperatorPreset[],
 ) {
   const at = ["options"];
@@ -61,9 +61,10 @@ function parseRecipe(
   if (isBuiltIn(preset)) {
     const schema = builtInPresets[preset].options;
     // A JPEG's receipt names no format.
-    const isFormat =
-      named && named !== "jpg" && "format" in schema.shape && schema.shape.format.safeParse(named).success;
-    const given = isFormat && options.format === undefined ? { ...options, format: named } : options;
+    const format = spellings.find(
+      (one) => one && one !== "jpg" && "format" in schema.shape && schema.shape.format.safeParse(one).success,
+    );
+    const given = format && options.format === undefined ? { ...options, format } : options;
     return {
       preset,
       options: validate(
@@ -98,7 +99,7 @@ function withEdit(recipe: Recipe, { preset, options = {}, edit }: RecipeRequest)
 export function resolveRecipe(request: RecipeRequest, operatorPresets: OperatorPreset[] = []): Recipe {
   const extension = extensionOf(request.output ?? "");
   const named = Object.hasOwn(formatByExtension, extension) ? formatByExtension[extension] : undefined;
-  const recipe = withEdit(parseRecipe(request, named, operatorPresets), request);
+  const recipe = withEdit(parseRecipe(request, [extension, named], operatorPresets), request);
   const made = extensionFor(recipe);
   // The file would take the folder's name, and block every later output in that folder.
   if (made !== "" && request.output?.endsWith("/")) {
@@ -119,4 +120,16 @@ export function resolveRecipe(request: RecipeRequest, operatorPresets: OperatorP
 /** Whether its work may be cut into chunks, which are kept as checkpoints. */
 export function mayHaveChunks({ options }: Recipe): boolean {
   return "chunkSeconds" in options;
+}
+
+/** Whether a preset's output is its input in another form. */
+export function succeedsInput(preset: string): boolean {
+  return isBuiltIn(preset) && builtInPresets[preset].succeeds !== undefined;
+}
+
+/** The extension of what a request makes of an input, where that depends on the input. */
+export function successorExtension({ preset, options }: RecipeRequest, input: string): string | undefined {
+  if (!isBuiltIn(preset) || options?.format !== undefined) return undefined;
+  const definition: PresetDefinition = builtInPresets[preset];
+  return definition.succeeds?.(resolveRecipe({ preset, options }).options, input);
 }

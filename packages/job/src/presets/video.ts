@@ -24,6 +24,11 @@ function isAspect(text: string): boolean {
   return ratio >= 1 / 4 && ratio <= 4;
 }
 
+export const chunkSeconds = z
+  .union([z.literal("auto"), z.number().min(0)], { error: 'expected "auto" or a number of seconds' })
+  .default("auto")
+  .describe("Split a long video into chunks of this many seconds, to encode in parallel; 0 turns that off");
+
 /** What `web` and `hls` have in common. */
 export const videoOptions = z.strictObject({
   codec: z.enum(videoCodecs).default("h264").describe("The video codec"),
@@ -68,10 +73,7 @@ export const videoOptions = z.strictObject({
     .describe("A picture to show if the input has no video; by default its cover, and with false none"),
   watermark: watermark.optional(),
   ...range,
-  chunkSeconds: z
-    .union([z.literal("auto"), z.number().min(0)], { error: 'expected "auto" or a number of seconds' })
-    .default("auto")
-    .describe("Split a long video into chunks of this many seconds, to encode in parallel; 0 turns that off"),
+  chunkSeconds,
 });
 
 export const videoInputs = {

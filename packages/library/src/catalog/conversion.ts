@@ -38,7 +38,7 @@ export async function inheritanceFrom(
   context: LibraryContext,
   earlier: Entry,
   now: Entry,
-  { mostBytes = Infinity, signal }: HashOptions,
+  hashing: HashOptions,
 ): Promise<Inheritance> {
   const name = nameOf(earlier);
   const path = name === undefined ? undefined : join(context.out, name);
@@ -52,7 +52,7 @@ export async function inheritanceFrom(
   }
 
   const made = await findOwnOutput(isThere ? path : streamPath(context, earlier));
-  const isSame = now.bytes > mostBytes ? undefined : await made?.isFrom(now, signal);
+  const isSame = await made?.isFrom(now, hashing);
   if (!isThere) {
     // A new owner or hard link is no reason to begin its jobs anew.
     const goesOn = isAlike && (made ? isSame : isOf(earlier, now));

@@ -1,8 +1,9 @@
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { isVideoName, type MediaFile } from "@ffleet/folders";
 import { hasCode, messageOf } from "@ffleet/job";
+import { shrunkFrom } from "@ffleet/storage";
 import pMap from "p-map";
 import { admit, foresee } from "../catalog/admit.ts";
 import { type Folder, foldersAround } from "../catalog/catalog.ts";
@@ -66,7 +67,13 @@ function renameFinder(known: Entry[], unknown: SourceFile[]) {
   }
   const taken = new Set<Entry>();
   return async (entry: Entry) => {
-    for (const other of [mark(entry, entry.modified), mark(entry)].flatMap((key) => byMark.get(key) ?? [])) {
+    // Shrinking may have given it another extension.
+    const isOriginal = await shrunkFrom(entry.source);
+    const originals = isOriginal
+      ? known.filter(({ source }) => dirname(source) === dirname(entry.source) && isOriginal(source))
+      : [];
+    const alike = [mark(entry, entry.modified), mark(entry)].flatMap((key) => byMark.get(key) ?? []);
+    for (const other of [...originals, ...alike]) {
       if ((await statIfThere(other.source)) || taken.has(other)) continue;
       taken.add(other);
       return other;

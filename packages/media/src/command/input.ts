@@ -75,7 +75,7 @@ export const timelineOption = "-timeline";
 
 /** Opens a source from `seek` on. A timeline opens no files that come after `until`. */
 export function openSource(
-  { path, facts, isPipelined, timeline }: Source,
+  { path, facts, isPipelined, isUnturned, timeline }: Source,
   seek = 0,
   until = Infinity,
 ): string[] {
@@ -89,6 +89,7 @@ export function openSource(
     .filter(({ colour }) => isPipelined && colour.hasReservedMatrix)
     .flatMap(withoutReservedMatrix);
   return [
+    ...(isUnturned ? ["-noautorotate"] : []),
     ...decoders,
     ...untagging,
     ...parsing,

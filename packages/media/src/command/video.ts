@@ -26,7 +26,12 @@ function earlyFrameArguments({ source: { facts }, video, range }: VideoPlan): st
  * A screen recording or a GIF may hold its last frame for seconds, and ffmpeg 5 gives it the length of any other. The
  * frame is picked by its number, so a stream that came out short is not stretched to pass verification.
  */
-function lastFrameArguments({ source: { facts }, video: { stream }, range, picture }: WebPlan): string[] {
+export function lastFrameArguments({
+  source: { facts },
+  video: { stream },
+  range,
+  picture,
+}: Pick<WebPlan, "source" | "video" | "range" | "picture">): string[] {
   const { isVariableRate, extent } = stream;
   if (!holdingContainers.includes(facts.container) || range || picture || !isVariableRate) return [];
   const isMp4 = facts.container === "mov" && stream.frameCount && stream.seconds;

@@ -23,6 +23,8 @@ export interface Source {
   isPipelined?: boolean;
   /** The job has an edit. The facts are then those of this timeline, and the path is that of its input. */
   timeline?: Timeline;
+  /** Its frames are read as they are stored, and the output says how to turn them. */
+  isUnturned?: boolean;
 }
 
 /** A file that an option names, once it is probed. */
@@ -164,6 +166,8 @@ export interface Plan {
   mediaSeconds: number | undefined;
   warnings: Warning[];
   cost: Cost;
+  /** The size of the input, and the size that the output is expected to have, where a preset has measured that. */
+  estimate?: { before: number; after: number };
   /** For people: what happens to each stream, and why. */
   summary: string[];
   source: Source;

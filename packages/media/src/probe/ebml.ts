@@ -41,14 +41,23 @@ function headOf(bytes: Uint8Array) {
   return { id: numberOf(bytes.subarray(0, idLength)), length: idLength + sizeLength, size };
 }
 
-export function childrenOf(bytes: Uint8Array = new Uint8Array(), wanted?: number): Uint8Array[] {
+export interface Element {
+  id: number;
+  data: Uint8Array;
+}
+
+export function elementsOf(bytes: Uint8Array = new Uint8Array()): Element[] {
   const found = [];
   for (let at = 0; at < bytes.length; ) {
-    const { id, length, size } = headOf(bytes.subarray(at));
-    if (id === (wanted ?? id)) found.push(bytes.subarray(at + length, at + length + size));
+    const { id = 0, length, size } = headOf(bytes.subarray(at));
+    found.push({ id, data: bytes.subarray(at + length, at + length + size) });
     at += length + size;
   }
   return found;
+}
+
+export function childrenOf(bytes?: Uint8Array, wanted?: number): Uint8Array[] {
+  return elementsOf(bytes).flatMap(({ id, data }) => (id === (wanted ?? id) ? [data] : []));
 }
 
 export const field = (bytes: Uint8Array | undefined, id: number) => numberOf(childrenOf(bytes, id)[0]);
@@ -73,6 +82,17 @@ async function* mainElements(read: ReadAt, from: number, fileSize: number) {
     yield element;
     at = element.to;
   }
+}
+
+/** Where the segment's contents begin, from which positions count, and where the frames do. */
+export async function readLayout(read: ReadAt, fileSize: number) {
+  const origin = (await segmentOf(read, fileSize))?.from ?? fileSize;
+  let firstCluster = origin;
+  for await (const { id, to } of mainElements(read, origin, fileSize)) {
+    if (id === ids.cluster) break;
+    firstCluster = to;
+  }
+  return { origin, firstCluster };
 }
 
 /** The size that a file states, if it is smaller and does not reach the index that follows its frames. */

@@ -1,5 +1,6 @@
 import type { Joins } from "../audio/joins.ts";
 import type { OptionFile, StagedFile } from "../plan/plan.ts";
+import type { Shrinking } from "../shrink/plan-shrink.ts";
 import type { Voice } from "../timeline/timeline.ts";
 import type { FrameIndex } from "./frame-index.ts";
 
@@ -196,6 +197,8 @@ export interface MediaFacts {
   joins?: Joins;
   /** Of a job's edit: the facts of its files by their fields, and the loudness of its sounds in LUFS. */
   edit?: { files: Record<string, MediaFacts>; loudness: Record<string, number> };
+  /** What a search for quality has found, or why the file is to stay as it is. */
+  shrinking?: Shrinking | string;
   tags: Tags;
 }
 

@@ -68,7 +68,10 @@ export function taskCommand(
 ): string[] {
   const chains = parts.flatMap(({ filters }, n) => (filters ? { filters, label: `part${n}` } : []));
   const excerpting =
-    task.chunk && parts.some(({ kind }) => kind === "video") && chunkReference(decode, task.chunk);
+    task.chunk &&
+    decode.plans[0].video.reference &&
+    parts.some(({ kind }) => kind === "video") &&
+    chunkReference(decode, task.chunk);
   if (excerpting) chains.push({ filters: excerpting, label: "excerpts" });
   const origin = originOf(decode.plans);
   const from = task.chunk ? clockOf(decode.plans)(task.chunk.shown) : 0;

@@ -38,6 +38,14 @@ export function chunkList(decode: Decode, plan: VideoPlan, paths: string[]): str
   return `ffconcat version 1.0\n${lines.join("\n")}\n`;
 }
 
+/** Opens a `chunkList` as one stream, whose first frame is shown at `delay`. */
+export function chunkInput(list: string, delay: number): string[] {
+  return [
+    ["-threads", "1", "-protocol_whitelist", "file", "-format_whitelist", "concat,mov"],
+    ["-itsoffset", time(delay), "-f", "concat", "-safe", "0", "-auto_convert", "0", "-i", `file:${list}`],
+  ].flat();
+}
+
 /** Opens the source, for its tags, chapters and copied sound, then the subtitles and the parts; and maps picture and sound. */
 function copiedTracks(decode: Decode, plan: VideoPlan, { lists, audio }: JoinFiles): string[] {
   const [delay = 0] = startsOf(decode, plan);
@@ -46,12 +54,7 @@ function copiedTracks(decode: Decode, plan: VideoPlan, { lists, audio }: JoinFil
     ...dubInputs(plan, originOf(decode.plans), true),
     ...subtitleInputs(plan),
   ];
-  const pictures = lists.map((list) =>
-    [
-      ["-threads", "1", "-protocol_whitelist", "file", "-format_whitelist", "concat,mov"],
-      ["-itsoffset", time(delay), "-f", "concat", "-safe", "0", "-auto_convert", "0", "-i", `file:${list}`],
-    ].flat(),
-  );
+  const pictures = lists.map((list) => chunkInput(list, delay));
   const sounds = audio.map((path) => ["-f", "mov", "-i", `file:${path}`]);
   const encoded = plan.audio.filter(({ encoder }) => encoder);
   const soundMaps = plan.audio.flatMap((track, n) => [

@@ -39,12 +39,7 @@ function stagedUpload(path: string, name: string): StagedUpload {
       const [staged, there] = await Promise.all([lstat(from), lstat(path).catch(unlessMissing)]);
       if (there?.isDirectory()) return false;
       if (overwrite) await rename(from, path);
-      else if (
-        !(await moveIfFree(
-          { path: from, isFolder: false, files: [""], bytes: staged.size, modified: 0 },
-          path,
-        ))
-      )
+      else if (!(await moveIfFree({ path: from, isFolder: false }, path)))
         return staged.nlink > 1 && there?.ino === staged.ino;
       await flush(dirname(path), "folder");
       return true;

@@ -16,6 +16,9 @@ export interface Earlier {
   facts: OutputFacts;
 }
 
+/** Gives a folder for trial encodes, which its owner removes. */
+export type Scratch = () => Promise<string>;
+
 /** What a preset reads its files for. */
 export interface Purpose {
   source: Source;
@@ -32,6 +35,8 @@ export interface Preset<Options = unknown, P extends Plan = Plan, Files = unknow
   probe?(tools: Tools, path: string, options: Options): Promise<MediaFacts>;
   /** Learns more of the source than every probe does. A job's facts are learnt once, and stored. */
   sample?(tools: Tools, source: Source, options: Options): Promise<MediaFacts>;
+  /** The same by trial encodes, for an output that is its job's only one. */
+  search?(tools: Tools, source: Source, options: Options, scratch: Scratch): Promise<MediaFacts>;
   /** Moves into its options those fields of an edit that it carries out by itself. */
   adopt?(options: Options, edit: JobEdit, facts: MediaFacts): { options: object; edit: JobEdit };
   /** Reads the files that its options name, and what no probe tells of the source, for `plan`. */

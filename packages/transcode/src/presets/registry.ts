@@ -4,6 +4,7 @@ import { audio } from "./audio.ts";
 import { ffmpeg } from "./ffmpeg.ts";
 import { hls } from "./hls.ts";
 import type { Preset } from "./preset.ts";
+import { shrink } from "./shrink.ts";
 import { storyboard } from "./storyboard.ts";
 import { thumbnail } from "./thumbnail.ts";
 import { waveform } from "./waveform.ts";
@@ -14,6 +15,7 @@ const presets: { [R in Recipe as R["preset"]]: Preset<R["options"]> } = {
   podcast: audio,
   web,
   hls,
+  shrink,
   thumbnail,
   animation,
   storyboard,

@@ -55,7 +55,7 @@ function explainSystemError(error: unknown): never {
 
 /** How the system says that a disk or a network mount has failed. */
 const storageFailure =
-  /(Input\/output error|Stale (NFS )?file handle|not connected|Host is down|No such device|timed out|Too many open files)$/m;
+  /(Input\/output error|Stale (NFS )?file handle|not connected|Host is down|No such device|timed out|Too many open files|No space left on device)$/m;
 
 /**
  * Turns ffprobe's refusal of an input into its cause. One that was killed, never started or could not reach the file

@@ -1,6 +1,7 @@
-import type { Result } from "@ffleet/job";
+import { LeftAlone, type Result } from "@ffleet/job";
 import type { Found, Mover, Output, Stage } from "../../backend.ts";
 import { fingerprintOf, type Intent, indexOf } from "../../intent.ts";
+import { type KeptNote, keptNote, recallKept } from "../../kept.ts";
 import { unlistedFiles } from "../../playlists.ts";
 import type { Receipt } from "../../receipts.ts";
 import { assertNoStrangers, isKept, isTheInput, relabelled, renewed, skipped } from "../../rules.ts";
@@ -39,6 +40,8 @@ export class S3Output implements Output {
   }
 
   async check(): Promise<Found> {
+    if (this.intent.replaces)
+      throw new LeftAlone("it is not a local file, so its original could not be kept", { isLasting: false });
     const { own, other } = await this.inspect();
     const isReceiptDue = own?.renewal !== undefined;
     const { path } = this.intent;
@@ -46,11 +49,17 @@ export class S3Output implements Output {
       ? [headUrl(path, this.intent), ...other.files.map((name) => `${path}/${name}`)]
       : [];
     const relabels = await relabelled(this.intent, other?.receipt);
-    return { result: own && skipped(own.receipt), relabels, isReceiptDue, removes };
+    const readNote = () => this.#s3.readJson<KeptNote>(receiptUrl(path, "kept"));
+    const result = own ? skipped(own.receipt) : await recallKept(this.intent, readNote);
+    return { result, relabels, isReceiptDue, removes };
   }
 
   stage(holder: Holder, mover: Mover): Stage {
     return new S3Stage({ s3: this.#s3, scratch: this.#scratch, output: this, holder, mover });
+  }
+
+  async remember(reason: string): Promise<void> {
+    await this.#s3.putJson(receiptUrl(this.intent.path, "kept"), await keptNote(this.intent, reason));
   }
 
   async renew({ outputVersion, receipt, renewal }: NonNullable<Inspection["own"]>): Promise<Result> {

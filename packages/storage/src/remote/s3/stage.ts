@@ -92,6 +92,10 @@ export class S3Stage implements Stage {
     return fetchFolder(this.#setting, `${this.#url}/${outputVersion}/`, join(await this.open(), "published"));
   }
 
+  remember(reason: string): Promise<void> {
+    return this.#setting.output.remember(reason);
+  }
+
   publish(hashed: HashedOutput, guard: Guard): Promise<Result> {
     return this.#setting.mover.transfer(async (signal) => {
       const { isFolder } = hashed.contents;

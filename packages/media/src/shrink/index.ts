@@ -1,0 +1,10 @@
+export * from "./command.ts";
+export * from "./inventory.ts";
+export { codecDelays, type Patch, type Readable, sourceElements } from "./matroska.ts";
+export { sourceBoxes } from "./mp4.ts";
+export * from "./packets.ts";
+export * from "./picture-scan.ts";
+export * from "./places.ts";
+export * from "./plan-shrink.ts";
+export * from "./samples.ts";
+export * from "./search.ts";

@@ -1,0 +1,163 @@
+import type { Stats } from "node:fs";
+import { chmod, chown, mkdir, open, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { hasCode, LeftAlone, type Result } from "@ffleet/job";
+import type { Found, Guard } from "../backend.ts";
+import { flush, readContents } from "../contents.ts";
+import { Destination, type HashedOutput } from "../destination.ts";
+import type { Intent } from "../intent.ts";
+import { linkOrCopy, moveIfFree } from "../move.ts";
+import { findReceipt, hashInputName, type Receipt, writeReceipt } from "../receipts.ts";
+import { receiptFor, skipped } from "../rules.ts";
+import { assertUnchanged } from "../source.ts";
+import { areLinked, lstatIfThere, originalsIn, purgeOriginal, shelve } from "./originals.ts";
+
+const leftAlone = (reason: string) => new LeftAlone(reason, { isLasting: false });
+
+/** Gives a file another's owner, permissions and dates, and has it on disk. */
+async function dressAs(path: string, { uid, gid, mode, atimeMs, mtimeMs }: Stats): Promise<void> {
+  // Opened first, as the permissions may forbid writing.
+  const file = await open(path, "r+");
+  try {
+    // Mounts that keep no owners or permissions show the same for every file, and refuse to set them.
+    const own = await file.stat();
+    if (own.uid !== uid || own.gid !== gid) await chown(path, uid, gid);
+    if (own.mode !== mode) await chmod(path, mode);
+    // Node cuts a time down to its microsecond, and a fraction that is a hair short would lose one.
+    await utimes(path, atimeMs / 1000 + 4e-7, mtimeMs / 1000 + 4e-7);
+    await file.sync();
+  } catch (error) {
+    if (!hasCode(error, "EPERM")) throw error;
+    throw leftAlone("this worker may not give another file its owner and permissions");
+  } finally {
+    await file.close();
+  }
+}
+
+/** The receipt of the file at `path`, if `shrink` has made that. */
+export async function shrunkReceipt(path: string): Promise<Receipt | undefined> {
+  const contents = await readContents(path);
+  const receipt = contents && (await findReceipt(contents, { orReplacement: true }));
+  return receipt?.result.shrink && receipt;
+}
+
+/** As `madeFrom`, for a shrunk file alone. */
+export async function shrunkFrom(path: string): Promise<((input: string) => boolean) | undefined> {
+  const receipt = await shrunkReceipt(path);
+  return receipt && ((input) => hashInputName(input) === receipt.inputName);
+}
+
+/**
+ * An output that takes its input's place, with the same name or another extension. The original gets its second name
+ * in `.ffleet` before it loses its first, and the result arrives in one step, so a whole file is there at every instant.
+ */
+export class Replacement extends Destination {
+  readonly #intent: Intent;
+  /** The input's own name, which is not followed if it is a link. */
+  readonly #input: string;
+
+  constructor(intent: Intent) {
+    super({ ...intent, overwrite: false });
+    this.#intent = intent;
+    this.#input = join(dirname(intent.path), basename(intent.sources[0].location));
+  }
+
+  override async check(): Promise<Found> {
+    const own = await this.#findOwn();
+    if (own) return { result: skipped(own), isReceiptDue: this.#input !== this.path, removes: [] };
+    const result = await this.recall();
+    if (result) return { result, isReceiptDue: false, removes: [] };
+    await this.#assertReplaceable();
+    return { isReceiptDue: true, removes: [] };
+  }
+
+  /** Ends a change of name that a crash has cut short. Or else it tries now what must not fail after hours of work. */
+  override async adopt(scratch: string): Promise<Result | undefined> {
+    const own = await this.#findOwn();
+    if (own) {
+      await this.#dropOldName();
+      return skipped(own);
+    }
+    const trial = join(scratch, "owner");
+    await writeFile(trial, "");
+    await dressAs(trial, await stat(this.#input)).finally(() => rm(trial));
+    return undefined;
+  }
+
+  override async publish({ contents, result }: HashedOutput, scratch: string, guard: Guard): Promise<Result> {
+    const [source] = this.#intent.sources;
+    const unplaced = await receiptFor(this.#intent, result, 0);
+    const stats = await this.#assertReplaceable();
+    // Reading the input has moved its time of access.
+    const dress = { ...stats, atimeMs: source.stats?.atimeMs ?? stats.atimeMs };
+    await dressAs(contents.path, dress);
+    const receipt: Receipt = { ...unplaced, replaces: true, modified: (await stat(contents.path)).mtimeMs };
+
+    const earlier = await originalsIn(dirname(this.path));
+    for (const twin of earlier.filter((one) => areLinked(stats, one.stats))) await purgeOriginal(twin);
+    const draft = join(scratch, "original");
+    const original = join(draft, basename(this.#input));
+    await mkdir(draft, { recursive: true });
+    if ((await linkOrCopy(this.#input, original)) === "copied") {
+      await dressAs(original, dress);
+    }
+
+    return guard(async () => {
+      await writeReceipt(this.path, receipt, scratch);
+      await assertUnchanged(source);
+      await shelve(draft, this.#input, { ...result, path: this.path });
+      await assertUnchanged(source);
+      if (this.#input === this.path) await rename(contents.path, this.path);
+      else if (!(await moveIfFree(contents, this.path))) throw this.#nameTaken();
+      await flush(dirname(this.path), "folder");
+      await this.#dropOldName();
+      return result;
+    });
+  }
+
+  /** Under its own name, any shrunk file counts, whatever the options: each encoding loses a little. */
+  async #findOwn(): Promise<Receipt | undefined> {
+    const receipt = await shrunkReceipt(this.path);
+    if (!receipt || this.#input === this.path) return receipt;
+    return (await this.#isShelved(receipt.result.sha256)) ? receipt : undefined;
+  }
+
+  /** Whether the input is kept as the original of the result with this hash. Without hard links, that is a copy. */
+  async #isShelved(sha256: string): Promise<boolean> {
+    const [source] = this.#intent.sources;
+    return (await originalsIn(dirname(this.path))).some(
+      ({ path, stats, result }) =>
+        path === this.#input &&
+        result.sha256 === sha256 &&
+        stats.size === source.identity.bytes &&
+        Math.floor(stats.mtimeMs) === source.identity.modified,
+    );
+  }
+
+  async #dropOldName(): Promise<void> {
+    if (this.#input === this.path || !(await this.#intent.sources[0].isUnchanged())) return;
+    await rm(this.#input);
+    await flush(dirname(this.path), "folder");
+  }
+
+  #nameTaken(): LeftAlone {
+    return leftAlone(
+      `its container cannot hold the result, and another file is named ${basename(this.path)}`,
+    );
+  }
+
+  async #assertReplaceable(): Promise<Stats> {
+    const [source] = this.#intent.sources;
+    await assertUnchanged(source);
+    const stats = await lstatIfThere(this.#input);
+    if (!stats?.isFile() || stats.ino !== source.stats?.ino) throw leftAlone("it is a symbolic link");
+    if (this.#input !== this.path && (await lstatIfThere(this.path))) throw this.#nameTaken();
+    // A replacement that was cut short may have left a link of its own.
+    const originals = stats.nlink > 1 ? await originalsIn(dirname(this.path)) : [];
+    if (stats.nlink > 1 + originals.filter((one) => areLinked(stats, one.stats)).length)
+      throw leftAlone(
+        "it is hard-linked, so replacing it would free no space and part it from its other names",
+      );
+    return stats;
+  }
+}

@@ -1,0 +1,111 @@
+import { open } from "node:fs/promises";
+import type { Tools } from "@ffleet/ffmpeg";
+import {
+  carriedStreams,
+  firstLoss,
+  type Headers,
+  headerArguments,
+  inputArguments,
+  inventoryOf,
+  type MediaFacts,
+  muxedStreams,
+  type Patch,
+  PictureScan,
+  parseFacts,
+  parseHeaders,
+  pictureScanArguments,
+  type Readable,
+  type ShrinkPlan,
+  type Stream,
+  sourceBoxes,
+  sourceElements,
+  takesHeaders,
+  unaskedDefaults,
+} from "@ffleet/media";
+import { withFile, withInput } from "../probe/read-file.ts";
+import { explainUnreadable } from "../verify/unreadable.ts";
+
+async function patch(path: string, find: (made: Readable) => Promise<Patch[]>): Promise<void> {
+  const patches = await withFile(path, (read, size) => find({ read, size }));
+  const file = await open(path, "r+");
+  try {
+    for (const { position, bytes } of patches) {
+      // A full disk may take some of the bytes before it refuses the rest.
+      for (let done = 0; done < bytes.length; )
+        done += (await file.write(bytes, done, bytes.length - done, position + done)).bytesWritten;
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+/** Puts right what ffmpeg's muxer has changed in an output's headers. */
+export async function mendHeaders(tools: Tools, plan: ShrinkPlan, path: string): Promise<void> {
+  const isMp4 = plan.muxer === "mp4" || plan.muxer === "mov";
+  const streams = muxedStreams(plan);
+  if (isMp4) {
+    const subtitles = streams.filter(({ kind }) => kind === "subtitle");
+    await patch(path, async ({ read, size }) =>
+      (await unaskedDefaults(read, size, subtitles)).map(({ position, byte }) => ({
+        position,
+        bytes: Uint8Array.of(byte),
+      })),
+    );
+  }
+  if (!takesHeaders(plan)) return;
+  const tracks = streams.map(({ index }) => index);
+  await withInput(tools, plan.source.path, (read, size) =>
+    patch(path, (made) =>
+      isMp4
+        ? sourceBoxes({ read, size }, made, tracks)
+        : sourceElements({ read, size }, made, plan.video.stream.index),
+    ),
+  );
+}
+
+/** What a file says of itself in its headers and its keyframes. */
+export interface Description {
+  facts: MediaFacts;
+  headers: Headers;
+  picture: PictureScan;
+}
+
+/** `videoOf` picks the stream whose keyframes are decoded. */
+export async function describeFile(
+  tools: Tools,
+  path: string,
+  videoOf: (facts: MediaFacts) => Stream | undefined,
+): Promise<Description> {
+  const { stdout } = await tools.ffprobe([...headerArguments, ...inputArguments(path)]);
+  const facts = parseFacts(stdout);
+  const headers = parseHeaders(stdout);
+  const picture = new PictureScan();
+  const video = videoOf(facts);
+  if (video) {
+    await tools.ffprobe([...pictureScanArguments(video), ...inputArguments(path, facts.container)], {
+      onStdout: (line) => picture.add(line),
+    });
+  }
+  return { facts, headers, picture };
+}
+
+/** Describes an output, and names the first thing that it lacks of its source. */
+export async function compareWithSource(
+  tools: Tools,
+  { carried, video }: ShrinkPlan,
+  own: Description,
+  path: string,
+) {
+  const place = carried.findIndex(({ index }) => index === video.stream.index);
+  const { facts, headers, picture } = await describeFile(
+    tools,
+    path,
+    (facts) => carriedStreams(facts)[place],
+  ).catch(explainUnreadable);
+  const streams = carriedStreams(facts);
+  const loss =
+    firstLoss(inventoryOf(own.headers, carried, place), inventoryOf(headers, streams, place)) ??
+    firstLoss(own.picture.inventory, picture.inventory) ??
+    (picture.changing && `the ${picture.changing}`);
+  return { facts, streams, video: streams[place], loss };
+}
