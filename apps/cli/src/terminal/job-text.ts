@@ -51,7 +51,7 @@ function outcome(job: Job): string {
   const target = job.outputs ? Object.keys(job.outputs).join(", ") : job.output;
   if (job.result && job.outputs) return `${job.input} -> ${target}`;
   if (job.result) return `${job.result.reason ? job.input : job.output} (${resultText(job.result)})`;
-  if (job.error) return `${job.input}: ${job.error.code}: ${job.error.message}`;
+  if (job.error) return `${job.input || job.output}: ${job.error.code}: ${job.error.message}`;
   return `${job.input} -> ${target}${job.state === "waiting" ? "" : ` (${percent(job.progress)})`}`;
 }
 
