@@ -106,7 +106,9 @@ test("whatever is not plain and whole is left to the ordinary way, and harms no 
     "place.m4a": "-metadata location=+48.8577+002.2950/",
     "spoken.m4a": "-metadata:s:a language=ger",
     "surround.wav": "-ac 6",
+    "frames.mp2": "-b:a 384k -ar 32000",
   });
+  const posing = await make("posing.wav", "-f s16le -ac 2 -i frames.mp2 -c copy");
   const chapters = await chapterFile("marks.txt", ["a", 0, 500], ["b", 500, 1000]);
   const doubtful: Order[] = [
     [await alter(path("good.wav"), "cut.wav", firstHalf)],
@@ -123,6 +125,7 @@ test("whatever is not plain and whole is left to the ordinary way, and harms no 
         `#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n${path("good.mp3")}\n#EXT-X-ENDLIST\n`,
       ),
     ],
+    [posing],
     [path("absent.wav")],
     [path("fits.m4a")],
     [path("place.m4a")],

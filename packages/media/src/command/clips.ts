@@ -18,8 +18,8 @@ export function clipsCommand(clips: { plan: AudioPlan; path: string }[]): string
   // Naming the demuxer rules out playlists, and spares ffmpeg the guessing.
   const inputs = clips.map(({ plan: { source } }) => [
     ["-threads", "1", "-protocol_whitelist", "file"],
-    // ffmpeg searches a WAV's samples for other codecs, which at full length is a sixth of the work.
-    ["-max_probe_packets", "8"],
+    // ffmpeg would search a WAV's samples for other codecs, at a sixth of the work. Planning has ruled those out.
+    ["-max_probe_packets", "1"],
     ["-f", source.facts.container, "-i", `file:${source.path}`],
   ]);
   const outputs = clips.map(({ plan: { audio, output }, path }, n) => [

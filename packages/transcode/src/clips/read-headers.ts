@@ -36,7 +36,17 @@ const megabyte = 2 ** 20;
 const floatGuid = Buffer.from("0300000000001000800000aa00389b71", "hex");
 
 /** DTS and S/PDIF pose as samples in a WAV, and may begin after a silence. */
-const syncWords = ["ff1f00e8f107", "fe7f0180", "72f81f4e"].map((hex) => Buffer.from(hex, "hex"));
+const syncWords = ["ff1f00e8f107", "1fffe80007f1", "fe7f0180", "7ffe8001", "72f81f4e"].map((hex) =>
+  Buffer.from(hex, "hex"),
+);
+
+/** So do MPEG audio, AAC and AC-3, whose frames then come first. */
+function posesAsSamples(wav: Buffer): boolean {
+  const samples = wav.subarray(wav.indexOf("data") + 8);
+  const first = Math.max(0, samples.findIndex(Boolean));
+  const isFrame = /^(ff[ef].[1-9a-e]|fff[0189]|0b77|770b)/.test(samples.toString("hex", first, first + 3));
+  return isFrame || syncWords.some((word) => samples.includes(word));
+}
 
 const readerOf =
   (bytes: Buffer): ReadAt =>
@@ -50,8 +60,7 @@ const containers: Container[] = [
     mimeType: "audio/wav",
     mostBytes: 6 * megabyte,
     refine({ codec = "", bitsPerSample: depth }, { bytes }) {
-      if (!/^PCM$|IEEE_FLOAT|65534/.test(codec) || syncWords.some((word) => bytes.includes(word)))
-        return undefined;
+      if (!/^PCM$|IEEE_FLOAT|65534/.test(codec) || posesAsSamples(bytes)) return undefined;
       const isFloat = codec === "IEEE_FLOAT" || bytes.subarray(0, 1024).includes(floatGuid);
       return { codec: depth === 8 ? "pcm_u8" : `pcm_${isFloat ? "f" : "s"}${depth}le`, depth };
     },
