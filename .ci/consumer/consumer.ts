@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
-import { Fleet, FleetError } from "ffleet";
+import { Fleet, FleetError, type JobRequest } from "ffleet";
 import { Library, parseName } from "ffleet/library";
 
 assert.equal(createRequire(import.meta.url)("ffleet").Fleet, Fleet);
@@ -16,6 +16,18 @@ assert.equal(Math.round(result.loudness?.after ?? 0), -19);
 
 // @ts-expect-error: loudness is no option of web
 await assert.rejects(fleet.add({ ...files, preset: "web", options: { loudness: -19 } }), FleetError);
+// @ts-expect-error: one slip from a built-in preset
+await assert.rejects(fleet.add({ ...files, preset: "podcats" }), FleetError);
+// @ts-expect-error: the same in one of several outputs
+await assert.rejects(
+  fleet.add({ input: files.input, outputs: { a: { preset: "hsl", output: "/a" } } }),
+  FleetError,
+);
+// Any other name may be an operator's, which only the fleet can tell.
+for (const preset of ["webm", "vp9"] as const)
+  await assert.rejects(fleet.add({ ...files, preset }), FleetError);
+const typed: JobRequest = { ...files, preset: "hls", after: ["no id"] };
+await assert.rejects(fleet.add(typed), FleetError);
 // @ts-expect-error: not a priority
 await assert.rejects(job.promote("asap"), { code: "INVALID_JOB" });
 

@@ -166,6 +166,29 @@ describe.each([
     expect((await second.wait()).state).toBe("succeeded");
   });
 
+  test("holds a job until all that it comes after have succeeded, and says where each output is", async () => {
+    const { fleet, succeed, fail } = await open();
+    const [a, b, c] = [
+      await fleet.add(request("a")),
+      await fleet.add(request("b")),
+      await fleet.add(request("c")),
+    ];
+    const last = await fleet.add(request("d", { after: [c.id, a.id, b.id] }));
+    await succeed(a.id);
+    for (const { id } of [b, c]) await fail(id, "INPUT_UNREADABLE");
+    await expect(last.wait()).rejects.toMatchObject({
+      code: "CANCELLED",
+      message: expect.stringContaining(b.id),
+    });
+    await fleet.deadLetters.replay({ ids: [b.id] });
+    expect((await last.status()).state).toBe("cancelled");
+    await fleet.deadLetters.replay({ ids: [c.id] });
+    await succeed(b.id);
+    expect((await last.status()).waitingReason).toBe(`waiting for job ${c.id} to succeed`);
+    for (const { id } of [c, last]) await succeed(id);
+    expect((await last.wait()).result.output).toBe(request("d").output);
+  });
+
   test("lists, promotes and cancels by filter and by group", async () => {
     const { fleet } = await open();
     const added = await fleet.addMany(

@@ -52,7 +52,7 @@ describe.each(["0.1.0", "0.2.0"])("after %s", (version) => {
   const release = recorded(version);
 
   function skipOf({ output, outputs }) {
-    if (!outputs) return { ...release.results[output], action: "skip" };
+    if (!outputs) return { ...release.results[output], output, action: "skip" };
     return Object.fromEntries(Object.entries(outputs).map(([name, each]) => [name, skipOf(each)]));
   }
   const skips = (jobs) => jobs.map(skipOf);

@@ -68,7 +68,7 @@ export interface OutputFacts {
   durationSeconds?: number;
   width?: number;
   height?: number;
-  /** Of a video: ffmpeg's name for what made its picture, such as `libx264`, or `copy`. Results before 0.3.0 have none. */
+  /** Of a video: ffmpeg's name for what made its picture, such as `libx264`, or `copy`. An output of 0.2.0 has none. */
   encoder?: string;
   loudness?: Loudness;
   edit?: Edit;
@@ -81,6 +81,12 @@ export interface OutputFacts {
 export interface Result extends OutputFacts {
   bytes: number;
   sha256: string;
+}
+
+/** A result as a job shows it. A receipt has no location, as its folder may be moved. */
+export interface JobResult extends Result {
+  /** Its location. That of a file which was kept as it is, is the input's. */
+  output: string;
 }
 
 /** What a job has cost. A job that fails, or that finds its output already there, has only CPU time. */
@@ -147,8 +153,8 @@ export interface Job {
   startedAt?: string;
   finishedAt?: string;
   /** With `outputs`, that of the first, but with the action and the warnings of them all. */
-  result?: Result;
+  result?: JobResult;
   /** With `outputs`, the result of each that has been published so far. */
-  results?: Record<string, Result>;
+  results?: Record<string, JobResult>;
   error?: JobError;
 }

@@ -1,5 +1,6 @@
-import type { Result } from "./job.ts";
+import type { JobResult } from "./job.ts";
 import type { BuiltInPreset, builtInPresets, PresetOptions } from "./presets/built-in.ts";
+import type { WellSpelt } from "./presets/misspelt.ts";
 import type { JobFields } from "./request.ts";
 
 // The types by which a request with `outputs` types its job's `results`.
@@ -24,13 +25,13 @@ type NoOtherOptions<Output> = Output extends { preset: infer P extends BuiltInPr
 
 /** What a producer adds to have several outputs made of one input. */
 export type OutputsRequest<O extends OutputRequests = OutputRequests> = JobFields & {
-  outputs: O & NoInfer<{ [Name in keyof O]: NoOtherOptions<O[Name]> }>;
+  outputs: O & NoInfer<{ [Name in keyof O]: NoOtherOptions<O[Name]> & WellSpelt<O[Name]["preset"]> }>;
 };
 
 /** A result, with the facts that its preset always gives. */
 export type ResultOf<P extends string> = P extends BuiltInPreset
-  ? Result & Required<Pick<Result, (typeof builtInPresets)[P]["facts"][number]>>
-  : Result;
+  ? JobResult & Required<Pick<JobResult, (typeof builtInPresets)[P]["facts"][number]>>
+  : JobResult;
 
 type IsOptional<Output> = "optional" extends keyof Output
   ? true extends Output["optional"]

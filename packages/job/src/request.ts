@@ -5,6 +5,7 @@ import type { OutputSpec } from "./job.ts";
 import { type InputLimits, inputLimits } from "./limits.ts";
 import { location } from "./location.ts";
 import type { BuiltInPreset, PresetOptions } from "./presets/built-in.ts";
+import type { WellSpelt } from "./presets/misspelt.ts";
 import { type Priority, priorities } from "./priority.ts";
 import { defaultTenant, tenantName } from "./tenant.ts";
 
@@ -13,6 +14,8 @@ const maxMetaBytes = 64 * 1024;
 export const priority = z.enum(priorities);
 
 export const groupName = z.string().min(1).max(200);
+
+const jobId = z.string().regex(/^[0-9a-f]{16}$/, "expected the id of a job");
 
 const meta = z.record(z.string(), z.unknown()).superRefine((value, context) => {
   const refuse = (message: string) =>
@@ -44,8 +47,7 @@ export const jobSpec = z
     once: z.boolean().optional(),
     limits: inputLimits.optional(),
     after: z
-      .string()
-      .regex(/^[0-9a-f]{16}$/, "expected the id of a job")
+      .union([jobId, z.array(jobId).max(100)], { error: "expected the id of a job, or a list of ids" })
       .optional(),
     meta: meta.default({}),
     overwrite: z.union([z.boolean(), z.literal("own")]).default(false),
@@ -69,6 +71,11 @@ export type JobSpec = z.output<typeof jobSpec> & {
   folders?: string[];
 };
 
+/** The ids of the jobs that must succeed before this one. */
+export function leadersOf({ after = [] }: Pick<JobSpec, "after">): string[] {
+  return [...new Set([after].flat())];
+}
+
 /** What a request has however many outputs it asks for. */
 export interface JobFields {
   /** An absolute path, `name://path` inside a named root, or a URL, which may be signed. */
@@ -85,8 +92,8 @@ export interface JobFields {
   /** With `key`, a job that has ended is returned too, for as long as it is kept. So a repeated event adds nothing. */
   once?: boolean;
   limits?: InputLimits;
-  /** The id of a job that must succeed first. If that one does not, this one is cancelled. */
-  after?: string;
+  /** The id of a job that must succeed first, or up to 100 ids. If one of them does not, this one is cancelled. */
+  after?: string | readonly string[];
   /** Your own data, up to 64 KB of JSON. It comes back on the job. */
   meta?: Record<string, unknown>;
   /** Replace another file at `output`; with "own", only one that ffleet made and nobody has changed. */
@@ -99,15 +106,16 @@ export interface JobFields {
   attempts?: number;
 }
 
+type Input = Pick<JobFields, "input">;
+
 /** What a producer adds. A built-in preset types its options. The `ffmpeg` preset may have no input. */
 export type JobRequest<P extends string = BuiltInPreset> = Omit<JobFields, "input"> & { preset: P } & (
     | { output: string; replace?: false }
     | Replacing<P>
   ) &
   (P extends BuiltInPreset
-    ? { preset: P; options?: PresetOptions<P> }
-    : { options?: Record<string, unknown> }) &
-  (P extends "ffmpeg" ? Partial<Pick<JobFields, "input">> : Pick<JobFields, "input">);
+    ? { preset: P; options?: PresetOptions<P> } & (P extends "ffmpeg" ? Partial<Input> : Input)
+    : { preset: P; options?: Record<string, unknown> } & Input & WellSpelt<P>);
 
 type Replacing<P> = "shrink" extends P
   ? {

@@ -2,10 +2,10 @@ import type {
   FailureCode,
   FleetError,
   Job,
+  JobResult,
   LogChunk,
   OutputRequests,
   Priority,
-  Result,
   ResultsOf,
   State,
   Tenant,
@@ -53,7 +53,7 @@ export interface JobHandle<Succeeded = unknown> {
   /** What the command of an `ffmpeg` job writes to stderr and to `-progress`, as it comes, until the job has ended. */
   log(options?: WaitOptions): AsyncIterable<LogChunk>;
   /** Resolves when it succeeds. Rejects with its `FleetError` when it fails or is cancelled. */
-  wait(options?: WaitOptions): Promise<Omit<Job, keyof Succeeded> & Succeeded & { result: Result }>;
+  wait(options?: WaitOptions): Promise<Omit<Job, keyof Succeeded> & Succeeded & { result: JobResult }>;
 }
 
 export interface AddedJob<Succeeded = unknown> extends JobHandle<Succeeded> {

@@ -42,6 +42,7 @@ export interface BatchFlags extends OutputFlags {
   group?: string[];
   key?: string;
   once?: boolean;
+  after?: string[];
   maxDuration?: string;
   maxBytes?: string;
 }
@@ -105,13 +106,26 @@ export function checkFlags(flags: BatchFlags, presets: OperatorPreset[]) {
     force,
     attempts,
     once,
+    after,
     maxDuration,
     maxBytes,
   } = flags;
   const limits = (maxDuration ?? maxBytes) === undefined ? undefined : { maxDuration, maxBytes };
   const tries = attempts === undefined ? undefined : Number(attempts);
   const edit = flags.edit === undefined ? undefined : readEdit(flags.edit);
-  const fields = { edit, priority, tenant, groups, timeout, overwrite, force, attempts: tries, once, limits };
+  const fields = {
+    edit,
+    priority,
+    tenant,
+    groups,
+    timeout,
+    overwrite,
+    force,
+    attempts: tries,
+    once,
+    after,
+    limits,
+  };
   validate(jobSpec, {
     ...takeSignatures(fields).unsigned,
     attempts: Number.isNaN(tries) ? attempts : tries,

@@ -99,6 +99,7 @@ export function addAddCommand(program: Command): void {
         "put the jobs in a group, to wait for, promote or cancel them together; repeatable",
       ),
     )
+    .addOption(repeatable("--after <id>", "start only once this job has succeeded; repeatable"))
     .option("--key <key>", "avoid duplicates: if an unfinished job has this key, return it and add nothing")
     .option("--once", "with --key, also return a job that has already ended")
     .option("--wait", "show the jobs' progress, and exit when they have ended")

@@ -35,6 +35,7 @@ const usage = z.object({
 });
 
 const result = z.object({
+  output: z.string(),
   action: z.enum(["transcode", "remux", "skip", "keep"]),
   reason: z.string().optional(),
   bytes: z.int(),

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { FleetError, type JobSpec, type Signatures, searchedNames } from "@ffleet/job";
+import { FleetError, type JobSpec, leadersOf, type Signatures, searchedNames } from "@ffleet/job";
 import { type KnownHost, knownRoots, lacksOf, needsOf } from "@ffleet/routing";
 import { knownHosts } from "../fleet/known-hosts.ts";
 import { redisTimeoutMs } from "../redis/client.ts";
@@ -31,10 +31,23 @@ function needsAmong(hosts: KnownHost[]) {
 }
 
 export function toDraft(id: string, spec: JobSpec, needsFor = needsAmong([])): Draft {
-  const { priority, tenant, groups, key, after, attempts, token } = spec;
+  const { priority, tenant, groups, key, attempts, token } = spec;
+  const leaders = leadersOf(spec);
+  const order = { after: leaders[0], leaders: leaders.length > 1 ? leaders : undefined };
   const blank = { holders: {}, usage: {}, results: {}, leases: 0, preemptions: 0, endings: 0 };
   return {
-    record: { id, queue: "jobs", priority, tenant, groups, key, after, token, ...needsFor(spec), ...blank },
+    record: {
+      id,
+      queue: "jobs",
+      priority,
+      tenant,
+      groups,
+      key,
+      ...order,
+      token,
+      ...needsFor(spec),
+      ...blank,
+    },
     name: entryName(spec),
     names: searchedNames(spec),
     data: toData(id, spec),

@@ -53,9 +53,11 @@ export interface JobRecord {
   route?: string;
   /** When it came to its priority. */
   since: number;
-  /** The job that it comes after, and whether it still waits for that. */
+  /** The job that it comes after, and whether it still waits for that. Of several, one that holds it up. */
   after?: string;
   isBlocked?: boolean;
+  /** Where it comes after several jobs: those that have yet to succeed. */
+  leaders?: string[];
   /** Set while not all of its followers have been told of its state: the `order` of the last one that has. */
   followerCursor?: string;
   /** `after` means that the job which it comes after did not succeed. */

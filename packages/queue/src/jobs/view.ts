@@ -1,4 +1,4 @@
-import { hasEnded, type Job, type JobError } from "@ffleet/job";
+import { hasEnded, type Job, type JobError, type OutputSpec } from "@ffleet/job";
 import { toUsage } from "../lanes/usage.ts";
 import type { StoredJob } from "./record.ts";
 import { type Activity, type JobRecord, resultsOf } from "./record.ts";
@@ -39,9 +39,13 @@ function errorOf({ state, cancel, after }: JobRecord, { error }: Activity): JobE
 }
 
 /** In the order of the job's outputs, which Redis does not keep. */
-function resultsIn(record: JobRecord, names: string[]): Job["results"] {
-  const published = Object.entries(resultsOf(record));
-  return Object.fromEntries(published.sort(([a], [b]) => names.indexOf(a) - names.indexOf(b)));
+function resultsIn(record: JobRecord, outputs: Record<string, OutputSpec>): Job["results"] {
+  const results = new Map(Object.entries(resultsOf(record)));
+  const published = Object.entries(outputs).flatMap(([name, { output }]) => {
+    const result = results.get(name);
+    return result ? [[name, { output, ...result }] as const] : [];
+  });
+  return Object.fromEntries(published);
 }
 
 function iso(ms: number | undefined): string | undefined {
@@ -58,6 +62,10 @@ export function toJob(
   const { id, state, priority, tenant, holders, split } = record;
   const { preset, options, input, output, outputs, edit, groups, key, meta } = spec;
   const isHeld = state === "running" || state === "suspended";
+  const results = outputs && resultsIn(record, outputs);
+  const result = state === "succeeded" && entry.result ? JSON.parse(entry.result) : undefined;
+  // It is that of the first output that was made, which an optional one may not have been.
+  const made = result?.action === "keep" ? input : (Object.values(results ?? {})[0]?.output ?? output);
   const job: Job = {
     id,
     state,
@@ -83,8 +91,8 @@ export function toJob(
     createdAt: new Date(Number(record.order) / 1000).toISOString(),
     startedAt: iso(activity.startedAt),
     finishedAt: iso(record.finishedAt),
-    result: state === "succeeded" && entry.result ? JSON.parse(entry.result) : undefined,
-    results: outputs && resultsIn(record, Object.keys(outputs)),
+    result: result && { output: made, ...result },
+    results,
     error: errorOf(record, activity),
   };
   return Object.fromEntries(Object.entries(job).filter(([, value]) => value !== undefined)) as Job;

@@ -9,12 +9,12 @@ import {
   indexFor,
   isBuiltIn,
   type Job,
+  type JobResult,
   type MediaInfo,
   mediaInfo,
   type OperatorPreset,
   type OutputSpec,
   operatorPreset,
-  type Result,
   resolveRecipe,
   type Usage,
   unsign,
@@ -32,20 +32,30 @@ export interface FakeFleetOptions {
 }
 
 /** What differs from a made-up result. `results` is for the job's `outputs`, by name. */
-export type FakeResult = Partial<Result> & {
-  results?: Record<string, Partial<Result>>;
+export type FakeResult = Partial<JobResult> & {
+  results?: Record<string, Partial<JobResult>>;
   usage?: Partial<Usage>;
 };
 
 const madeUpFacts = { durationSeconds: 10, width: 1280, height: 720, loudness: { before: -23, after: -16 } };
 
 /** It has every fact that its preset's type promises. */
-function madeUpResult(output: OutputSpec, presets: OperatorPreset[]): Result {
+function madeUpResult(output: OutputSpec, presets: OperatorPreset[]): JobResult {
   const recipe = resolveRecipe(output, presets);
   const contentType = contentTypeOf(extensionFor(recipe) || extensionOf(indexFor(recipe) ?? ""));
   const promised: readonly string[] = isBuiltIn(output.preset) ? builtInPresets[output.preset].facts : [];
+  const isVideo = isBuiltIn(output.preset) && builtInPresets[output.preset].plays === "video";
   const facts = Object.fromEntries(Object.entries(madeUpFacts).filter(([name]) => promised.includes(name)));
-  return { action: "transcode", bytes: 1000, sha256: "0".repeat(64), contentType, ...facts, warnings: [] };
+  return {
+    output: output.output,
+    action: "transcode",
+    bytes: 1000,
+    sha256: "0".repeat(64),
+    contentType,
+    ...facts,
+    ...(isVideo && { encoder: "libx264" }),
+    warnings: [],
+  };
 }
 
 /**

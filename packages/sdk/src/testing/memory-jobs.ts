@@ -1,11 +1,12 @@
-import { FleetError, hasEnded, type Job, type JobSpec, type Priority } from "@ffleet/job";
+import { FleetError, hasEnded, type Job, type JobSpec, leadersOf, type Priority } from "@ffleet/job";
 
 const cancelledError = { code: "CANCELLED", message: "the job was cancelled" } as const;
 
 interface Kept {
   job: Job;
-  after?: string;
-  /** It was cancelled because the job that it comes after did not succeed. */
+  /** Those of the jobs that it comes after which have yet to succeed. */
+  leaders: string[];
+  /** It was cancelled because a job that it comes after did not succeed. */
   isOrphan?: boolean;
 }
 
@@ -27,15 +28,15 @@ export class MemoryJobs {
   read(id: string): Job | undefined {
     const kept = this.#kept.get(id);
     if (!kept) return undefined;
-    const why = this.#isBlocked(kept) ? `waiting for job ${kept.after} to succeed` : "no worker is running";
+    const [leader] = kept.leaders;
+    const why = leader ? `waiting for job ${leader} to succeed` : "no worker is running";
     return JSON.parse(
       JSON.stringify({ ...kept.job, waitingReason: kept.job.state === "waiting" ? why : undefined }),
     );
   }
 
   add(spec: JobSpec): { id: string; created: boolean } {
-    const { priority, tenant, preset, options, input, output, outputs, edit, groups, key, meta, after } =
-      spec;
+    const { priority, tenant, preset, options, input, output, outputs, edit, groups, key, meta } = spec;
     const twin =
       this.#unfinishedWith(key) ?? (spec.once ? this.read(this.#endedKeys.get(key) ?? "") : undefined);
     if (twin) return { id: twin.id, created: false };
@@ -52,7 +53,7 @@ export class MemoryJobs {
       usage,
       createdAt: new Date().toISOString(),
     };
-    const kept = { job: { id, ...asked, ...fresh }, after };
+    const kept = { job: { id, ...asked, ...fresh }, leaders: leadersOf(spec) };
     this.#kept.set(id, kept);
     this.#follow(kept);
     return { id, created: true };
@@ -63,7 +64,7 @@ export class MemoryJobs {
     const kept = this.#kept.get(id);
     if (!kept) throw new FleetError("JOB_NOT_FOUND", `there is no job ${id}`);
     if (hasEnded(kept.job)) throw new Error(`job ${id} has already ended, as ${kept.job.state}`);
-    if (this.#isBlocked(kept)) throw new Error(`job ${id} is waiting for job ${kept.after} to succeed`);
+    if (kept.leaders[0]) throw new Error(`job ${id} is waiting for job ${kept.leaders[0]} to succeed`);
     if (kept.job.state === "waiting")
       this.change(id, { state: "running", attempts: 1, worker: "fake", startedAt: new Date().toISOString() });
     return kept.job;
@@ -76,7 +77,7 @@ export class MemoryJobs {
     job.finishedAt = hasEnded(job) ? new Date().toISOString() : undefined;
     if (hasEnded(job)) this.#endedKeys.set(job.key, id);
     this.onChange(id);
-    for (const kept of this.#kept.values()) if (kept.after === id) this.#follow(kept);
+    for (const kept of this.#kept.values()) if (kept.leaders.includes(id)) this.#follow(kept);
   }
 
   setPriority(id: string, priority: Priority): void {
@@ -108,18 +109,15 @@ export class MemoryJobs {
     return key === undefined ? undefined : this.all.find((job) => job.key === key && !hasEnded(job));
   }
 
-  #isBlocked({ after }: Kept): boolean {
-    return after !== undefined && this.#kept.get(after)?.job.state !== "succeeded";
-  }
-
   #follow(kept: Kept): void {
-    const { job, after } = kept;
-    if (after === undefined) return;
-    const isHopeless = ["failed", "cancelled", undefined].includes(this.#kept.get(after)?.job.state);
-    if (kept.isOrphan && !isHopeless) kept.isOrphan = !this.reopen(job);
-    if (!isHopeless || hasEnded(job)) return;
+    const { job } = kept;
+    const stateOf = (id: string) => this.#kept.get(id)?.job.state;
+    kept.leaders = kept.leaders.filter((id) => stateOf(id) !== "succeeded");
+    const hopeless = kept.leaders.find((id) => ["failed", "cancelled", undefined].includes(stateOf(id)));
+    if (kept.isOrphan && !hopeless) kept.isOrphan = !this.reopen(job);
+    if (!hopeless || hasEnded(job)) return;
     kept.isOrphan = true;
-    const message = `job ${after}, which it comes after, is unknown or did not succeed`;
+    const message = `job ${hopeless}, which it comes after, is unknown or did not succeed`;
     this.change(job.id, { state: "cancelled", error: { ...cancelledError, message } });
   }
 }

@@ -15,10 +15,10 @@ local function create(draft)
   Lists.relist(job, 'waiting', job.priority)
   call('ZADD', key('names'), job.order, job.id .. '/' .. draft.names)
   Waiting.letWait(job, job.id)
-  if job.after then
-    local leader = Record.readVisibleTo(job, job.after)
-    if leader then call('ZADD', key('followers:' .. job.after), job.order, job.id) end
-    Ending.follow(job, leader)
+  for _, id in ipairs(Ending.leadersOf(job)) do
+    local leader = Record.readVisibleTo(job, id)
+    if leader then call('ZADD', key('followers:' .. id), job.order, job.id) end
+    Ending.follow(job, id, leader)
   end
   return job
 end

@@ -3,6 +3,7 @@ local Bull = require('bull')
 local Entries = require('entries')
 local Lanes = require('lanes')
 local Lists = require('lists')
+local Record = require('record')
 local Waiting = require('waiting')
 local Webhooks = require('webhooks')
 
@@ -57,16 +58,41 @@ local function reopen(job, priority)
   return true
 end
 
--- Unblocks, cancels or reopens a job by the state of its leader, the job named in 'after'. An unknown leader is nil.
-local function follow(job, leader)
-  local isHopeless = not leader or leader.state == 'failed' or leader.state == 'cancelled'
-  if job.state == 'cancelled' and job.cancel == 'after' and not isHopeless then
-    job.isBlocked = reopen(job, job.priority) or nil
+local function leadersOf(job) return job.leaders or { job.after } end
+
+-- An unknown leader is nil.
+local function isHopeless(leader) return not leader or leader.state == 'failed' or leader.state == 'cancelled' end
+
+local function otherHopelessLeader(job, id)
+  for _, other in ipairs(leadersOf(job)) do
+    if other ~= id and isHopeless(Record.readVisibleTo(job, other)) then return other end
   end
-  if not job.isBlocked then return end
-  if isHopeless then
-    job.cancel = job.cancel or 'after'
-  elseif leader.state == 'succeeded' then
+end
+
+-- One that has succeeded may be forgotten long before the others end.
+local function dropLeader(job, id)
+  local left = {}
+  for _, other in ipairs(job.leaders) do
+    if other ~= id then table.insert(left, other) end
+  end
+  job.leaders = left[1] and left
+  call('ZREM', key('followers:' .. id), job.id)
+end
+
+-- Unblocks, cancels or reopens a job by the state of one of its leaders, the jobs named in 'after'.
+local function follow(job, id, leader)
+  local hasSucceeded = leader and leader.state == 'succeeded'
+  if hasSucceeded and job.leaders then dropLeader(job, id) end
+  if job.state == 'cancelled' and job.cancel == 'after' and not isHopeless(leader) then
+    local other = otherHopelessLeader(job, id)
+    job.after, job.isBlocked = other or id, not other and reopen(job, job.priority) or nil
+  end
+  if not job.isBlocked or job.cancel then return end
+  if isHopeless(leader) then
+    job.after, job.cancel = id, 'after'
+  elseif job.leaders then
+    job.after = job.leaders[1]
+  elseif hasSucceeded then
     job.isBlocked, job.position, job.since = nil, Waiting.nextOrder(), now
   end
 end
@@ -74,6 +100,7 @@ end
 return {
   endJob = endJob,
   follow = follow,
+  leadersOf = leadersOf,
   moveToDeadLetters = moveToDeadLetters,
   releaseKey = releaseKey,
   reopen = reopen,

@@ -80,7 +80,7 @@ local function updateFollowers(leader)
     leader.followerCursor = order
     if not id then return false end
     local job = Record.readJob(id)
-    Ending.follow(job, leader)
+    Ending.follow(job, leader.id, leader)
     update(job)
   end
   return true
@@ -114,7 +114,7 @@ local function forget(job)
   Ending.releaseKey(job, 'ended-keys')
   if job.isSigned then Signatures.keepSignatures(job) end
   Bull.remove(Entries.queueOf(job), job.id)
-  if job.after then call('ZREM', key('followers:' .. job.after), job.id) end
+  for _, id in ipairs(Ending.leadersOf(job)) do call('ZREM', key('followers:' .. id), job.id) end
   call('UNLINK', key('job:' .. job.id), key('followers:' .. job.id))
   -- It tells a waiter that the job was forgotten on purpose, and not lost with Redis's data.
   call('ZADD', key('forgotten'), now, job.id)
