@@ -342,6 +342,9 @@ importers:
       fastify-type-provider-zod:
         specifier: ^7.0.0
         version: 7.0.0(@fastify/swagger@9.9.5)(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
+      fluent-ffmpeg:
+        specifier: 2.1.3
+        version: 2.1.3
       github-slugger:
         specifier: ^2.0.0
         version: 2.0.0
@@ -444,6 +447,9 @@ importers:
       '@ffleet/settings':
         specifier: workspace:*
         version: link:../../packages/settings
+      '@ffleet/shim':
+        specifier: workspace:*
+        version: link:../shim
       '@ffleet/storage':
         specifier: workspace:*
         version: link:../../packages/storage
@@ -474,6 +480,21 @@ importers:
       '@ffleet/storage':
         specifier: workspace:*
         version: link:../../packages/storage
+
+  apps/shim:
+    dependencies:
+      '@ffleet/ffmpeg':
+        specifier: workspace:*
+        version: link:../../packages/ffmpeg
+      '@ffleet/job':
+        specifier: workspace:*
+        version: link:../../packages/job
+      '@ffleet/sdk':
+        specifier: workspace:*
+        version: link:../../packages/sdk
+      '@ffleet/settings':
+        specifier: workspace:*
+        version: link:../../packages/settings
 
   apps/worker:
     dependencies:
@@ -1905,6 +1926,9 @@ packages:
     resolution: {integrity: sha512-Izi8RQcffqCeNVgFigKli1ssklIbpHnCYc6AknXGYoB6grJqyeby7jv12JUQgmTAnIDnbck1uxksT4dzN3PWBA==}
     engines: {node: '>=12'}
 
+  async@0.2.10:
+    resolution: {integrity: sha512-eAkdoKxU6/LkKDBzLpT+t6Ff5EtfSF4wx1WfJiPEEV7WNLnDaRXk0oVysiEPm262roaachGexwUv94WhSgN5TQ==}
+
   atomic-sleep@1.0.0:
     resolution: {integrity: sha512-kNOjDqAh7px0XWNI+4QbzoiR/nTkHAWNud2uvnJquD1/x5a7EQZMJT0AczqK0Qn67oY/TTQ1LbUKajZpp3I9tQ==}
     engines: {node: '>=8.0.0'}
@@ -2154,6 +2178,10 @@ packages:
   find-my-way@9.11.0:
     resolution: {integrity: sha512-2MftcOVXCs5YII+tXUdSK706AB409+18hNDeQ40caMsruZKs4VEONIea5VykWaeU/0Ajvgzgk2HzlSo3ksBo2Q==}
     engines: {node: '>=20'}
+
+  fluent-ffmpeg@2.1.3:
+    resolution: {integrity: sha512-Be3narBNt2s6bsaqP6Jzq91heDgOEaDCJAXcE3qcma/EJBSy5FB4cvO31XBInuAuKBx8Kptf8dkhjK0IOru39Q==}
+    engines: {node: '>=18'}
 
   formatly@0.12.3:
     resolution: {integrity: sha512-jGtjZLVw6OXvfwqxrxYBc+x+CxmOcMT/KjZagmkrYCQTEtQxJPablRqZPFSNq75drNsHsadjb1djIsE9KE705w==}
@@ -2963,6 +2991,10 @@ packages:
 
   wavesurfer.js@8.1.2:
     resolution: {integrity: sha512-c/hjdqWqoWTleFKJCnS4Ip0k0mvEDnT+mLpn3SGAcMUEn29rWCdYeFiZ5y4w4WCzImPjnU5xiQzKJMKkOBXFgg==}
+
+  which@1.3.1:
+    resolution: {integrity: sha512-HxJdYWq1MTIQbJ3nw0cqssHoTNU267KlrDuGZ1WYlxDStUtKUhOaJmh112/TZmHxxUfuJqPXSOm7tDyas0OSIQ==}
+    hasBin: true
 
   which@2.0.2:
     resolution: {integrity: sha512-BLI3Tl1TW3Pvl70l3yq3Y64i+awpwXqsGBYWkkqMtnbXgrMD+yj7rhW0kuEDxzJaYXGjEW5ogapKNMEKNMjibA==}
@@ -3958,6 +3990,8 @@ snapshots:
 
   assertion-error@2.0.1: {}
 
+  async@0.2.10: {}
+
   atomic-sleep@1.0.0: {}
 
   avvio@9.3.1:
@@ -4211,6 +4245,11 @@ snapshots:
       fast-deep-equal: 3.1.5
       fast-querystring: 1.1.2
       safe-regex2: 5.1.2
+
+  fluent-ffmpeg@2.1.3:
+    dependencies:
+      async: 0.2.10
+      which: 1.3.1
 
   formatly@0.12.3:
     dependencies:
@@ -4984,6 +5023,10 @@ snapshots:
   waveform-data@4.5.2: {}
 
   wavesurfer.js@8.1.2: {}
+
+  which@1.3.1:
+    dependencies:
+      isexe: 2.0.0
 
   which@2.0.2:
     dependencies:

@@ -87,6 +87,18 @@ function bundleCommand(build) {
   });
 }
 
+/** The shim is apart from the command, and is one CommonJS file, which is what V8 can cache the code of. */
+function bundleShim(build) {
+  return bundleForNode(build, {
+    entryPoints: { shim: "apps/shim/src/start.ts", "shim-main": "apps/shim/src/main.ts" },
+    format: "cjs",
+    splitting: false,
+    outExtension: { ".js": ".cjs" },
+    define: { "import.meta.dirname": "__dirname" },
+    external: [],
+  });
+}
+
 /** An install has no lockfile, and the S3 client's parts would float to releases that need a newer Node. */
 const awsSdk = /^(@aws|@aws-sdk|@smithy)\//;
 
@@ -125,7 +137,12 @@ export async function bundle() {
   const stamp = stampOfSources();
   if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp) return;
   const { build } = await import("esbuild");
-  const results = await Promise.all([bundlePages(build), bundleCommand(build), bundleImports(build)]);
+  const results = await Promise.all([
+    bundlePages(build),
+    bundleCommand(build),
+    bundleShim(build),
+    bundleImports(build),
+  ]);
   writeFileSync(join(dist, "LICENSES.txt"), licencesOf(packagesIn(results)));
   writeFileSync(stampFile, stamp);
 }

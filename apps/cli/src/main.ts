@@ -16,6 +16,7 @@ import { addPresetsCommand } from "./commands/presets.ts";
 import { addProbeCommand } from "./commands/probe.ts";
 import { addRunCommand } from "./commands/run.ts";
 import { addServerCommand } from "./commands/server.ts";
+import { addShimCommand } from "./commands/shim.ts";
 import { addTenantCommands } from "./commands/tenants.ts";
 import { addTokenCommands } from "./commands/tokens.ts";
 import { addUpCommand } from "./commands/up.ts";
@@ -34,6 +35,7 @@ for (const addTo of [
   addWorkerCommand,
   addServerCommand,
   addAddCommand,
+  addShimCommand,
   addProbeCommand,
   addFileCommands,
   addJobCommands,

@@ -1,4 +1,5 @@
 export { findInstallation } from "./find.ts";
+export { readShim, shimMark } from "./launchers.ts";
 export type { Confinement } from "./process-group.ts";
 export type { ProgressReport } from "./progress.ts";
 export { ffmpegPreamble, Runner } from "./runner.ts";

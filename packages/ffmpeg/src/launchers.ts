@@ -1,4 +1,4 @@
-import { readdir, readFile } from "node:fs/promises";
+import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 
 /** Scoop puts a copy of its launcher on PATH, with the target's path in a .shim file beside it. */
@@ -28,7 +28,23 @@ async function behindChocolatey(file: string): Promise<string | undefined> {
   return undefined;
 }
 
-/** The binary behind a package manager's launcher. Killing the launcher would leave that binary running. */
+/** The comment by which a script of `ffleet shim` names the program that it stands in for. */
+export function shimMark(local: string | undefined): string {
+  return `# Written by ffleet shim: ${JSON.stringify({ local })}`;
+}
+
+/** What `shimMark` was given, if this file is such a script. */
+export async function readShim(file: string): Promise<{ local?: string } | undefined> {
+  const { size } = await stat(file).catch(() => ({ size: Infinity }));
+  const text = size < 20_000 ? await readFile(file, "utf8").catch(() => "") : "";
+  const json = /^# Written by ffleet shim: (.*)$/m.exec(text)?.[1];
+  return json === undefined ? undefined : JSON.parse(json);
+}
+
+/**
+ * The binary behind a launcher. Killing a package manager's would leave that binary running, and ffleet's own shim
+ * would hand a worker's commands back to the fleet.
+ */
 export async function seeThroughLauncher(file: string): Promise<string> {
-  return (await behindScoop(file)) ?? (await behindChocolatey(file)) ?? file;
+  return (await readShim(file))?.local ?? (await behindScoop(file)) ?? (await behindChocolatey(file)) ?? file;
 }

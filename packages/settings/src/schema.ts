@@ -1,4 +1,4 @@
-import { positiveSeconds, seconds, size } from "@ffleet/job";
+import { positiveSeconds, priority, seconds, size, tenantName } from "@ffleet/job";
 import envPaths from "env-paths";
 import * as z from "zod";
 import { hours } from "./hours.ts";
@@ -58,6 +58,10 @@ export const schema = z.object({
   FFLEET_METRICS_PORT: wholeNumber(0, 65_535).optional(),
   FFLEET_WEBHOOK_URL: httpUrl.optional(),
   FFLEET_WEBHOOK_SECRET: z.string().optional(),
+  FFLEET_SHIM: z.enum(["fallback", "strict"]).default("fallback"),
+  FFLEET_SHIM_LOG: path.optional(),
+  FFLEET_PRIORITY: priority.optional(),
+  FFLEET_TENANT: tenantName.optional(),
   FFMPEG_PATH: program.optional(),
   FFPROBE_PATH: program.optional(),
   // These are for other programs too, so no value of theirs stops a command that has no use for them.
