@@ -81,6 +81,21 @@ export function copiedSound({ format }: AudioPlan, path: string): CommandPart {
   };
 }
 
+/**
+ * For a WAV that is known to hold plain samples. ffmpeg would search them for other codecs again, and before version 7
+ * would handle them in packets of 4 kB, where a twelfth of a second is cheaper.
+ */
+export function plainWavArguments({ source: { facts, timeline }, audio: [{ stream }] }: AudioPlan): string[] {
+  if (timeline || facts.container !== "wav" || !stream.codec.startsWith("pcm_")) return [];
+  const bytes = (stream.sampleRate * stream.channels * (stream.depth ?? 16)) / 8 / 12;
+  return [
+    "-max_probe_packets",
+    "1",
+    "-max_size",
+    String(Math.min(2 ** 20, Math.max(4096, Math.round(bytes)))),
+  ];
+}
+
 export function audioCommand(
   plan: AudioPlan,
   sound = plainSound(plan),
@@ -93,6 +108,8 @@ export function audioCommand(
   const chapters = chapterPart(plan, labelling, 1 + sound.inputs.length + cover.inputs.length);
   return [
     ["-y", ...quietLog, ...threadArguments(1)],
+    // Excerpts are taken in whole packets, which must be short beside them.
+    (plan.mediaSeconds ?? 0) > 60 ? plainWavArguments(plan) : [],
     openSource(source, range?.start),
     [sound.inputs, cover.inputs, chapters.inputs].flat(2),
     sound.mapping,

@@ -3,6 +3,7 @@ import { pairOutput } from "../audio/pair-log.ts";
 import { sumAndDifference } from "../audio/polarity.ts";
 import type { AudioPlan } from "../episode/plan.ts";
 import { tagArguments } from "../plan/tags.ts";
+import { plainWavArguments } from "./audio.ts";
 import { peakOutput } from "./decode.ts";
 import { fullLog, threadArguments } from "./input.ts";
 import { audioArguments } from "./tracks.ts";
@@ -16,11 +17,9 @@ function muxingFrom(input: number, muxing: string[]): string[] {
 /** Converts several clips in one process, each as `audioCommand` would, to an absolute path. */
 export function clipsCommand(clips: { plan: AudioPlan; path: string }[]): string[] {
   // Naming the demuxer rules out playlists, and spares ffmpeg the guessing.
-  const inputs = clips.map(({ plan: { source } }) => [
-    ["-threads", "1", "-protocol_whitelist", "file"],
-    // ffmpeg would search a WAV's samples for other codecs, at a sixth of the work. Planning has ruled those out.
-    ["-max_probe_packets", "1"],
-    ["-f", source.facts.container, "-i", `file:${source.path}`],
+  const inputs = clips.map(({ plan }) => [
+    ["-threads", "1", "-protocol_whitelist", "file", ...plainWavArguments(plan)],
+    ["-f", plan.source.facts.container, "-i", `file:${plan.source.path}`],
   ]);
   const outputs = clips.map(({ plan: { audio, output }, path }, n) => [
     [...audioArguments(audio, n), "-map_metadata:s", "-1"],
