@@ -243,6 +243,13 @@ describe.each([
     expect((await fleet.group("g").status()).total).toBe(1);
   });
 
+  test("a delete spares the file that has replaced a job's input, even under another name", async () => {
+    const { fleet, succeed } = await open();
+    const job = await fleet.add({ input: "/film.avi", preset: "shrink", replace: true });
+    await succeed(job.id);
+    expect(await job.delete({ outputs: true })).toMatchObject({ output: "/film.mkv", deletedOutputs: [] });
+  });
+
   test("tokens are created, listed without their secrets, and revoked", async () => {
     const { tokens } = (await open()).fleet;
     const rights = { tenant: "acme", folders: ["media://acme"], webhook: "https://acme.example/hook" };

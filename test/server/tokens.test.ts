@@ -103,6 +103,7 @@ test("no spelling of a location reaches beyond a token's folders, in any field",
       video({ pictureFrom: at }),
       video({ still: `${at}.png` }),
       video({ audio: [{ file: `${at}.wav`, language: "fr" }] }),
+      { input: `${at}.mkv`, preset: "shrink", output: undefined, replace: true },
       { edit: { intro: `${at}.wav` } },
       { edit: { outro: `${at}.wav` } },
       { edit: { insert: [{ at: 0.1, file: `${at}.wav` }] } },
@@ -180,6 +181,8 @@ test("keys, groups, searches and after stay within a tenant", async () => {
     return [state, error?.message.replace(id, "ID")];
   };
   expect(await after(theirs.id)).toEqual(await after("f".repeat(16)));
+  const [mixed] = await after([ours.id, theirs.id]);
+  expect(mixed).toBe("cancelled");
   expect(await after(ours.id)).toEqual(["waiting", undefined]);
 
   expect(idsOf(await acme.group("g").cancel())).toEqual([ours.id]);

@@ -134,6 +134,8 @@ export interface Job {
   /** Where the request had them. `preset`, `options` and `output` are then those of the first. */
   outputs?: Record<string, OutputSpec>;
   edit?: JobEdit;
+  /** Its output takes the place of its input. */
+  replace?: true;
   groups: string[];
   key?: string;
   meta: Record<string, unknown>;

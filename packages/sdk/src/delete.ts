@@ -8,11 +8,11 @@ const deleteOptions = z.strictObject({ outputs: z.boolean().default(false) });
 
 /** What a job has published, each with the hash by which a worker tells it from a file that has taken its place. */
 export function publishedBy(job: Job): { output: string; sha256: string }[] {
+  // That output is its user's film, and may be the only copy.
+  if (job.replace) return [];
   return outputsOf(job).flatMap(({ name, output }) => {
     const result = job.results ? job.results[name] : job.result;
-    return result && result.action !== "keep" && output !== job.input
-      ? { output, sha256: result.sha256 }
-      : [];
+    return result && result.action !== "keep" ? { output, sha256: result.sha256 } : [];
   });
 }
 

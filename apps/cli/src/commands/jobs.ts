@@ -94,7 +94,7 @@ export function addJobCommands(program: Command): void {
         `Deleted job ${id}`,
         ...job.deletedOutputs.map((location) => `Deleted ${location}`),
       ]);
-      if (flags.outputs && job.result && job.deletedOutputs.length === 0)
+      if (flags.outputs && job.result && !job.replace && job.deletedOutputs.length === 0)
         tell(
           `No file of job ${id} was deleted: what it made is gone already, or has been changed or replaced.`,
         );

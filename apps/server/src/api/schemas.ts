@@ -86,6 +86,7 @@ export const jobFields = z.object({
     )
     .optional(),
   edit: fields.optional(),
+  replace: z.literal(true).optional(),
   groups: z.array(z.string()),
   key: z.string().optional(),
   meta: fields,

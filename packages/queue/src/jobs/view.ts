@@ -77,6 +77,7 @@ export function toJob(
     output,
     outputs,
     edit,
+    replace: spec.replace,
     groups,
     key,
     meta,

@@ -36,14 +36,28 @@ export class MemoryJobs {
   }
 
   add(spec: JobSpec): { id: string; created: boolean } {
-    const { priority, tenant, preset, options, input, output, outputs, edit, groups, key, meta } = spec;
+    const { priority, tenant, preset, options, input, output, outputs, edit, replace, groups, key, meta } =
+      spec;
     const twin =
       this.#unfinishedWith(key) ?? (spec.once ? this.read(this.#endedKeys.get(key) ?? "") : undefined);
     if (twin) return { id: twin.id, created: false };
     const id = (++this.#added).toString(16).padStart(16, "0");
     const usage = { cpuSeconds: 0, inputSeconds: 0, inputBytes: 0, outputBytes: 0 };
     const asked = JSON.parse(
-      JSON.stringify({ priority, tenant, preset, options, input, output, outputs, edit, groups, key, meta }),
+      JSON.stringify({
+        priority,
+        tenant,
+        preset,
+        options,
+        input,
+        output,
+        outputs,
+        edit,
+        replace,
+        groups,
+        key,
+        meta,
+      }),
     );
     const fresh = {
       state: "waiting",
