@@ -64,7 +64,7 @@ async function planAll(tools: Tools, outputs: Located[], threads: number): Promi
   const planned = new Map<Plan, { name: string; removes: string[] }>();
   const recipes = outputs.map(({ conversion }) => conversion.recipe);
   let source: Promise<Source> | undefined;
-  for (const { name, isOptional, conversion, destination, soundFrom, problem } of outputs) {
+  for (const { name, isOptional, conversion, destination, sources, soundFrom, problem } of outputs) {
     try {
       if (problem) throw problem;
       const { result, relabels, removes } = await destination.check();
@@ -91,7 +91,9 @@ async function planAll(tools: Tools, outputs: Located[], threads: number): Promi
     } catch (error) {
       if (error instanceof LeftAlone) {
         const { message: reason } = error;
-        outcomes.set(name, { action: "keep", reason, plan: [reason], warnings: [], removes: [] });
+        const { bytes } = sources[0].identity;
+        const estimate = { before: bytes, after: bytes };
+        outcomes.set(name, { action: "keep", reason, estimate, plan: [reason], warnings: [], removes: [] });
         continue;
       }
       if (!(error instanceof FleetError)) throw error;

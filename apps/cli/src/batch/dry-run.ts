@@ -11,7 +11,7 @@ function linesOf(heading: string, run: Outcome): string[] {
   if ("error" in run) return [heading, `  would fail: ${run.error.code}: ${run.error.message}`];
   const lines = [
     ...run.plan,
-    run.estimate
+    run.estimate && !run.reason
       ? `would save about ${savingText(run.estimate.before - run.estimate.after, run.estimate.before)}`
       : "",
     ...run.warnings.map(({ message }) => `warning: ${message}`),

@@ -26,7 +26,7 @@ export async function follow(fleet: Fleet, ids: string[], following: Following):
   const total = new Set(ids).size;
   const bars = new ProgressBars(total);
   const counts = new Map<string, number>();
-  const shrunk = { saved: 0, before: 0 };
+  const shrunk = { saved: 0, before: 0, hasReplaced: false };
   let unfinished = total;
   try {
     for await (const job of fleet.updates(ids, { signal })) {
@@ -38,10 +38,11 @@ export async function follow(fleet: Fleet, ids: string[], following: Following):
       output.print(job, endLines(job, { withId }));
       counts.set(label(job), (counts.get(label(job)) ?? 0) + 1);
       unfinished -= 1;
-      if (job.result?.shrink && job.result.action !== "skip") {
-        shrunk.saved += job.result.shrink.savedBytes;
-        shrunk.before += job.result.shrink.savedBytes + job.result.bytes;
-      }
+      const { action, shrink, bytes = 0 } = job.result ?? {};
+      if (action !== "keep" && !(shrink && action === "transcode")) continue;
+      shrunk.saved += shrink?.savedBytes ?? 0;
+      shrunk.before += (shrink?.savedBytes ?? 0) + bytes;
+      shrunk.hasReplaced ||= shrink !== undefined && job.output === job.input;
     }
   } catch (error) {
     if (!signal?.aborted) throw error;
@@ -53,6 +54,7 @@ export async function follow(fleet: Fleet, ids: string[], following: Following):
   const summary = [...counts].map(([name, amount]) => `${amount} ${name}`).join(", ");
   if (summary) tell(`${summary} in ${duration((performance.now() - startedAt) / 1000)}`);
   if (shrunk.before > 0) tell(`Saved ${savingText(shrunk.saved, shrunk.before)}`);
+  if (shrunk.hasReplaced) tell("The originals still take their space, until `ffleet originals purge`.");
   if (unfinished > 0) return exitCodes.interrupted;
   return counts.has("failed") || counts.has("cancelled") ? exitCodes.jobFailed : exitCodes.done;
 }

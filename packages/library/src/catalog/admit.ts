@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { FleetError } from "@ffleet/job";
-import { findOwnOutput, moveOutput, removeOutput } from "@ffleet/storage";
+import { findOwnOutput, moveOutput, removeOutput, shrunkFrom } from "@ffleet/storage";
 import { type LibraryContext, statIfThere } from "../context.ts";
 import { type HashOptions, type Inheritance, inheritanceFrom } from "./conversion.ts";
 import { type Entry, nameOf, needsOutput } from "./entry.ts";
@@ -31,8 +31,9 @@ export async function foresee(
 ): Promise<Arrival> {
   // Another process may have come first, or only the options have changed.
   const known = await context.catalog.entries.read(examined.id);
+  const knownAs = (await shrunkFrom(examined.source)) && (gone?.fingerprint ?? known?.knownAs);
   const heirTo = ({ name, fields }: Inheritance) =>
-    withOutput({ ...examined, ...fields, isWanted: examined.isWanted ?? known?.isWanted }, name);
+    withOutput({ ...examined, ...fields, knownAs, isWanted: examined.isWanted ?? known?.isWanted }, name);
   const own: Inheritance = known ? await inheritanceFrom(context, known, examined, hashing) : { fields: {} };
   const inherited = gone && !own.isSame ? await inheritanceFrom(context, gone, examined, hashing) : undefined;
   // An MP4 under its own name gives way only to one that is proven right.

@@ -27,6 +27,8 @@ export interface Entry extends SourceFile {
   name: Omit<ParsedName, "path">;
   /** A hash of a few of its blocks, by which it is known again under another name. */
   fingerprint: string;
+  /** The fingerprint by which viewers know it, where shrinking has changed both its name and its contents. */
+  knownAs?: string;
   options: ConversionOptions;
   verdict: Assessment;
   /** Names its jobs and its stream. It outlasts a change of the file's times. The entries of 0.1.0 lack it. */

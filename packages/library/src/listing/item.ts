@@ -24,14 +24,14 @@ async function jobOf(context: LibraryContext, { id }: Entry) {
 }
 
 export async function toItem(context: LibraryContext, { entry, name, detail }: Row): Promise<LibraryItem> {
-  const { id, source: path, fingerprint, verdict, output = "" } = entry;
+  const { id, source: path, fingerprint, knownAs, verdict, output = "" } = entry;
   const item = {
     id,
     path,
     ...name,
     episodeTitle: episodeTitle(entry),
     detail,
-    fingerprint,
+    fingerprint: knownAs ?? fingerprint,
     durationSeconds: verdict.seconds,
   };
   if (verdict.need === "impossible")

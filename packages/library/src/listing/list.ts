@@ -32,7 +32,7 @@ export async function list(context: LibraryContext, options: ListOptions): Promi
   const found = all
     .filter((row) => (broken || !isBroken(row)) && (kind ?? row.name.kind) === row.name.kind)
     .filter(({ name }) => !keys || keys.includes(name.series ?? ""))
-    .filter(({ entry }) => (fingerprint ?? entry.fingerprint) === entry.fingerprint)
+    .filter(({ entry }) => fingerprint === undefined || fingerprint === (entry.knownAs ?? entry.fingerprint))
     .filter((row) => !search || matches(searchableOf(row)));
   const [from, to] = [Number(cursor), Number(cursor) + limit];
   const items = await Promise.all(found.slice(from, to).map((row) => toItem(context, row)));
