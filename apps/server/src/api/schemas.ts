@@ -175,7 +175,13 @@ function byPreset(shape: z.ZodRawShape) {
         })
         .meta({ title: name, description }),
     ),
-    z.strictObject({ ...shape, options: fields.optional() }).meta({ title: "operator" }),
+    z
+      .strictObject({
+        ...shape,
+        preset: z.string().regex(new RegExp(`^(?!(${Object.keys(builtInPresets).join("|")})$)`)),
+        options: fields.optional(),
+      })
+      .meta({ title: "operator" }),
   ];
 }
 
