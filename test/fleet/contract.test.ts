@@ -291,6 +291,7 @@ test.for([
   await fleet.deleteFile(location);
   await expect(fleet.deleteFile(location)).rejects.toMatchObject({ code: "INPUT_NOT_FOUND" });
   await expect(fleet.upload("/no/such/file", location)).rejects.toMatchObject({ code: "INPUT_NOT_FOUND" });
+  await expect(fleet.link("media://")).rejects.toMatchObject({ code: "INVALID_JOB" });
   await expect(fleet.link(location, { expires: "soon" })).rejects.toMatchObject({ code: "INVALID_JOB" });
 });
 

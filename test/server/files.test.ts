@@ -98,6 +98,27 @@ test("an upload that is cut carries on, also in a later call, and appears only w
   expect(rig.staging()).toEqual([]);
 });
 
+test("an upload and a wait outlast a server that is killed and started again", async () => {
+  const first = await startServer(rig, env);
+  const [fleet, content] = [connect(acme.token, first.url), randomBytes(2 ** 22)];
+  const job = await fleet.add({ input: "media://acme/a.wav", output: "media://acme/a.m4a", preset: "audio" });
+  const updates = job.updates()[Symbol.asyncIterator]();
+  await updates.next();
+  let restarted;
+  async function restart() {
+    first.signal("SIGKILL");
+    await first.ended();
+    await rig.fleet.job(job.id).cancel();
+    await startServer(rig, { ...env, FFLEET_PORT: new URL(first.url).port });
+  }
+  await fleet.upload(localFile(content), "media://acme/again.bin", {
+    onProgress: () => (restarted ??= restart()),
+  });
+  expect(readFileSync(rig.path("acme/again.bin")).equals(content)).toBe(true);
+  expect((await updates.next()).value.state).toBe("cancelled");
+  await restarted;
+});
+
 test("any server carries an upload on, for its own token alone", async () => {
   const path = await begin("media://acme/two.txt", 6);
   expect((await patch(path, 0, "abc")).headers.get("upload-expires")).toMatch(/GMT$/);

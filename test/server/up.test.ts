@@ -30,6 +30,9 @@ test("up makes a token, keeps it and prints a link; a job goes from HTTP to a si
   expect(await (await first.send("/metrics")).text()).toMatch(
     /^ffleet_job_succeeded_total{preset="audio"} 1$/m,
   );
+  // A command that is given no URL finds this server.
+  const link = await rig.cli(["link", body.output], own);
+  expect((await fetch(link.stdout.trim())).headers.get("content-type")).toBe("audio/mp4");
 
   const { exitCode, stdout, stderr } = await stop(first);
   expect(exitCode).toBe(0);
