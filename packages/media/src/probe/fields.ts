@@ -1,6 +1,5 @@
 import { openSource, runUpFor, threadArguments } from "../command/input.ts";
 import type { Source } from "../plan/plan.ts";
-import { isHdr } from "../video/filters.ts";
 import { untagging } from "./colour.ts";
 import { isInterlaced, type VideoStream } from "./facts.ts";
 import { placesIn } from "./shapes.ts";
@@ -73,8 +72,6 @@ export class FieldScan {
     const { codec, width, height, frameRate, rotation, index } = stream;
     const isTelevision =
       !progressiveCodecs.includes(codec) &&
-      // The standard for HDR has no interlacing, and only broadcasts, which flag it, depart from that.
-      (isInterlaced(stream) || !isHdr(stream)) &&
       rotation === 0 &&
       width > height &&
       // In a smaller picture, fine detail that moves passes for combing.
