@@ -314,7 +314,7 @@ importers:
         version: 2.6.12
       '@tus/server':
         specifier: ^2.4.7
-        version: 2.4.7
+        version: 2.4.7(@opentelemetry/api@1.10.0)
       '@types/bytes':
         specifier: ^3.1.5
         version: 3.1.7
@@ -1525,6 +1525,18 @@ packages:
   '@pinojs/redact@0.4.0':
     resolution: {integrity: sha512-k2ENnmBugE/rzQfEcdWHcCY+/FM3VLzH9cYEsbdsoqrvzAKRhUZeRNhAZvB8OitQJ1TBed3yqWtdjzS6wJKBwg==}
 
+  '@redis/client@5.12.5':
+    resolution: {integrity: sha512-7qaWn1/N8bvc1fnQE2UkiJ1h3FKTr9FX8XNec7xKCa8eCNdl5tQDv3vPBZulFmqeUCkswWLCf7y0We99iCTC8w==}
+    engines: {node: '>= 18.19.0'}
+    peerDependencies:
+      '@node-rs/xxhash': ^1.1.0
+      '@opentelemetry/api': '>=1 <2'
+    peerDependenciesMeta:
+      '@node-rs/xxhash':
+        optional: true
+      '@opentelemetry/api':
+        optional: true
+
   '@rolldown/binding-android-arm-eabi@1.6.0':
     resolution: {integrity: sha512-YMjMgmqf/nk+tzo2uKPmggduG4Ep9PU55Q9neFpo1b22ptLEl0+Ojww4pPh9uFaI7En7ylfX/RUh9WU6RBGq6w==}
     engines: {node: ^20.19.0 || >=22.12.0}
@@ -1987,6 +1999,10 @@ packages:
 
   cluster-key-slot@1.1.1:
     resolution: {integrity: sha512-rwHwUfXL40Chm1r08yrhU3qpUvdVlgkKNeyeGPOxnW8/SyVDvgRaed/Uz54AqWNaTCAThlj6QAs3TZcKI0xDEw==}
+    engines: {node: '>=0.10.0'}
+
+  cluster-key-slot@1.1.2:
+    resolution: {integrity: sha512-RMr0FhtfXemyinomL4hrWcYJxmX6deFdCxpJzhDttxgO1+bcCnkk+9drydLVDmAMG7NE6aN/fl4F7ucU/90gAA==}
     engines: {node: '>=0.10.0'}
 
   colorette@2.0.20:
@@ -3045,9 +3061,6 @@ packages:
   zod@4.6.7:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
 
-ignoredOptionalDependencies:
-  - '@redis/client'
-
 snapshots:
 
   '@aws-sdk/checksums@3.1003.0':
@@ -3700,6 +3713,13 @@ snapshots:
 
   '@pinojs/redact@0.4.0': {}
 
+  '@redis/client@5.12.5(@opentelemetry/api@1.10.0)':
+    dependencies:
+      cluster-key-slot: 1.1.2
+    optionalDependencies:
+      '@opentelemetry/api': 1.10.0
+    optional: true
+
   '@rolldown/binding-android-arm-eabi@1.6.0':
     optional: true
 
@@ -3820,15 +3840,18 @@ snapshots:
   '@turbo/windows-arm64@2.11.14':
     optional: true
 
-  '@tus/server@2.4.7':
+  '@tus/server@2.4.7(@opentelemetry/api@1.10.0)':
     dependencies:
       '@tus/utils': 0.7.3
       debug: 4.4.3
       lodash.throttle: 4.1.1
       srvx: 0.11.22
     optionalDependencies:
+      '@redis/client': 5.12.5(@opentelemetry/api@1.10.0)
       ioredis: 5.11.1
     transitivePeerDependencies:
+      - '@node-rs/xxhash'
+      - '@opentelemetry/api'
       - supports-color
 
   '@tus/utils@0.7.3': {}
@@ -4032,6 +4055,9 @@ snapshots:
       restore-cursor: 5.1.0
 
   cluster-key-slot@1.1.1:
+    optional: true
+
+  cluster-key-slot@1.1.2:
     optional: true
 
   colorette@2.0.20: {}

@@ -6,6 +6,3 @@ updateNotifier: false
 allowBuilds:
   esbuild: false
   msgpackr-extract: false
-# For stores of the tus server that ffleet does not use.
-ignoredOptionalDependencies:
-  - "@redis/client"

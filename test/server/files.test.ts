@@ -104,7 +104,7 @@ test("an upload and a wait outlast a server that is killed and started again", a
   const job = await fleet.add({ input: "media://acme/a.wav", output: "media://acme/a.m4a", preset: "audio" });
   const updates = job.updates()[Symbol.asyncIterator]();
   await updates.next();
-  let restarted;
+  let restarted: Promise<void> | undefined;
   async function restart() {
     first.signal("SIGKILL");
     await first.ended();
