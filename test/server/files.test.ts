@@ -112,7 +112,7 @@ test("an upload and a wait outlast a server that is killed and started again", a
     await startServer(rig, { ...env, FFLEET_PORT: new URL(first.url).port });
   }
   await fleet.upload(localFile(content), "media://acme/again.bin", {
-    onProgress: () => (restarted ??= restart()),
+    onProgress: () => void (restarted ??= restart()),
   });
   expect(readFileSync(rig.path("acme/again.bin")).equals(content)).toBe(true);
   expect((await updates.next()).value.state).toBe("cancelled");
