@@ -13,20 +13,12 @@ import { mark, type ShrinkPlan, takesHeaders } from "./plan-shrink.ts";
 
 function muxerOptions(plan: ShrinkPlan): string[] {
   const { source, carried, video, muxer, options } = plan;
-  const { tags } = source.facts;
   if (muxer === "mpegts") {
     const pids = carried.flatMap(({ index, id }, n) => {
       const pid = index === video.stream.index ? mark.pid : source.facts.container === "mpegts" && id;
       return pid ? ["-streamid", `${n}:${pid}`] : [];
     });
-    return [
-      ...pids,
-      "-mpegts_copyts",
-      "1",
-      "-mpegts_m2ts_mode",
-      options.format === "ts" ? "0" : "1",
-      ...tagArguments(tags),
-    ];
+    return [...pids, "-mpegts_copyts", "1", "-mpegts_m2ts_mode", options.format === "ts" ? "0" : "1"];
   }
   // This tag makes room for the source's own headers, which then take the place of ffmpeg's.
   const room = takesHeaders(plan) ? tagArguments({ comment: "-".repeat(1000 + 200 * carried.length) }) : [];
@@ -53,13 +45,15 @@ export function muxedStreams(plan: ShrinkPlan): Stream[] {
 
 /** Maps every stream in its order, with the video from `picture`, and writes the file. */
 function muxing(plan: ShrinkPlan, picture: string, encoding: string[]): string[] {
-  const { video, output } = plan;
+  const { source, video, output } = plan;
   const mapped = muxedStreams(plan);
   const own = mapped.findIndex(({ index }) => index === video.stream.index);
   return [
     mapped.flatMap(({ index }, n) => ["-map", n === own ? picture : `0:${index}`]),
     ["-c", "copy", "-copyinkf", ...encoding, "-map_metadata", "0", "-map_chapters", "0"],
     mapped.flatMap(({ index }, n) => [`-map_metadata:s:${n}`, `0:s:${index}`]),
+    // A transport stream keeps its tags with its programs, from where ffmpeg does not copy them.
+    source.facts.container === "mpegts" ? tagArguments(source.facts.tags) : [],
     // Once one flag is set by hand, ffmpeg makes no track the default by itself.
     [`-disposition:${own}`, video.stream.isDefault ? "+default" : "-default"],
     tagArguments({ encoder: mark.encoder }, `:s:${own}`),

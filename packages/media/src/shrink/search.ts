@@ -51,7 +51,7 @@ export function sampledSlack(score: Score, floor: QualityFloor, isWhole: boolean
   // Chunks and threads change the result a little.
   if (isWhole) return slackOf(score, floor) - 0.1;
   return Math.min(
-    decibels(score.mean) - decibels(floor.mean) - 0.2 - Math.min(1, score.error),
+    decibels(score.mean) - decibels(floor.mean) - 0.2 - Math.min(0.5, score.error),
     decibels(score.worst) - decibels(floor.worst) - 0.5,
   );
 }
