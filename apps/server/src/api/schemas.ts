@@ -8,6 +8,7 @@ import {
   pageOptions,
   priority,
   states,
+  succeedsInput,
   type Tenant,
   type WorkerInfo,
   workerStates,
@@ -163,13 +164,14 @@ export const tenant: z.ZodType<Tenant> = z
   .meta({ id: "Tenant" });
 
 /** An object with these fields, for each preset with its own options. */
-function byPreset(shape: z.ZodRawShape) {
+function byPreset({ replace, ...shape }: z.ZodRawShape) {
   return [
     ...Object.entries(builtInPresets).map(([name, { options, description }]) =>
       z
         .strictObject({
           ...shape,
           ...(name === "ffmpeg" && "input" in shape && { input: jobSpec.shape.input.optional() }),
+          ...(replace && succeedsInput(name) && { replace, output: jobSpec.shape.output.optional() }),
           preset: z.literal(name),
           options: options.optional(),
         })

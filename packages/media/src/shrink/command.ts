@@ -3,7 +3,7 @@ import { shiftArguments } from "../command/shift.ts";
 import { encoderArguments, frameTimingArguments } from "../command/tracks.ts";
 import { lastFrameArguments } from "../command/video.ts";
 import { tagArguments } from "../plan/tags.ts";
-import { type Stream } from "../probe/facts.ts";
+import type { Stream } from "../probe/facts.ts";
 import { tickOf } from "../probe/frame-index.ts";
 import type { Decode } from "../tasks/decode.ts";
 import { chunkInput, type JoinFiles } from "../tasks/join.ts";

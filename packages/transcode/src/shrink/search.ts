@@ -134,7 +134,7 @@ async function findShrinking(
   const probed = await sampleFirstFrames(tools, given);
   assertShrinkable(tools, probed);
   // The plan passes the job on to a host that has the decoder.
-  if (!videoStreams(probed).every(({ codec }) => decoders.has(codec))) return probed;
+  if (!decoders.has(mainVideo(videoStreams(probed))?.codec ?? "")) return probed;
   const { listed, video, sizes } = await listPackets(tools, { path, facts: probed });
   const own = await describeFile(tools, path, () => video);
   const facts = { ...listed, tags: own.headers.format.tags };
