@@ -33,24 +33,14 @@ async function makeFilm(mkvmerge: string): Promise<string> {
     `-preset ultrafast -x265-params log-level=error:qp=1:keyint=6:hdr10=1:${mastering}:max-cll=1000,400`,
   );
   const path = tracks.replace("tracks", "film");
-  await execa(mkvmerge, [
-    ...[
-      "-o",
-      path,
-      "--title",
-      "Film",
-      "--language",
-      "1:pt-BR",
-      "--track-name",
-      "1:Main",
-      "--language",
-      "2:de",
-    ],
-    ...["--commentary-flag", "2", "--forced-display-flag", "3", "--default-track-flag", "4:0", tracks],
-    ...["--chapters", await write("chapters.txt", "CHAPTER01=00:00:00.400\nCHAPTER01NAME=One\n")],
-    ...["--attachment-mime-type", "font/ttf", "--attach-file", await write("a.ttf", "a font".repeat(500))],
-    ...["--attach-file", await make("cover.jpg", "-f lavfi -i color=red:s=32x32 -frames:v 1")],
-  ]);
+  const flags = [
+    ["--title", "Film", "--language", "1:pt-BR", "--track-name", "1:Main", "--language", "2:de"],
+    ["--commentary-flag", "2", "--forced-display-flag", "3", "--default-track-flag", "4:0", tracks],
+    ["--chapters", await write("chapters.txt", "CHAPTER01=00:00:00.400\nCHAPTER01NAME=One\n")],
+    ["--attachment-mime-type", "font/ttf", "--attach-file", await write("a.ttf", "a font".repeat(500))],
+    ["--attach-file", await make("cover.jpg", "-f lavfi -i color=red:s=32x32 -frames:v 1")],
+  ];
+  await execa(mkvmerge, ["-o", path, ...flags.flat()]);
   return path;
 }
 
@@ -93,7 +83,7 @@ async function probed(path: string) {
       .map(Number)
       .reduce((above, below) => above / below);
   return {
-    streams: streams.map(({ side_data_list: _, ...stream }) => stream),
+    streams: streams.map((stream) => ({ ...stream, side_data_list: undefined })),
     chapters,
     times: ofStream(0)
       .map(({ pts_time }) => pts_time)

@@ -75,7 +75,7 @@ function withReplacement(request: unknown): unknown {
   if (!succeedsInput(preset)) throw refuse(`replace: expected the preset shrink, got ${preset}`);
   if (input.startsWith("https:")) throw refuse("replace: expected a local input, got one on a web server");
   const own = extensionOf(input);
-  const extension = successorExtension({ preset, options }, input) ?? options.format;
+  const extension = successorExtension({ preset, options }, input);
   const output = extension === own ? input : `${own ? input.slice(0, -own.length - 1) : input}.${extension}`;
   if ((others.output ?? output) !== output) throw refuse("output: expected none beside replace");
   return { ...others, replace, output };

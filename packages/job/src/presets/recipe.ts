@@ -129,7 +129,8 @@ export function succeedsInput(preset: string): boolean {
 
 /** The extension of what a request makes of an input, where that depends on the input. */
 export function successorExtension({ preset, options }: RecipeRequest, input: string): string | undefined {
-  if (!isBuiltIn(preset) || options?.format !== undefined) return undefined;
+  if (!isBuiltIn(preset) || !succeedsInput(preset)) return undefined;
   const definition: PresetDefinition = builtInPresets[preset];
-  return definition.succeeds?.(resolveRecipe({ preset, options }).options, input);
+  const recipe = resolveRecipe({ preset, options });
+  return options?.format === undefined ? definition.succeeds?.(recipe.options, input) : extensionFor(recipe);
 }

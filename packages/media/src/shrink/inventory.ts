@@ -53,10 +53,10 @@ function orientationOf(matrix: string | undefined): string | undefined {
 /** What the headers say of a file and of these of its streams, which are named by their place among them. */
 export function inventoryOf(file: Headers, streams: Stream[], video: number): Inventory {
   const inventory: Inventory = new Map([["the number of tracks", streams.length]]);
-  function addTags(tags: Record<string, string>, of: string, isLeftOut = (_: string) => false): void {
+  function addTags(tags: Record<string, string>, of: string, isLeftOut?: (name: string) => boolean): void {
     for (const [name, value] of Object.entries(tags)) {
       const isEmpty = value === "" || (name === "language" && value === "und");
-      if (!isEmpty && !technicalTags.test(name) && !isLeftOut(name))
+      if (!isEmpty && !technicalTags.test(name) && !isLeftOut?.(name))
         inventory.set(
           `the tag ${name.toLowerCase()}${of}`,
           (name === "creation_time" && Date.parse(value)) || value,

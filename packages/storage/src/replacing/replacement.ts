@@ -15,7 +15,7 @@ import { areLinked, lstatIfThere, originalsIn, purgeOriginal, shelve } from "./o
 const leftAlone = (reason: string) => new LeftAlone(reason, { isLasting: false });
 
 /** Gives a file another's owner, permissions and dates, and has it on disk. */
-async function dressAs(path: string, { uid, gid, mode, atimeMs, mtimeMs }: Stats): Promise<void> {
+async function copyAttributes(path: string, { uid, gid, mode, atimeMs, mtimeMs }: Stats): Promise<void> {
   // Opened first, as the permissions may forbid writing.
   const file = await open(path, "r+");
   try {
@@ -80,7 +80,7 @@ export class Replacement extends Destination {
     }
     const trial = join(scratch, "owner");
     await writeFile(trial, "");
-    await dressAs(trial, await stat(this.#input)).finally(() => rm(trial));
+    await copyAttributes(trial, await stat(this.#input)).finally(() => rm(trial));
     return undefined;
   }
 
@@ -89,8 +89,8 @@ export class Replacement extends Destination {
     const unplaced = await receiptFor(this.#intent, result, 0);
     const stats = await this.#assertReplaceable();
     // Reading the input has moved its time of access.
-    const dress = { ...stats, atimeMs: source.stats?.atimeMs ?? stats.atimeMs };
-    await dressAs(contents.path, dress);
+    stats.atimeMs = source.stats?.atimeMs ?? stats.atimeMs;
+    await copyAttributes(contents.path, stats);
     const receipt: Receipt = { ...unplaced, replaces: true, modified: (await stat(contents.path)).mtimeMs };
 
     const earlier = await originalsIn(dirname(this.path));
@@ -99,7 +99,7 @@ export class Replacement extends Destination {
     const original = join(draft, basename(this.#input));
     await mkdir(draft, { recursive: true });
     if ((await linkOrCopy(this.#input, original)) === "copied") {
-      await dressAs(original, dress);
+      await copyAttributes(original, stats);
     }
 
     return guard(async () => {
