@@ -3,10 +3,10 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { beepTimes, clockClip, clockPicture, clockSound, readBeeps, readFrames } from "./support/clocks.ts";
-import { brightCorner, colourAt, inspect, loudness } from "./support/inspect.ts";
+import { inspect, loudness } from "./support/inspect.ts";
 import { transcodeInParts, transcodeTogether } from "./support/parts.ts";
 import { play } from "./support/player.ts";
-import { ffmpeg, make, transcode, write } from "./support/workshop.ts";
+import { alter, ffmpeg, make, transcode, write } from "./support/workshop.ts";
 
 // ROUNDS=100 SEED=2 npx vitest run test/media/edits.test.ts -t random is a long round.
 const rounds = Number(process.env.ROUNDS ?? 1);
@@ -231,7 +231,7 @@ test("chapters, a file's own cues, a dub, a storyboard, a waveform and a poster 
   const highest = (from, to) => Math.max(...data.slice(20 * from, 20 * to));
   expect([highest(1, 2) > 20, highest(2.1, 2.9), highest(3, 4) > 20]).toEqual([true, 0, true]);
   const sheet = /^\S+\.jpg/m.exec(await readFile(join(storyboard.path, "index.vtt"), "utf8"))[0];
-  const tiles = await ffmpeg(
+  await ffmpeg(
     ["-f", "jpeg_pipe", "-i", join(storyboard.path, sheet)],
     "-vf untile=6x1,scale=out_range=tv -c:v ffv1 tiles.mkv",
   );
@@ -268,4 +268,16 @@ test("an edit that does not fit its files is refused with the field's name", asy
   ];
   for (const [edit, message] of cases)
     await expect(transcode(input, "audio", { edit })).rejects.toThrow(message);
+});
+
+test("a kept part that mostly does not decode fails, and is not filled with a held frame", async () => {
+  const whole = await make("whole.mkv", "-f lavfi -i testsrc2=s=64x48:r=25:d=4 -c:v mjpeg");
+  const input = await alter(whole, "dead.mkv", (bytes) => {
+    // Without the marker that begins its data, a JPEG does not decode.
+    for (let at = bytes.length >> 1; (at = bytes.indexOf("ffda", at + 1, "hex")) > 0; ) bytes[at] = 0;
+    return bytes;
+  });
+  const keep = (start) => ({ edit: { keep: [{ start, end: start + 1.5 }] } });
+  expect(await transcode(input, "web", keep(0))).toMatchObject({ codes: [] });
+  await expect(transcode(input, "web", keep(1.5))).rejects.toMatchObject({ code: "VERIFY_FAILED" });
 });

@@ -1,7 +1,8 @@
 import { FleetError } from "@ffleet/job";
-import type { Plan } from "../plan/plan.ts";
+import type { Plan, Source } from "../plan/plan.ts";
 import { statedSeconds, windowOf } from "../plan/range.ts";
 import { delayOf } from "../plan/streams.ts";
+import { fileOf } from "../timeline/timeline.ts";
 import { jumpingContainers, type PacketTally, stepSeconds } from "./packets.ts";
 
 // One wrong timestamp can make a clip last two days. An output with a steady rate would fill all that time.
@@ -34,13 +35,18 @@ function filledSeconds(plan: Plan): number {
   return Math.max(0, ...lengths);
 }
 
-/** The part of its source that a plan would fill in, if so much of that could be empty as to refuse it. */
-export function spanToCheck(plan: Plan): Span | undefined {
-  const { facts } = plan.source;
-  if ([...untimedContainers, ...jumpingContainers].includes(facts.container)) return undefined;
-  const from = Math.max(facts.start, windowOf(facts, plan.range).from);
-  const seconds = filledSeconds(plan);
-  return seconds > limits.emptySeconds ? { from, to: from + seconds } : undefined;
+/** The parts of files that a plan would fill in, where so much of one could be empty as to refuse it. */
+export function spansToCheck(plan: Plan): (Span & { source: Source })[] {
+  const { source, range } = plan;
+  const from = Math.max(source.facts.start, windowOf(source.facts, range).from);
+  const filled = source.timeline?.spans.map(({ start, end, addition }) => {
+    const file = (addition?.footage ?? addition?.voice)?.source ?? fileOf(source);
+    return { source: file, from: file.facts.start + start, to: file.facts.start + end };
+  }) ?? [{ source, from, to: from + filledSeconds(plan) }];
+  const gapless = [...untimedContainers, ...jumpingContainers];
+  return filled.filter(
+    ({ source, from, to }) => to - from > limits.emptySeconds && !gapless.includes(source.facts.container),
+  );
 }
 
 /** Two moments of a span. A file that has packets at both is not read any further. */

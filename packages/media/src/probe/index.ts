@@ -1,7 +1,7 @@
 export { findAlphaCommand, statedAlpha } from "./alpha.ts";
 export { withMatroskaCrops } from "./crop.ts";
 export { describeInput } from "./describe.ts";
-export { checkNotEmpty, occupiedSeconds, type Span, spanToCheck, spotChecks } from "./emptiness.ts";
+export { checkNotEmpty, occupiedSeconds, type Span, spansToCheck, spotChecks } from "./emptiness.ts";
 export * from "./facts.ts";
 export { FieldScan } from "./fields.ts";
 export { FrameIndex, frameListArguments, tickOf } from "./frame-index.ts";

@@ -76,12 +76,13 @@ function bySpan(spans: FramedSpan[], variable: string, valueOf: (span: FramedSpa
   return `if(lt(${variable},${middle.first}),${early},${late})`;
 }
 
-const holdLastFrame = "tpad=stop_mode=clone:stop=-1";
+/** For no longer than is due, so that frames which fail to decode leave the output short and verification fails. */
+const holding = (frames: number) => `tpad=stop_mode=clone:stop=${Math.max(0, frames) + 1}`;
 
 /** The frames of a read in their places, fitted to the timeline. */
 function readChain(read: Read<FramedSpan>, picture: TimelinePicture, open: Open): string {
   const [{ footage, first, from }] = read;
-  const { after, to } = lastOf(read);
+  const { after, shift, to } = lastOf(read);
   const [above, below] = picture.rate;
   const steadyFrom = (frame: number) => `fps=${above}/${below}:start_time=${time((frame * below) / above)}`;
   if (!footage) {
@@ -94,7 +95,8 @@ function readChain(read: Read<FramedSpan>, picture: TimelinePicture, open: Open)
   const origin = source.facts.start + delay;
   // Where the sound outlasts the picture, its last frame is entered and held.
   const lastTime = stream.extent ? stream.extent.last - origin : (stream.seconds ?? Infinity) - 1;
-  const entry = Math.min(first, Math.max(0, Math.floor((lastTime * above) / below) - 1));
+  const last = Math.max(0, Math.floor((lastTime * above) / below) - 1);
+  const entry = Math.min(first, last);
   // A deinterlacer looks at the frame before.
   const start = Math.max(0, delay + ((entry - 1) * below) / above);
   const seek = entry > 1 ? start - runUpFor(source, start) : 0;
@@ -102,10 +104,10 @@ function readChain(read: Read<FramedSpan>, picture: TimelinePicture, open: Open)
   const chain = [
     deinterlacing(stream, source.facts.container),
     reshaping(stream, source, origin),
-    [steadyFrom(entry), holdLastFrame, `trim=start_pts=${first}:end_pts=${after}`],
+    [steadyFrom(entry), holding(after - last), `trim=start_pts=${first}:end_pts=${after}`],
     read.length > 1 ? `select='${bySpan(read, "pts", (span) => `lt(pts,${span.after})`)}'` : [],
-    `setpts='PTS+${bySpan(read, "PTS", ({ shift }) => `(${shift})`)}'`,
-    [steadyFrom(from), holdLastFrame, `trim=end_pts=${to}`, "setpts=PTS-STARTPTS"],
+    `setpts='PTS+${bySpan(read, "PTS", (span) => `(${span.shift})`)}'`,
+    [steadyFrom(from), holding(to - after - shift), `trim=end_pts=${to}`, "setpts=PTS-STARTPTS"],
     filters,
   ];
   return `[${input}:${stream.index}]${chain.flat().join(",")}`;

@@ -3,6 +3,7 @@ import { builtInPresets, FleetError, isBuiltIn, type JobEdit, type Recipe } from
 import {
   audioStreams,
   checkInputIsWhole,
+  checkLimits,
   edited,
   FormatScan,
   filesOf,
@@ -82,6 +83,7 @@ export async function sampleEdit(
   const facts = { ...own, edit: { files, loudness } };
   const { installation } = tools;
   const source = edited({ ...input, facts, isPipelined: installation.isPipelined }, edit, {}, installation);
+  checkLimits(source.facts);
   const hasLeveler = recipes.some(({ options }) => "leveler" in options && options.leveler);
   for (const [name, command] of needsSound ? loudnessCommands(source, hasLeveler) : []) {
     const log = new MeterLog();

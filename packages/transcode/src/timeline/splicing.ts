@@ -26,7 +26,9 @@ export function splicing(tools: Tools, source: Source): Tools {
     async ffmpeg(command, options = {}) {
       const { args, chapters } = splice(command, source);
       if (chapters && options.cwd) await writeFile(join(options.cwd, editedChaptersFile), chapters);
-      return runGraph(tools, args, options);
+      // Packets that do not decode are counted for the first input, which the others stand for.
+      const onStderr = (line: string) => options.onStderr?.(line.replace(/(stream |ist)#\d+:/, "$1#0:"));
+      return runGraph(tools, args, { ...options, onStderr });
     },
   };
 }
