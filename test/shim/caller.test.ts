@@ -1,8 +1,9 @@
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
+import { useProgram } from "../support/programs.ts";
 import { reach } from "../support/rig.ts";
 import { until } from "../support/until.ts";
 import { useShimFleet } from "./support.ts";
@@ -73,12 +74,14 @@ test("without -y, a file that appears during the job is kept", async () => {
   expect(readFileSync(path, "utf8")).toBe("theirs");
 });
 
-test("a named root may be mounted at another path", async () => {
+test("a named root may be mounted at another path", async (context) => {
   const mount = join(rig.folder, "mount");
-  symlinkSync(rig.root, mount);
-  const run = ffmpeg(`-i ${mount}/a.wav ${mount}/d.wav`, { env: { FFLEET_ROOTS: `media=${mount}` } });
+  mkdirSync(mount);
+  const args = `--dev-bind / / --bind ${rig.root} ${mount} --chdir ${mount} ffmpeg -i a.wav d.wav`.split(" ");
+  const run = shim.run(useProgram("bwrap", context), args, { env: { FFLEET_ROOTS: `media=${mount}` } });
   expect((await run).exitCode).toBe(0);
   expect((await rig.fleet.job(run.ways()[0].job).status()).input).toBe("media://a.wav");
+  expect(existsSync(rig.path("d.wav"))).toBe(true);
 });
 
 test("a root that is other storage on the worker is noticed, and the command runs here", async () => {

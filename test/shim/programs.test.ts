@@ -1,8 +1,11 @@
 // Programs that know nothing of ffleet, with the shim first on their PATH.
-import { readdirSync } from "node:fs";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { execa } from "execa";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { useProgram } from "../support/programs.ts";
 import { useShimFleet } from "./support.ts";
 
 const require = createRequire(import.meta.url);
@@ -52,4 +55,36 @@ test("fluent-ffmpeg converts, takes screenshots and merges on the fleet, and hea
   expect(await probe("small.mp4", "stream=width")).toContain("48");
   expect(readdirSync(rig.path("shots"))).toEqual(["tn_1.png", "tn_2.png"]);
   expect(Number(await probe("twice.mp4", "format=duration"))).toBeCloseTo(4, 0);
+});
+
+test("pydub exports on the fleet, into a file that it holds open, and decodes here through a pipe", async (context) => {
+  // Debian's modules are for its own Python, whichever is first on PATH.
+  const python = useProgram("/usr/bin/python3", context);
+  const { failed } = await execa(python, ["-c", "import pydub"], { reject: false });
+  context.skip(failed && !process.env.CI, "python3-pydub is not installed");
+  const program = `from pydub import AudioSegment
+sound = AudioSegment.from_file("a.mp4")
+sound[:1000].export("first.mp3", format="mp3", tags={"title": "First"})
+(sound + sound).export("twice.ogg", format="ogg")`;
+  const run = shim.run(python, ["-c", program], { env: { TMPDIR: rig.root } });
+  expect(await waysOf(run)).toEqual(["-", "fleet", "fleet"]);
+  expect(await probe("first.mp3", "format_tags=title")).toEqual(["First"]);
+  expect(Number(await probe("twice.ogg", "format=duration"))).toBeCloseTo(4, 0);
+});
+
+test("yt-dlp merges the picture and the sound that it has downloaded on the fleet", async (context) => {
+  const program = useProgram("yt-dlp", context);
+  const server = createServer(({ url }, response) => {
+    response.setHeader("content-type", url.endsWith(".mpd") ? "application/dash+xml" : "video/mp4");
+    // Without their lists of ranges, the manifest names two whole files.
+    const data = readFileSync(rig.path(url));
+    response.end(url.endsWith(".mpd") ? String(data).replace(/<SegmentList.*?<\/SegmentList>/gs, "") : data);
+  });
+  onTestFinished(() => void server.close());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = `http://127.0.0.1:${server.address().port}/site.mpd`;
+  const flags = "--ignore-config --no-cache-dir --proxy= -f bv+ba -o downloads/talk.%(ext)s".split(" ");
+  expect(await waysOf(shim.run(program, [...flags, url]))).toEqual(["-bsfs", "fleet"]);
+  expect(readdirSync(rig.path("downloads"))).toEqual(["talk.mp4"]);
+  expect(await probe("downloads/talk.mp4", "stream=codec_type")).toEqual(["video", "audio"]);
 });

@@ -27,7 +27,7 @@ export default async function shim(rig) {
     21,
   );
 
-  await makeVideo(rig.path("a.mkv"), 4, "1280x720");
+  await makeVideo(rig.path("a.mkv"), 3, "1280x720");
   const encode = (n: number) => shimmed(`-y -threads 1 -i a.mkv -threads 1 -preset veryfast ${n}.mp4`);
   const batch = () => seconds(() => pMap([1, 2, 3, 4, 5, 6], encode, { concurrency: 4 }));
   const time = await inTurns({
