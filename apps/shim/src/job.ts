@@ -47,7 +47,8 @@ async function untilDeserted(fleet: Fleet, job: JobHandle, signal: AbortSignal):
 function endingOf({ id, state, error }: Job): Ending {
   if (state === "cancelled")
     return { job: id, exitCode: interrupted, problem: `job ${id} was cancelled, so nothing was written` };
-  if (!error) return { job: id, exitCode: 0 };
+  if (state === "succeeded") return { job: id, exitCode: 0 };
+  if (!error) throw new NotAJob(`job ${id} was replayed`);
   if (error.code === "INVALID_COMMAND" && error.exitCode) return { job: id, exitCode: error.exitCode };
   throw new NotAJob(`job ${id} failed with ${error.code}: ${error.message}`);
 }
