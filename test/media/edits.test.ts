@@ -273,11 +273,11 @@ test("an edit that does not fit its files is refused with the field's name", asy
 test("a kept part that mostly does not decode fails, and is not filled with a held frame", async () => {
   const whole = await make("whole.mkv", "-f lavfi -i testsrc2=s=64x48:r=25:d=4 -c:v mjpeg");
   const input = await alter(whole, "dead.mkv", (bytes) => {
-    // Without the marker that begins its data, a JPEG does not decode.
-    for (let at = bytes.length >> 1; (at = bytes.indexOf("ffda", at + 1, "hex")) > 0; ) bytes[at] = 0;
+    // Without the marker of its header, a JPEG does not decode.
+    for (let at = bytes.length >> 1; (at = bytes.indexOf("ffc0", at + 1, "hex")) > 0; ) bytes[at] = 0;
     return bytes;
   });
   const keep = (start) => ({ edit: { keep: [{ start, end: start + 1.5 }] } });
   expect(await transcode(input, "web", keep(0))).toMatchObject({ codes: [] });
-  await expect(transcode(input, "web", keep(1.5))).rejects.toMatchObject({ code: "VERIFY_FAILED" });
+  await expect(transcode(input, "web", keep(1.5))).rejects.toThrow("do not decode");
 });
