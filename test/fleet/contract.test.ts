@@ -300,10 +300,23 @@ test("a Fleet never falls back to more rights than it was given, and names a ser
     { token },
     { url: "http://127.0.0.1", token: undefined },
     { url: "http://127.0.0.1", token, redis: "/a.sock" },
+    { url: "http://127.0.0.1", token, prefix: "other" },
   ])
     expect(() => new Fleet(options)).toThrow(expect.objectContaining({ code: "INVALID_SETTINGS" }));
   const away = new Fleet({ url: `http://127.0.0.1:${await freePort()}`, token });
   await expect(away.add(request("a"))).rejects.toMatchObject({ code: "SERVER_UNREACHABLE" });
+});
+
+test("a Fleet that is given a prefix keeps to Redis, whatever server the environment names", async ({
+  onTestFinished,
+}) => {
+  const [rig, url] = [await useFleet(), `http://127.0.0.1:${await freePort()}`];
+  const env = { FFLEET_URL: url, FFLEET_TOKEN: token, FFLEET_REDIS_URL: rig.redis.socket };
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  const fleet = new Fleet({ prefix: "other" });
+  vi.unstubAllEnvs();
+  onTestFinished(() => fleet.close());
+  expect(await fleet.jobs()).toEqual([]);
 });
 
 test("the fake starts no timer, and gives each output a result with the facts that its type promises", async ({

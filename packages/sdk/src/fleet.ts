@@ -24,12 +24,13 @@ const fleetOptions = z.strictObject({
 function driversFor(options: FleetOptions): [Driver, () => FileDriver | undefined] {
   const { redis, prefix, url, token } = validate(fleetOptions, options, { code: "INVALID_SETTINGS" });
   const refuse = (why: string) => new FleetError("INVALID_SETTINGS", why);
-  if (redis && url) throw refuse("expected a server's url or a Redis, got both");
+  const namesRedis = Boolean(redis || prefix);
+  if (namesRedis && url) throw refuse("expected a server's url or a Redis and its prefix, got both");
   const given = { FFLEET_REDIS_URL: redis, FFLEET_PREFIX: prefix, FFLEET_URL: url, FFLEET_TOKEN: token };
   const settings = readSettings(given);
   // A customer's token that is missing must not give way to the operator's in the environment.
   if ("token" in options && !token?.trim()) throw refuse("token: expected a token, got none");
-  if (redis || settings.FFLEET_URL === undefined) {
+  if (namesRedis || settings.FFLEET_URL === undefined) {
     // Redis would not confine the caller to what the token may do.
     if (token) throw refuse("token: expected a url (FFLEET_URL) too, as only a server checks a token");
     return [

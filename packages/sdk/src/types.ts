@@ -17,7 +17,7 @@ export interface FleetOptions {
   redis?: string;
   /** `FFLEET_PREFIX` unless set. */
   prefix?: string;
-  /** The fleet's server, to use in place of its Redis. `FFLEET_URL` unless this or `redis` is set. */
+  /** The fleet's server, to use in place of its Redis. `FFLEET_URL` unless this, `redis` or `prefix` is set. */
   url?: string;
   /** For the server. `FFLEET_TOKEN` if it is left out. */
   token?: string;
