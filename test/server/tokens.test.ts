@@ -76,6 +76,10 @@ test("a token fixes the tenant, the highest priority and whether commands may ru
   expect((await slow.tenants()).map(({ name, waiting }) => [name, waiting])).toEqual([["slow", 1]]);
 });
 
+test("a server does not take a tenant's token for the operator's", async () => {
+  await expect(startServer(rig, { FFLEET_TOKEN: acme.token })).rejects.toThrow("FFLEET_TOKEN is a tenant's");
+});
+
 test("no spelling of a location reaches beyond a token's folders, in any field", async () => {
   const spellings = [
     "media://beta/a",
@@ -84,7 +88,7 @@ test("no spelling of a location reaches beyond a token's folders, in any field",
     "media://acme/x/../../beta/a",
     "media://acme/..\\beta/a",
     "media://ACME/a",
-    "media://acme/.ffleet/a",
+    ...[".ffleet", ".FFleet", ".ffleet.", ".\ufb04eet"].map((name) => `media://acme/${name}/a`),
     "media:///beta/a",
     "other://acme/a",
     "s3://acme/a",
@@ -245,6 +249,7 @@ test("deleting a job frees its key, and removes only the outputs that are still 
   };
   const job = await acme.add(asked);
   await job.wait();
+  await rig.redis.command("xadd", `{ffleet}:fleet:log:${job.id}`, "*", "chunks", "[]");
   writeFileSync(rig.path("acme/made/b.jpg"), "someone's work");
 
   const narrow = await holder("acme", { folders: ["media://acme/out"] });
@@ -254,6 +259,7 @@ test("deleting a job frees its key, and removes only the outputs that are still 
   expect(readdirSync(rig.path("acme/made"))).toEqual([".ffleet", "b.jpg"]);
   expect(readdirSync(rig.path("acme/made/.ffleet/receipts"))).toHaveLength(1);
   expect(JSON.stringify(await dumpRedis(rig))).not.toContain("secret");
+  expect(await rig.redis.command("exists", `{ffleet}:fleet:log:${job.id}`)).toBe(0);
   expect((await acme.add({ ...asked, priority: "background" })).created).toBe(true);
 });
 

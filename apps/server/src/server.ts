@@ -1,5 +1,5 @@
-import { messageOf } from "@ffleet/job";
-import { keepViewerToken, Store } from "@ffleet/queue";
+import { FleetError, messageOf } from "@ffleet/job";
+import { keepViewerToken, Store, tokenIdIn } from "@ffleet/queue";
 import { Client, redisDriver } from "@ffleet/sdk/internal";
 import { listen } from "@ffleet/service";
 import { redisAddress } from "@ffleet/settings";
@@ -63,6 +63,12 @@ interface Server {
 /** It need not reach Redis yet: until it does, requests get REDIS_UNREACHABLE. */
 export async function startServer(options: ServerOptions): Promise<Server> {
   const { settings, log } = options;
+  // Its holder could sign an operator's login, and would become the operator once it was revoked.
+  if (tokenIdIn(options.token) !== undefined)
+    throw new FleetError(
+      "INVALID_SETTINGS",
+      "FFLEET_TOKEN is a tenant's or a viewer's token, and the server needs a secret that only the operator has",
+    );
   const { FFLEET_WEBHOOK_URL: hook, FFLEET_WEBHOOK_SECRET: secret } = settings;
   const endpoint = hook === undefined ? undefined : webhookEndpoint(hook, secret);
   const [address, prefix] = [redisAddress(settings), settings.FFLEET_PREFIX];

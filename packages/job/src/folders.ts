@@ -4,7 +4,12 @@ import { isUrl, pathWithin } from "./url.ts";
 
 // The folders to which a token binds its holder. Here only spellings are compared. Storage follows the links.
 
-const hasDetour = (path: string) => path.split(/[/\\]/).some((name) => /^\.(\.|ffleet)?$/i.test(name));
+/** Some file systems ignore case, ligatures, and dots or spaces at the end of a name. */
+const hasDetour = (path: string) =>
+  path
+    .normalize("NFKC")
+    .split(/[/\\]/)
+    .some((name) => /^\.(\.|ffleet[. ]*)?$/i.test(name));
 
 export const folder = location.refine(
   (text) => !hasDetour(text),

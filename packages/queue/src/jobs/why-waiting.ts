@@ -22,7 +22,9 @@ function whyNoHost(needs: Needs, priority: Priority, hosts: LiveHost[]): string 
 
   const able = capable.filter(({ info, fit }) => info.state !== "sick" && canTry(fit));
   for (const { info, fit } of able.length === 0 ? capable : []) {
-    if (info.state === "sick") return `${info.name} is sick: ${info.problem}`;
+    // The worker's own problem may name a root that is another tenant's.
+    if (info.state === "sick")
+      return `${info.name} is sick: ${fit.verdict === "later" ? fit.why : info.problem}`;
     if (fit.verdict === "later") return `waiting for ${info.name}: ${fit.why}`;
   }
   const which = able.length < hosts.length ? " that can do it" : "";

@@ -115,7 +115,7 @@ local function forget(job)
   if job.isSigned then Signatures.keepSignatures(job) end
   Bull.remove(Entries.queueOf(job), job.id)
   for _, id in ipairs(Ending.leadersOf(job)) do call('ZREM', key('followers:' .. id), job.id) end
-  call('UNLINK', key('job:' .. job.id), key('followers:' .. job.id))
+  call('UNLINK', key('job:' .. job.id), key('followers:' .. job.id), key('log:' .. job.id))
   -- It tells a waiter that the job was forgotten on purpose, and not lost with Redis's data.
   call('ZADD', key('forgotten'), now, job.id)
   call('ZREMRANGEBYRANK', key('forgotten'), 0, -50000)
