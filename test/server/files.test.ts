@@ -182,6 +182,22 @@ test("an upload that cannot be right is refused with its cause, and leaves nothi
   ]);
 });
 
+test("a name that is too long, or an upload of no stated length, is the caller's mistake", async () => {
+  const location = `media://acme/${"x".repeat(300)}`;
+  for (const call of [() => acme.fleet.link(location), () => acme.fleet.deleteFile(location)])
+    await expect(call()).rejects.toThrow(/^the file cannot be used: ENAMETOOLONG: name too long$/);
+  const headers = { "upload-defer-length": 1, "upload-metadata": `location ${btoa("media://acme/a.bin")}` };
+  expect((await tus("POST", "/v1/uploads", headers)).status).toBe(400);
+});
+
+test("an upload whose disk fills on the way fails at once, with that cause", async () => {
+  const full = await startServer(rig, { ...env, FFLEET_MIN_FREE: "1000TB" });
+  const path = await begin("media://acme/full.bin", 2 ** 23);
+  const answer = await patch(path, 0, "x".repeat(2 ** 23), { server: full });
+  expect((await answer.json()).error.message).toContain("no room");
+  await tus("DELETE", path);
+});
+
 test("an abandoned upload expires, and its bytes are removed", async () => {
   const path = await begin("media://acme/left.txt", 6, hasty);
   expect(rig.staging()).toHaveLength(1);
@@ -241,7 +257,15 @@ test("a link serves ranges to any origin, from any server", async () => {
 
 test("a link reaches only what it names, until it expires or its token is revoked", async () => {
   const third = await customer("third");
-  for (const name of ["v/index.m3u8", "v/720/1.m4s", "v/.ffleet/r.json", "v2/a.txt", "a.txt"])
+  for (const name of [
+    "v/index.m3u8",
+    "v/720/1.m4s",
+    "v/...And.mp3",
+    "v/.env",
+    "v/.ffleet/r.json",
+    "v2/a.txt",
+    "a.txt",
+  ])
     rig.write(`third/${name}`, "x");
   symlinkSync(rig.path("third/a.txt"), rig.path("third/v/out.txt"));
   symlinkSync(rig.path("third/v/.ffleet"), rig.path("third/v/in"));
@@ -251,6 +275,7 @@ test("a link reaches only what it names, until it expires or its token is revoke
   ];
   const folder = ladder.replace(/index\.m3u8$/, "");
   expect(await Promise.all([ladder, `${folder}720/1.m4s`, file].map(statusOf))).toEqual([200, 200, 200]);
+  expect(await statusOf(`${folder}...And.mp3`)).toBe(200);
 
   const paths = [
     "",
@@ -262,6 +287,8 @@ test("a link reaches only what it names, until it expires or its token is revoke
     "..%5ca.txt",
     "/a.txt",
     "a%00",
+    ".env",
+    "../v/index.m3u8",
   ];
   const strays = [...paths, ".ffleet/r.json", "%2effleet/r.json", "in/r.json", "out.txt"].map(
     (path) => folder + path,

@@ -36,6 +36,12 @@ export function sendProblem(reply: FastifyReply, status: number, code: ErrorCode
   return reply.status(status).type("application/json").send({ error: { code, message } });
 }
 
+/** The error handler of a route that reaches files. A system's error names a real path after its comma. */
+export function nameStorageFailure(error: unknown): never {
+  if (!(error instanceof Error && "syscall" in error)) throw error;
+  throw new FleetError("STORAGE_FAILED", `the file cannot be used: ${error.message.split(",")[0]}`);
+}
+
 /** Every error leaves in one shape, Fastify's own included. */
 export function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply, log: Log) {
   if (error instanceof FleetError)

@@ -4,6 +4,7 @@ import { forTenants } from "../access/rules.ts";
 import { answers } from "../api/schemas.ts";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
+import { nameStorageFailure } from "../errors.ts";
 import { openLink, sealLink } from "./link-seal.ts";
 import { sendVersion } from "./send-version.ts";
 
@@ -43,7 +44,8 @@ export function addLinkRoutes(app: App, context: ServerContext): void {
     body: linkRequest,
     response: answers(z.object({ url: z.url(), expiresAt: z.iso.datetime() })),
   };
-  app.post("/v1/links", { config: forTenants, schema }, async ({ body, token, headers, host }) => {
+  const options = { config: forTenants, schema, errorHandler: nameStorageFailure };
+  app.post("/v1/links", options, async ({ body, token, headers, host }) => {
     const { location, expires } = body;
     assertInFolders(location, token?.folders);
     const { isFolder, name } = await entryOf(location, token?.folders);
@@ -63,8 +65,7 @@ export function addLinkRoutes(app: App, context: ServerContext): void {
     if (link.expiresAt <= Date.now() || link.token !== token?.id)
       throw new FleetError("FORBIDDEN", "this link has expired");
     const path = names.join("/");
-    // Hidden files are nobody's to fetch, and ".." is among them.
-    const isPlain = names.every((name) => /^[^.\\\0][^\\\0]*$/.test(name));
+    const isPlain = names.every((name) => !/^\.{0,2}$|\\/.test(name) && !name.includes("\0"));
     if (link.isFolder ? !path || !isPlain : path !== nameOf(link.location)) throw noSuchFile();
     const [location, within] = link.isFolder
       ? [`${link.location}/${path}`, [link.location]]
@@ -87,6 +88,7 @@ export function addLinkRoutes(app: App, context: ServerContext): void {
     url: "/links/*",
     config: { access: "anyone" },
     schema: { hide: true },
+    errorHandler: nameStorageFailure,
     async handler({ method, params: { "*": path }, query }, reply) {
       void reply.headers(forAnyOrigin);
       if (method === "OPTIONS") return reply.status(204).send();

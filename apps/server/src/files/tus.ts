@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
+import type { Readable } from "node:stream";
 import { ReadableStream } from "node:stream/web";
-import { FleetError, fileLocation, messageOf, validate } from "@ffleet/job";
+import { FleetError, fileLocation, validate } from "@ffleet/job";
 import type { UploadRecord } from "@ffleet/queue";
 import { sha256 } from "@ffleet/storage";
 import { DataStore, MemoryLocker, Server, Upload } from "@tus/server";
@@ -58,9 +59,10 @@ class TokenUploads extends DataStore {
     });
   }
 
-  override async write(chunks: AsyncIterable<Buffer>, id: string, offset: number): Promise<number> {
+  override async write(body: Readable, id: string, offset: number): Promise<number> {
     const record = await this.#uploads.find(id, this.#token?.id);
-    await this.#uploads.append(id, record, chunks, offset);
+    // Were the body destroyed when storage fails, the library would report that in place of the cause.
+    await this.#uploads.append(id, record, body.iterator({ destroyOnReturn: false }), offset);
     return this.#uploads.settle(id, record);
   }
 
@@ -92,16 +94,12 @@ export async function serveTus(uploads: Uploads, maxBytes: number, reply: Fastif
       return sha256(JSON.stringify([token?.id, asked, headers.get("upload-length"), resume])).slice(0, 32);
     },
     onResponseError(_, error) {
-      if ("syscall" in error)
-        throw new FleetError(
-          "STORAGE_FAILED",
-          `the upload cannot be stored: ${messageOf(error).split(",")[0]}`,
-        );
       if (!("status_code" in error)) throw error;
-      const { status_code: statusCode, body } = error;
-      if (statusCode === 409)
-        throw new FleetError("WRONG_OFFSET", "expected the Upload-Offset that HEAD gives");
-      if (statusCode !== 413) throw Object.assign(new Error(body.trim()), { statusCode });
+      const { status_code: status, body } = error;
+      if (status === 409) throw new FleetError("WRONG_OFFSET", "expected the Upload-Offset that HEAD gives");
+      // It is the client's mistake to use an extension that is not offered.
+      if (status !== 413)
+        throw Object.assign(new Error(body.trim()), { statusCode: status === 501 ? 400 : status });
       const limit = `at most ${bytes(maxBytes)} (FFLEET_MAX_UPLOAD)`;
       throw new FleetError("TOO_LARGE", `expected an upload of ${limit}, and no more than its Upload-Length`);
     },

@@ -6,12 +6,14 @@ import { forTenants } from "../access/rules.ts";
 import { answers, byId } from "../api/schemas.ts";
 import { type App, allowLongBody } from "../app.ts";
 import type { ServerContext } from "../context.ts";
+import { nameStorageFailure } from "../errors.ts";
 import { Uploads } from "./uploads.ts";
 
 const { 200: _, ...problems } = answers(z.null());
 
 const described = (operationId: string, summary: string, status: number, more = {}) => ({
   config: forTenants,
+  errorHandler: nameStorageFailure,
   // The headers are described here, and judged by the tus server.
   validatorCompiler: () => () => true,
   schema: { operationId, summary, response: { [status]: z.null(), ...problems }, ...more },
@@ -79,7 +81,8 @@ export async function addUploadRoutes(app: App, context: ServerContext): Promise
     querystring: target,
     response: answers(target),
   };
-  app.delete("/v1/files", { config: forTenants, schema }, async ({ query: { location }, token }) => {
+  const options = { config: forTenants, schema, errorHandler: nameStorageFailure };
+  app.delete("/v1/files", options, async ({ query: { location }, token }) => {
     assertInFolders(location, token?.folders);
     const file = await files.at(location, "write", token?.folders);
     const there = await file.find();

@@ -15,16 +15,30 @@ function unlessMissing(error: unknown): undefined {
 
 const stagingName = ({ id }: UploadName) => `upload-${id}`;
 
-function stagedUpload(path: string, name: string): StagedUpload {
+/** Other uploads and jobs fill the same disk, so an upload looks at it again after so many bytes. */
+const lookEveryBytes = 16 * 2 ** 20;
+
+async function assertRoom(path: string, bytes: number): Promise<void> {
+  if ((await freeBytes(dirname(path))) < bytes)
+    throw new FleetError("STORAGE_FAILED", "the disk has no room for this upload (FFLEET_MIN_FREE)");
+}
+
+function stagedUpload(path: string, upload: UploadName, minFree: number): StagedUpload {
+  const name = stagingName(upload);
   const data = async () => join(await stagingPath(path, name), "data");
   return {
     received: async () => (await stat(await data()).catch(unlessMissing))?.size,
 
     async append(chunks, offset) {
       const file = await open(await data(), "r+");
+      let nextLook = offset;
       try {
-        // By position, so that it does no harm if another server still writes the rest of a request that was cut.
         for await (const chunk of chunks) {
+          if (offset >= nextLook) {
+            await assertRoom(path, upload.bytes - offset + minFree);
+            nextLook = offset + lookEveryBytes;
+          }
+          // By position, so that it does no harm if another server still writes the rest of a request that was cut.
           for (let done = 0; done < chunk.length; )
             done += (await file.write(chunk, done, chunk.length - done, offset + done)).bytesWritten;
           offset += chunk.length;
@@ -65,12 +79,11 @@ export function localFile(path: string, minFree: number): StoredFile {
     remove: () => unlink(path),
 
     async beginUpload(upload) {
-      if ((await freeBytes(dirname(path))) - upload.bytes < minFree)
-        throw new FleetError("STORAGE_FAILED", "the disk has no room for this upload (FFLEET_MIN_FREE)");
+      await assertRoom(path, upload.bytes + minFree);
       await writeFile(join(await makeStaging(path, stagingName(upload)), "data"), "", { flag: "wx" });
       return undefined;
     },
 
-    upload: (upload) => stagedUpload(path, stagingName(upload)),
+    upload: (upload) => stagedUpload(path, upload, minFree),
   };
 }

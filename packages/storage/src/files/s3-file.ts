@@ -1,9 +1,12 @@
+import { randomUUID } from "node:crypto";
+import { type FileHandle, mkdir, open, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { contentTypeOf, extensionOf, FleetError } from "@ffleet/job";
 import { unlessMissing } from "../remote/origin.ts";
 import { withRetries } from "../remote/retries.ts";
 import type { S3 } from "../remote/s3/client.ts";
 import { removeAll } from "../remote/s3/erase.ts";
-import { partBytesFor } from "../remote/s3/upload.ts";
+import { inFlight, partBytesFor } from "../remote/s3/upload.ts";
 import { stagingLocation } from "../staging.ts";
 import type { StagedUpload, StoredFile, UploadName } from "./stored-file.ts";
 
@@ -15,11 +18,23 @@ const uploadField = "ffleet-upload";
 /** What has come is kept whether or not its sender is still there. */
 const { signal: never } = new AbortController();
 
-/** The buffer of the last request. A new one for each would pile up until a full collection. */
-let spare: Buffer | undefined;
+/** The buffers of parts that have been sent. A new one for each would pile up until a full collection. */
+const spares: Buffer[] = [];
+
+/** Where a part waits until it is whole, so that slow senders hold no memory. It has no name, so a crash leaves nothing. */
+async function openSpool(folder: string): Promise<FileHandle> {
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const path = join(folder, `ffleet-upload-${randomUUID()}`);
+  return open(path, "wx+", 0o600).finally(() => rm(path, { force: true }));
+}
 
 /** A multipart upload. A store takes no short part but the last, so the bytes after the last whole one are a _tail_. */
-function stagedUpload(s3: S3, url: string, { id, bytes, handle = "" }: UploadName): StagedUpload {
+function stagedUpload(
+  s3: S3,
+  url: string,
+  scratch: string,
+  { id, bytes, handle = "" }: UploadName,
+): StagedUpload {
   const upload = { url, id: handle };
   const partBytes = partBytesFor(bytes);
   const tails = `${stagingLocation(url, `upload-${id}`)}/`;
@@ -36,30 +51,38 @@ function stagedUpload(s3: S3, url: string, { id, bytes, handle = "" }: UploadNam
     async append(chunks, offset) {
       let [index, filled] = [Math.floor(offset / partBytes), offset % partBytes];
       if (offset === bytes) return;
-      const part = spare?.length === partBytes ? spare : Buffer.allocUnsafe(partBytes);
-      spare = undefined;
       const wanted = () => Math.min(partBytes, bytes - index * partBytes);
       let tail = filled > 0 ? await s3.stat(tails + index) : undefined;
-      let kept = 0;
-      for await (const chunk of tail ? await s3.read(tail, 0, filled, never) : [])
-        kept += chunk.copy(part, kept);
-      if (kept < filled) throw new FleetError("STORAGE_FAILED", "another request has changed the upload");
+      if (tail && tail.bytes < filled)
+        throw new FleetError("STORAGE_FAILED", "another request has changed the upload");
+      const spool = await openSpool(scratch);
+      const send = (put: (body: Buffer) => Promise<unknown>) =>
+        inFlight({ isUrgent: false }, async () => {
+          const spare = spares.pop();
+          const buffer = spare?.length === partBytes ? spare : Buffer.alloc(partBytes);
+          await spool.read(buffer, 0, filled, 0);
+          await withRetries(() => put(buffer.subarray(0, filled)), never);
+          spares.push(buffer);
+        });
+      const keepTail = async () => {
+        if (filled > (tail?.bytes ?? 0) && filled < wanted())
+          await send((body) => s3.put(tails + index, body, {}));
+      };
       try {
+        if (tail) await writeFile(spool, await s3.read(tail, 0, filled, never));
         for await (const chunk of chunks) {
           for (let done = 0; done < chunk.length; ) {
-            const copied = chunk.copy(part, filled, done);
-            [done, filled] = [done + copied, filled + copied];
+            const length = Math.min(chunk.length - done, partBytes - filled);
+            const { bytesWritten } = await spool.write(chunk, done, length, filled);
+            [done, filled] = [done + bytesWritten, filled + bytesWritten];
             if (filled < wanted()) continue;
-            await withRetries(() => s3.putPart(upload, index + 1, part.subarray(0, filled), never), never);
+            await send((body) => s3.putPart(upload, index + 1, body, never));
             if (tail) await s3.delete(tail.url);
             [index, filled, tail] = [index + 1, 0, undefined];
           }
         }
       } finally {
-        if (filled > (tail?.bytes ?? 0) && filled < wanted())
-          await s3.put(tails + index, part.subarray(0, filled), {});
-        // A part that failed may still be on its way.
-        if (filled < wanted() || filled === 0) spare = part;
+        await keepTail().finally(() => spool.close());
       }
     },
 
@@ -78,7 +101,7 @@ function stagedUpload(s3: S3, url: string, { id, bytes, handle = "" }: UploadNam
 }
 
 /** `url` has been checked against the roots. */
-export function s3File(s3: S3, url: string): StoredFile {
+export function s3File(s3: S3, url: string, scratch: string): StoredFile {
   return {
     async find() {
       const found = await s3.stat(url).catch(unlessMissing);
@@ -94,6 +117,6 @@ export function s3File(s3: S3, url: string): StoredFile {
       return (await s3.begin(url, headers)).id;
     },
 
-    upload: (upload) => stagedUpload(s3, url, upload),
+    upload: (upload) => stagedUpload(s3, url, scratch, upload),
   };
 }

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import {
   FleetError,
   isInFolder,
@@ -26,7 +25,7 @@ import { eraseObject } from "./s3/erase.ts";
 import { S3Output } from "./s3/output.ts";
 import { madeFrom, removePublished } from "./s3/published.ts";
 import { removeStaging } from "./s3/staging.ts";
-import { Scratch } from "./scratch.ts";
+import { Scratch, scratchDisk } from "./scratch.ts";
 import { openRemoteSource } from "./source.ts";
 import { RemoteWatch } from "./watch.ts";
 
@@ -47,7 +46,7 @@ export class Remote implements Backend {
     this.#roots = this.#all.filter(({ path }) => isUrl(path));
     const sites = this.#roots.map(({ path }) => path).filter((url) => url.startsWith("https:"));
     this.#https = new Https(sites);
-    this.#scratch = new Scratch(settings.FFLEET_SCRATCH ?? join(settings.FFLEET_DATA, "scratch"));
+    this.#scratch = new Scratch(scratchDisk(settings));
     this.cache = new Cache(this.#scratch.disk, {
       maxBytes: settings.FFLEET_CACHE,
       memoryBytes: 32 * 2 ** 20,

@@ -1,6 +1,7 @@
 import { access, constants, mkdir, readdir, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "@ffleet/job";
+import type { Settings } from "@ffleet/settings";
 import { bytesIn } from "../contents.ts";
 import { isOrphan, stagingName } from "../staging.ts";
 
@@ -8,6 +9,9 @@ const sweepMs = 10_000;
 
 /** A process id says nothing after a restart of the machine or in another container, so owners also touch theirs. */
 const abandonedMs = 3_600_000;
+
+export const scratchDisk = (settings: Settings) =>
+  settings.FFLEET_SCRATCH ?? join(settings.FFLEET_DATA, "scratch");
 
 /** This process's folder on a local disk, for outputs that are on their way to a store. */
 export class Scratch {

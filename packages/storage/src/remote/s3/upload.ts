@@ -19,7 +19,7 @@ export interface Sender {
   mover: Mover;
 }
 
-function inFlight<T>({ isUrgent }: Mover, send: () => Promise<T>): Promise<T> {
+export function inFlight<T>({ isUrgent }: Pick<Mover, "isUrgent">, send: () => Promise<T>): Promise<T> {
   return lanes[isUrgent ? "urgent" : "other"](send);
 }
 
