@@ -17,9 +17,8 @@ import {
 } from "@ffleet/media";
 import type { IAudioMetadata } from "music-metadata";
 import { inSteps } from "../in-steps.ts";
-import { probeOption } from "../probe/probe.ts";
 import { withInput } from "../probe/read-file.ts";
-import { readOption } from "../probe/read-option.ts";
+import { probeOption, readOption } from "../probe/read-option.ts";
 import { hearPolarities } from "./channels.ts";
 
 /** A tag is held in memory. */

@@ -16,9 +16,8 @@ import {
   type VideoFiles,
   videoStreams,
 } from "@ffleet/media";
-import { probeOption } from "../probe/probe.ts";
 import { readDub } from "../probe/read-dub.ts";
-import { readOption } from "../probe/read-option.ts";
+import { probeOption, readOption } from "../probe/read-option.ts";
 import { cuesOfFile } from "../subtitles/read-file.ts";
 import type { Purpose } from "./preset.ts";
 

@@ -1,5 +1,5 @@
 import type { Tools } from "@ffleet/ffmpeg";
-import { FleetError, hasCode, messageOf, Unsupported } from "@ffleet/job";
+import { FleetError, hasCode, Unsupported } from "@ffleet/job";
 import {
   asChain,
   asHeif,
@@ -13,7 +13,6 @@ import {
   type ReadAt,
   readHeif,
   readOrientation,
-  type Source,
   videoStreams,
   withMatroskaCrops,
   withMeasuredLengths,
@@ -22,7 +21,7 @@ import {
 } from "@ffleet/media";
 import { withJoins } from "../episode/joins.ts";
 import { readFacts, tallyPackets } from "./ffprobe.ts";
-import { withInput } from "./read-file.ts";
+import { explainSystemError, withInput } from "./read-file.ts";
 
 /** Some files flag interlacing and rotation only on their frames, so the first few packets are decoded. */
 export const firstPackets = "%+#4";
@@ -44,13 +43,6 @@ async function inspectBytes(read: ReadAt, size: number) {
   const container = pictureContainer(await read(0, 64));
   const heif = await readHeif(read, size);
   return { container, chainEnd, heif, orientation: container && (await readOrientation(read, container)) };
-}
-
-function explainSystemError(error: unknown): never {
-  if (error instanceof FleetError) throw error;
-  const gone = hasCode(error, "ENOENT") ? "INPUT_NOT_FOUND" : "STORAGE_FAILED";
-  const code = hasCode(error, "EACCES", "EPERM", "EISDIR") ? "INPUT_UNREADABLE" : gone;
-  throw new FleetError(code, `cannot read the input: ${messageOf(error)}`, { cause: error });
 }
 
 /** How the system says that a disk or a network mount has failed. */
@@ -120,14 +112,4 @@ export async function probe(tools: Tools, path: string): Promise<MediaFacts> {
   }
   checkLimits(facts);
   return facts;
-}
-
-/** Probes a file that an option names. Errors call it `name`, such as "the cover". */
-export async function probeOption(tools: Tools, path: string, name: string): Promise<Source> {
-  try {
-    return { path, facts: await probe(tools, path) };
-  } catch (error) {
-    if (!(error instanceof FleetError && hasCode(error, "INPUT_UNREADABLE", "INPUT_TRUNCATED"))) throw error;
-    throw new FleetError(error.code, messageOf(error).replace("the input", name), error);
-  }
 }

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import type { Tools } from "@ffleet/ffmpeg";
-import { FleetError, messageOf } from "@ffleet/job";
 import {
   browserAudio,
   checkInputIsWhole,
@@ -14,6 +13,7 @@ import {
 import { tallyPackets } from "./ffprobe.ts";
 import { explainRefusal, probe } from "./probe.ts";
 import { withInput } from "./read-file.ts";
+import { blaming } from "./read-option.ts";
 import { sampleSound } from "./sample-tracks.ts";
 
 const sample = { blocks: 32, bytes: 4096 };
@@ -49,13 +49,6 @@ export async function readDub(
   path: string,
   name: string,
 ): Promise<Pick<ReadDub, "source" | "stream" | "hash">> {
-  try {
-    const sound = await readSound(tools, path).catch(explainRefusal);
-    return { ...sound, hash: await withInput(tools, path, hashSample) };
-  } catch (error) {
-    if (!(error instanceof FleetError) || error.code === "UNSUPPORTED") throw error;
-    // An optional output is left out for what its input lacks, and not for a wrong file of its own.
-    const code = error.code === "NO_USABLE_STREAM" ? "INPUT_UNREADABLE" : error.code;
-    throw new FleetError(code, messageOf(error).replace("the input", name), error);
-  }
+  const sound = await readSound(tools, path).catch(explainRefusal).catch(blaming(name));
+  return { ...sound, hash: await withInput(tools, path, hashSample) };
 }

@@ -1,5 +1,6 @@
 import { open } from "node:fs/promises";
 import type { Tools } from "@ffleet/ffmpeg";
+import { FleetError, hasCode, messageOf } from "@ffleet/job";
 import { isRelayed, type ReadAt } from "@ffleet/media";
 
 /** Headers are read a few bytes at a time, and each read of a file is a trip to another thread. */
@@ -34,4 +35,12 @@ export function withInput<T>(
 ): Promise<T> {
   const remote = isRelayed(path) ? tools.relay?.file(path) : undefined;
   return remote ? use(remote.read, remote.size) : withFile(path, use);
+}
+
+/** Gives a system's error in reading a file its code. `name` is what errors call the file. */
+export function explainSystemError(error: unknown, name = "the input"): never {
+  if (error instanceof FleetError) throw error;
+  const gone = hasCode(error, "ENOENT") ? "INPUT_NOT_FOUND" : "STORAGE_FAILED";
+  const code = hasCode(error, "EACCES", "EPERM", "EISDIR") ? "INPUT_UNREADABLE" : gone;
+  throw new FleetError(code, `cannot read ${name}: ${messageOf(error)}`, { cause: error });
 }

@@ -1,7 +1,8 @@
 import type { Tools } from "@ffleet/ffmpeg";
-import { FleetError, hasCode, messageOf } from "@ffleet/job";
-import { isRelayed, type ReadAt } from "@ffleet/media";
-import { withFile } from "./read-file.ts";
+import { FleetError } from "@ffleet/job";
+import { type ReadAt, type Source } from "@ffleet/media";
+import { probe } from "./probe.ts";
+import { explainSystemError, withInput } from "./read-file.ts";
 
 interface Wanted {
   /** What errors call it, such as "the watermark". */
@@ -20,13 +21,26 @@ export async function readOption(
     const message = `${name} has ${Math.ceil(size / 1e6)} MB; the limit is ${maxMegabytes} MB`;
     throw new FleetError("INPUT_UNREADABLE", message);
   };
-  const remote = isRelayed(path) ? tools.relay?.file(path) : undefined;
-  try {
-    return await (remote ? readAll(remote.read, remote.size) : withFile(path, readAll));
-  } catch (error) {
-    if (error instanceof FleetError) throw error;
-    const gone = hasCode(error, "ENOENT") ? "INPUT_NOT_FOUND" : "STORAGE_FAILED";
-    const code = hasCode(error, "EACCES", "EPERM", "EISDIR") ? "INPUT_UNREADABLE" : gone;
-    throw new FleetError(code, `cannot read ${name}: ${messageOf(error)}`, { cause: error });
-  }
+  return withInput(tools, path, readAll).catch((error: unknown) => explainSystemError(error, name));
+}
+
+/** For `catch`, where a further file is examined as an input would be. Its errors then call it `name`. */
+export function blaming(name: string): (error: unknown) => never {
+  return (error) => {
+    // An UNSUPPORTED carries what another host must have, which a new error would lose.
+    if (
+      !(error instanceof FleetError) ||
+      error.code === "UNSUPPORTED" ||
+      !error.message.includes("the input")
+    )
+      throw error;
+    // An optional output is left out for what its input lacks, and not for a wrong file of its own.
+    const code = error.code === "NO_USABLE_STREAM" ? "INPUT_UNREADABLE" : error.code;
+    throw new FleetError(code, error.message.replace("the input", name), error);
+  };
+}
+
+/** Probes a file that an option names. Errors call it `name`, such as "the cover". */
+export async function probeOption(tools: Tools, path: string, name: string): Promise<Source> {
+  return { path, facts: await probe(tools, path).catch(blaming(name)) };
 }

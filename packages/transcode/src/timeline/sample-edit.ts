@@ -17,6 +17,7 @@ import {
 } from "@ffleet/media";
 import { scanWithProbe, tallyPackets } from "../probe/ffprobe.ts";
 import { explainRefusal, probe } from "../probe/probe.ts";
+import { blaming } from "../probe/read-option.ts";
 import { sampleVideo } from "../probe/sample-video.ts";
 import { runGraph } from "./splicing.ts";
 
@@ -68,15 +69,12 @@ export async function sampleEdit(
   const files: Record<string, MediaFacts> = {};
   const byPath = new Map<string, MediaFacts>();
   for (const [field, path] of filesOf(edit)) {
-    try {
-      const isSeen = needsPicture && !field.startsWith("mix");
-      const known = byPath.get(path) ?? (await probe(tools, path));
-      files[field] = await sampleFile(tools, { path, facts: known }, isSeen).catch(explainRefusal);
-      byPath.set(path, files[field]);
-    } catch (error) {
-      if (!(error instanceof FleetError) || !error.message.startsWith("the input")) throw error;
-      throw new FleetError(error.code, error.message.replace("the input", `edit.${field}`), error);
-    }
+    const isSeen = needsPicture && !field.startsWith("mix");
+    const known = byPath.get(path) ?? (await probe(tools, path).catch(blaming(`edit.${field}`)));
+    files[field] = await sampleFile(tools, { path, facts: known }, isSeen)
+      .catch(explainRefusal)
+      .catch(blaming(`edit.${field}`));
+    byPath.set(path, files[field]);
   }
 
   const loudness: Record<string, number> = {};
