@@ -1,3 +1,5 @@
+import { listArguments } from "./report.ts";
+
 /** The seconds that one tick of a time base such as "1/90000" lasts. */
 export function tickOf(timeBase: string): number {
   const [above = 1, below = 1] = timeBase.split("/").map(Number);
@@ -14,8 +16,7 @@ export interface Keyframe {
 
 /** Asks ffprobe for the lines of a `FrameIndex`, which reads the whole file but decodes nothing. */
 export function frameListArguments(stream: number): string[] {
-  const entries = ["-show_entries", "packet=pts,dts,flags:stream=time_base"];
-  return ["-v", "error", "-threads", "1", "-of", "csv=p=0", "-select_streams", String(stream), ...entries];
+  return listArguments("csv=p=0", "packet=pts,dts,flags:stream=time_base", stream);
 }
 
 /** When each frame of a video stream is shown. It keeps one number a frame. */

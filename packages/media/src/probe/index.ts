@@ -15,7 +15,7 @@ export { readOrientation } from "./orientation.ts";
 export { PacketTally, packetListArguments, withMeasuredLengths } from "./packets.ts";
 export { parseFacts } from "./parse.ts";
 export { promisedSize, type ReadAt } from "./promised-size.ts";
-export { reportArguments } from "./report.ts";
+export { listArguments, reportArguments } from "./report.ts";
 export { KeyframeScan } from "./shapes.ts";
 export { isShort, ShortSurvey } from "./short-survey.ts";
 export { FormatScan } from "./sound-formats.ts";

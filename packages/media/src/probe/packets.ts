@@ -2,14 +2,12 @@ import { isId3v1At, isInTag, type Joins } from "../audio/joins.ts";
 import type { Extent, MediaFacts, Stream } from "./facts.ts";
 import { FrameIndex, tickOf } from "./frame-index.ts";
 import { Pace } from "./pace.ts";
+import { listArguments } from "./report.ts";
 
 export const packetEntries = "packet=stream_index,pts_time,dts_time,duration_time,size,pos,flags";
 
 /** Asks ffprobe to list every packet, which reads the whole file but decodes nothing. */
-export const packetListArguments = [
-  ["-v", "error", "-threads", "1", "-of", "csv=p=0"],
-  ["-show_entries", packetEntries],
-].flat();
+export const packetListArguments = listArguments("csv=p=0", packetEntries);
 
 /** Their clocks may jump, as where two recordings were joined. ffmpeg closes such gaps. */
 export const jumpingContainers = ["mpegts", "mpeg", "ogg"];

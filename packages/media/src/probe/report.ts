@@ -78,3 +78,9 @@ export function reportArguments(interval?: string): string[] {
   const sample = ["-show_frames", "-count_frames", "-count_packets", "-read_intervals"];
   return [...headers, "-show_chapters", ...(interval === undefined ? [] : [...sample, interval])];
 }
+
+/** Asks ffprobe for these entries, one on a line, of every stream or of one. */
+export function listArguments(format: string, entries: string, stream?: number): string[] {
+  const selection = stream === undefined ? [] : ["-select_streams", String(stream)];
+  return ["-v", "error", "-threads", "1", "-of", format, ...selection, "-show_entries", entries];
+}

@@ -1,5 +1,6 @@
 import { captionData, type MediaFacts, type VideoStream } from "./facts.ts";
 import { FrameIndex, tickOf } from "./frame-index.ts";
+import { listArguments } from "./report.ts";
 
 // A picture can change its size or pixel shape only at a keyframe, so few frames need decoding to find out.
 
@@ -22,6 +23,9 @@ export const skippingCodecs = [
   "vp6f",
   "h263",
 ];
+
+/** Has those decode no more than a picture's shape needs. */
+export const keyframesOnly = ["-skip_frame:v", "nokey", "-skip_loop_filter:v", "all"];
 
 /** As many even times across a stream, on the container's clock. */
 export function placesIn(
@@ -83,13 +87,8 @@ export class KeyframeScan {
     const intervals = this.#isSampled ? places.map((time) => `${time.toFixed(3)}%+#1`).join() : interval;
     const entries = "best_effort_timestamp_time,pkt_pos,width,height,sample_aspect_ratio,interlaced_frame";
     this.arguments = [
-      ["-v", "error", "-threads", "1", "-skip_frame", "nokey", "-skip_loop_filter", "all", "-of", "compact"],
-      [
-        "-select_streams",
-        String(stream.index),
-        "-show_entries",
-        `frame=${entries}:frame_side_data=side_data_type`,
-      ],
+      listArguments("compact", `frame=${entries}:frame_side_data=side_data_type`, stream.index),
+      keyframesOnly,
       intervals === undefined ? [] : ["-read_intervals", intervals],
     ].flat();
   }

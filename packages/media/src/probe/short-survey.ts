@@ -7,7 +7,8 @@ import {
   withStream,
 } from "./facts.ts";
 import { PacketTally, packetEntries } from "./packets.ts";
-import { KeyframeScan, skippingCodecs } from "./shapes.ts";
+import { listArguments } from "./report.ts";
+import { KeyframeScan, keyframesOnly, skippingCodecs } from "./shapes.ts";
 import { FormatScan } from "./sound-formats.ts";
 import { withPackets } from "./survey.ts";
 
@@ -34,20 +35,9 @@ export function isShort(facts: MediaFacts): boolean {
 /** Does the work of a `PacketTally`, a `KeyframeScan` and each sound's `FormatScan`, from the lines of one ffprobe. */
 export class ShortSurvey {
   readonly arguments = [
-    [
-      "-v",
-      "error",
-      "-threads",
-      "1",
-      "-skip_frame:v",
-      "nokey",
-      "-skip_loop_filter:v",
-      "all",
-      "-of",
-      "compact",
-    ],
-    ["-show_entries", `${packetEntries}:frame=${frameEntries}:frame_side_data=side_data_type`],
-  ].flat();
+    ...listArguments("compact", `${packetEntries}:frame=${frameEntries}:frame_side_data=side_data_type`),
+    ...keyframesOnly,
+  ];
   readonly #facts: MediaFacts;
   readonly #tally: PacketTally;
   readonly #sounds: Map<number, FormatScan>;

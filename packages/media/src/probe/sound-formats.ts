@@ -1,4 +1,5 @@
 import { type AudioStream, isFramedAac, type MediaFacts } from "./facts.ts";
+import { listArguments } from "./report.ts";
 import { placesIn } from "./shapes.ts";
 
 /** The most channels that matter, of the codecs in which each frame states its own. */
@@ -31,9 +32,8 @@ export class FormatScan {
     const places = placesIn(stream, facts, 24).map((time) => `${time.toFixed(3)}%+#4`);
     const isReadThrough = broadcastContainers.includes(facts.container) || (facts.seconds ?? 0) < 60;
     this.arguments = [
-      ["-v", "error", "-threads", "1", "-select_streams", String(stream.index), "-of", "compact"],
       // A frame's rate is not among ffprobe's entries, but its duration tells. Versions differ in their name for that.
-      ["-show_entries", "frame=channels,channel_layout,pkt_duration_time,duration_time"],
+      listArguments("compact", "frame=channels,channel_layout,pkt_duration_time,duration_time", stream.index),
       isReadThrough ? [] : ["-read_intervals", places.join()],
     ].flat();
   }

@@ -9,7 +9,6 @@ import {
   encodeCuesCommand,
   fileOf,
   hasCues,
-  inputArguments,
   isEmbedded,
   type Plan,
   srt,
@@ -17,6 +16,7 @@ import {
   type WebPlan,
 } from "@ffleet/media";
 import { inSteps } from "../in-steps.ts";
+import { listLines } from "../probe/ffprobe.ts";
 import { withFile } from "../probe/read-file.ts";
 import { inBatches } from "../subtitles/write.ts";
 import type { Encoded } from "./pass.ts";
@@ -25,15 +25,11 @@ import type { Encoded } from "./pass.ts";
 export async function withCues<P extends Plan>(tools: Tools, plan: P, interval?: string): Promise<P> {
   const streams = plan.subtitles.filter(isEmbedded);
   if (streams.length === 0) return plan;
-  const { path, facts } = fileOf(plan.source);
   const reader = new CueReader(
     streams,
     plan.subtitles.filter(hasCues).map(({ cues }) => cues),
   );
-  const part = interval ? ["-read_intervals", interval] : [];
-  await tools.ffprobe([...cueListArguments, ...part, ...inputArguments(path, facts.container)], {
-    onStdout: (line) => reader.add(line),
-  });
+  await listLines(tools, fileOf(plan.source), cueListArguments, (line) => reader.add(line), interval);
   const subtitles = [];
   const warnings = [...plan.warnings];
   for (const track of plan.subtitles) {

@@ -5,6 +5,7 @@ import {
   FrameIndex,
   frameListArguments,
   inputArguments,
+  listArguments,
   type MediaFacts,
   oversizedFrame,
   PacketTally,
@@ -55,8 +56,16 @@ export async function readFacts(tools: Tools, path: string, question: Question =
   return parseFacts(stdout, isLengthGuessed);
 }
 
-function intervalArguments(interval: string | undefined): string[] {
-  return interval === undefined ? [] : ["-read_intervals", interval];
+/** Hands on each line that ffprobe lists of a file, or of an `interval` of it. */
+export async function listLines(
+  tools: Tools,
+  { path, facts }: Source,
+  args: string[],
+  onStdout: (line: string) => void,
+  interval?: string,
+): Promise<void> {
+  const part = interval === undefined ? [] : ["-read_intervals", interval];
+  await tools.ffprobe([...args, ...part, ...inputArguments(path, facts.container)], { onStdout });
 }
 
 /** The interval that holds a window, with room for the keyframe before it and for streams that are stored apart. */
@@ -69,15 +78,12 @@ export function intervalAround({ from, to }: { from: number; to: number }): stri
 /** Reads the packets of a file, or of an `interval` of it, without decoding any. */
 export async function tallyPackets(
   tools: Tools,
-  { path, facts, timeline }: Source,
+  source: Source,
   { window, interval }: { window?: { from: number; to: number }; interval?: string } = {},
 ): Promise<PacketTally> {
-  if (timeline) return tallyOf(facts, window);
-  const tally = new PacketTally(facts, window);
-  const part = intervalArguments(interval);
-  await tools.ffprobe([...packetListArguments, ...part, ...inputArguments(path, facts.container)], {
-    onStdout: (line) => tally.add(line),
-  });
+  if (source.timeline) return tallyOf(source.facts, window);
+  const tally = new PacketTally(source.facts, window);
+  await listLines(tools, source, packetListArguments, (line) => tally.add(line), interval);
   return tally;
 }
 
@@ -97,25 +103,19 @@ export async function framesOf(tools: Tools, { path }: Source, stream: VideoStre
 /** Decodes a stream, and counts the times at which it shows a frame. */
 export async function countFrames(
   tools: Tools,
-  { path, facts, timeline }: Source,
+  source: Source,
   stream: number,
   window: { from: number; to: number },
 ): Promise<number> {
-  if (timeline) return tallyOf(facts, window).extents.get(stream)?.packets ?? 0;
-  const args = ["-v", "error", "-threads", "1", "-select_streams", String(stream), "-of", "csv=p=0"];
-  const entries = [
-    "-show_entries",
-    "frame=best_effort_timestamp_time",
-    ...intervalArguments(intervalAround(window)),
-  ];
+  if (source.timeline) return tallyOf(source.facts, window).extents.get(stream)?.packets ?? 0;
+  const args = listArguments("csv=p=0", "frame=best_effort_timestamp_time", stream);
   let [count, latest] = [0, NaN];
-  await tools.ffprobe([...args, ...entries, ...inputArguments(path, facts.container)], {
-    onStdout(line) {
-      const time = Number.parseFloat(line);
-      if (!/^[-\dN]/.test(line) || time === latest || time < window.from || time >= window.to) return;
-      [count, latest] = [count + 1, time];
-    },
-  });
+  function countFrame(line: string): void {
+    const time = Number.parseFloat(line);
+    if (!/^[-\dN]/.test(line) || time === latest || time < window.from || time >= window.to) return;
+    [count, latest] = [count + 1, time];
+  }
+  await listLines(tools, source, args, countFrame, intervalAround(window));
   return count;
 }
 

@@ -11,7 +11,7 @@ import {
   FragmentReader,
   hasCues,
   indexedKeyframes,
-  inputArguments,
+  listArguments,
   type PictureGroup,
   type Stream,
   soundCommand,
@@ -21,6 +21,7 @@ import {
 import { encode } from "../carry-out.ts";
 import { withCues } from "../encode/subtitles.ts";
 import { prepare } from "../prepare.ts";
+import { listLines } from "../probe/ffprobe.ts";
 import { withFile } from "../probe/read-file.ts";
 import { asWebVtt } from "../subtitles/write.ts";
 
@@ -66,24 +67,18 @@ async function pieceOf(bytes: Buffer, { start, end }: TimeSpan): Promise<Piece> 
 
 /** In seconds on the output's clock. A file without an index is read whole. */
 export async function findKeyframes(tools: Tools, plan: WebPlan): Promise<PictureGroup[]> {
-  const { path, facts } = plan.source;
-  const indexed = await withFile(path, (read, size) =>
+  const indexed = await withFile(plan.source.path, (read, size) =>
     indexedKeyframes(plan.source, plan.video.stream, read, size),
   );
   if (indexed.length > 1) return indexed;
   const clock = clockOf([plan]);
   const groups: PictureGroup[] = [];
-  const args = [
-    ["-v", "error", "-threads", "1", "-of", "csv=p=0", "-select_streams", String(plan.video.stream.index)],
-    ["-show_entries", "packet=pts,dts,size,flags", ...inputArguments(path, facts.container)],
-  ].flat();
-  await tools.ffprobe(args, {
-    onStdout(line) {
-      const [pts, dts, size, flags] = line.split(",");
-      if (flags?.includes("K")) groups.push({ start: clock(Number(pts === "N/A" ? dts : pts)), bytes: 0 });
-      const group = groups.at(-1);
-      if (group && flags) group.bytes += Number(size);
-    },
+  const args = listArguments("csv=p=0", "packet=pts,dts,size,flags", plan.video.stream.index);
+  await listLines(tools, plan.source, args, (line) => {
+    const [pts, dts, size, flags] = line.split(",");
+    if (flags?.includes("K")) groups.push({ start: clock(Number(pts === "N/A" ? dts : pts)), bytes: 0 });
+    const group = groups.at(-1);
+    if (group && flags) group.bytes += Number(size);
   });
   return groups;
 }
