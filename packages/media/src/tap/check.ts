@@ -5,15 +5,13 @@ import { showSeconds, statedSeconds } from "../plan/range.ts";
 import { delayOf } from "../plan/streams.ts";
 import type { PacketTally } from "../probe/packets.ts";
 import type { Damage } from "../verify/damage.ts";
+import { decodedExtent, mostLost } from "../verify/lengths.ts";
 import { tappedStream } from "./command.ts";
 
 // `reached` is the time, from the start of the file, up to which a tap got frames or sound.
 
 /** Codecs pad and trim a frame or two at each end. */
 const slack = 0.12;
-
-/** More than "a few damaged frames". */
-const mostLost = 0.1;
 
 /** Whether a tap got all that the input says it has. If not, only its packets can tell why. */
 export function reachesStatedEnd({ tap, source: { facts } }: TapPlan, reached: number): boolean {
@@ -30,13 +28,7 @@ export function checkTapped(
   damage: Damage,
 ): void {
   const stream = tappedStream(tap);
-  const extent = tally.extents.get(stream.index);
-  if (!extent) throw new FleetError("NO_USABLE_STREAM", `${nameOf(stream)} holds nothing to convert`);
-  const lost = damage.lostPackets[stream.index] ?? 0;
-  if (lost > Math.max(3, extent.packets * mostLost)) {
-    const message = `${lost} of the ${extent.packets} packets of ${nameOf(stream)} do not decode`;
-    throw new FleetError("VERIFY_FAILED", message);
-  }
+  const extent = decodedExtent(stream, tally, damage.lostPackets);
   const expected = extent.last - source.facts.start;
   const forDamage = damage.errors > 0 ? Math.min(1, expected * mostLost) : 0;
   if (reached > 0 && reached >= expected - slack - forDamage) return;

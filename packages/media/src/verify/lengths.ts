@@ -92,17 +92,25 @@ function checkCopyLength(
   throw new CopyFailed(stream, problem);
 }
 
+/** What the input has of a stream. Throws if that is nothing, or if much of it did not decode. */
+export function decodedExtent(
+  stream: Stream,
+  tally: PacketTally,
+  lostPackets: Damage["lostPackets"],
+): Extent {
+  const extent = tally.extents.get(stream.index);
+  if (!extent) throw new FleetError("NO_USABLE_STREAM", `${nameOf(stream)} holds nothing to convert`);
+  const lost = lostPackets[stream.index] ?? 0;
+  if (lost <= Math.max(3, extent.packets * mostLost)) return extent;
+  const message = `${lost} of the ${extent.packets} packets of ${nameOf(stream)} do not decode`;
+  throw new FleetError("VERIFY_FAILED", message);
+}
+
 /** Throws VERIFY_FAILED for a stream that is dead, shorter than the input's packets for it, or far longer than the input. */
 export function checkLengths(plan: Plan, output: MediaFacts, tally: PacketTally, damage: Damage): void {
   for (const { track, made } of pairUp(plan, output)) {
     const { stream, padding = 0 } = track;
-    const extent = tally.extents.get(stream.index);
-    if (!extent) throw new FleetError("NO_USABLE_STREAM", `${nameOf(stream)} holds nothing to convert`);
-    const lost = damage.lostPackets[stream.index] ?? 0;
-    if (!entersMidStream(plan) && lost > Math.max(3, extent.packets * mostLost)) {
-      const message = `${lost} of the ${extent.packets} packets of ${nameOf(stream)} do not decode`;
-      throw new FleetError("VERIFY_FAILED", message);
-    }
+    const extent = decodedExtent(stream, tally, entersMidStream(plan) ? {} : damage.lostPackets);
     // How long the last packet lasts is often unknown, or a guess.
     const expected = extent.last - extent.start + padding;
     const slack = slackFor(stream) + (damage.errors > 0 ? Math.min(1, expected * mostLost) : 0);
