@@ -1,17 +1,15 @@
 import { deadLetterFilter, deadLetterSelection, FleetError, type Job, priority, validate } from "@ffleet/job";
 import type * as z from "zod";
 import type { Driver } from "./driver.ts";
-import { type Found, jobList, scan } from "./job-list.ts";
+import { type Found, fits, jobList, scan } from "./job-list.ts";
 import type { DeadLetterSummary, DeadLetters } from "./types.ts";
 
 type Filter = z.output<typeof deadLetterFilter>;
 
 function matches(job: Job, { code, since, group, tenant }: Filter, now: number): boolean {
   return (
-    job.state === "failed" &&
+    fits(job, { states: ["failed"], group, tenant }) &&
     (code === undefined || job.error?.code === code) &&
-    (tenant === undefined || job.tenant === tenant) &&
-    (group === undefined || job.groups.includes(group)) &&
     (since === undefined || Date.parse(job.finishedAt ?? "") >= now - since * 1000)
   );
 }

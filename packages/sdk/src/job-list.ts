@@ -7,10 +7,14 @@ export interface Found {
   cursor: string;
 }
 
-/** A job may have changed between its listing and its reading. */
-function stillFits(job: Job, { states, priority, search }: Listing): boolean {
-  if (search !== undefined && !matchesSearch(job, search)) return false;
-  return (states?.includes(job.state) ?? true) && (priority ?? job.priority) === job.priority;
+export function fits(job: Job, { states, priority, tenant, group, search }: Listing): boolean {
+  return (
+    (states?.includes(job.state) ?? true) &&
+    (priority ?? job.priority) === job.priority &&
+    (tenant ?? job.tenant) === job.tenant &&
+    (group === undefined || job.groups.includes(group)) &&
+    (search === undefined || matchesSearch(job, search))
+  );
 }
 
 /** The jobs of a listing, a page at a time. */
@@ -18,9 +22,8 @@ export async function* scan(driver: Driver, listing: Listing, after?: string): A
   for await (const page of driver.list(listing, after)) {
     const cursors = new Map(page.map(({ id, cursor }) => [id, cursor]));
     const jobs = await driver.read([...cursors.keys()]);
-    yield jobs
-      .filter((job) => stillFits(job, listing))
-      .map((job) => ({ job, cursor: cursors.get(job.id) ?? "" }));
+    // A job may have changed between its listing and its reading.
+    yield jobs.filter((job) => fits(job, listing)).map((job) => ({ job, cursor: cursors.get(job.id) ?? "" }));
   }
 }
 

@@ -4,7 +4,6 @@ import {
   FleetError,
   type Job,
   type MediaInfo,
-  matchesSearch,
   type OperatorPreset,
   type Priority,
   priorities,
@@ -15,6 +14,7 @@ import {
 } from "@ffleet/job";
 import { publishedBy } from "../delete.ts";
 import type { Driver, Listing } from "../driver.ts";
+import { fits } from "../job-list.ts";
 import type { MemoryJobs } from "./memory-jobs.ts";
 
 /** What a fake fleet holds. */
@@ -25,16 +25,6 @@ export interface Memory {
   probes: Map<string, MediaInfo | FleetError>;
   /** By tenant. */
   usage: Map<string, DailyUsage[]>;
-}
-
-function fits(job: Job, { states, priority, tenant, group, search }: Listing): boolean {
-  return (
-    (states?.includes(job.state) ?? true) &&
-    (priority ?? job.priority) === job.priority &&
-    (tenant ?? job.tenant) === job.tenant &&
-    (group === undefined || job.groups.includes(group)) &&
-    (search === undefined || matchesSearch(job, search))
-  );
 }
 
 export function memoryDriver({ jobs, presets, probes, usage }: Memory): Driver {
