@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   FleetError,
   fileLocation,
@@ -140,9 +141,15 @@ export class Client {
   }
 
   /** Has a worker finish the jobs that it holds, take no more, and exit with 0. */
-  async drain(worker: string, options: DrainOptions = {}): Promise<void> {
+  async drain(worker: string, { wait, signal }: DrainOptions = {}): Promise<void> {
     await this.#checkScope({ worker: validate(z.string(), worker, { at: ["worker"] }) });
-    await this.#driver.drain(worker, options);
+    // A worker that is started again under the name is another.
+    const starts = async () =>
+      (await this.workers()).filter(({ name }) => name === worker).map(({ startedAt }) => startedAt);
+    const drained = wait ? await starts() : [];
+    await this.#driver.drain(worker);
+    while (wait && (await starts()).some((start) => drained.includes(start)))
+      await sleep(250, undefined, { signal });
   }
 
   /** Every tenant that has settings, jobs or usage, by name. */

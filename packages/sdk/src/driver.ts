@@ -66,7 +66,7 @@ export interface Driver {
   workers(): Promise<WorkerInfo[]>;
   roots(): Promise<Root[]>;
   presets(options: { away: boolean }): Promise<OperatorPreset[]>;
-  drain(worker: string, options: { wait?: boolean; signal?: AbortSignal }): Promise<void>;
+  drain(worker: string): Promise<void>;
   tenants(): Promise<Tenant[]>;
   tenant(name: string): Promise<Tenant>;
   setTenant(name: string, settings: TenantSettings): Promise<void>;

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { FleetError } from "@ffleet/job";
 import * as queue from "@ffleet/queue";
 import { isWaitedFor } from "@ffleet/routing";
@@ -60,12 +59,9 @@ export function redisDriver(settings: Settings): Driver {
       return [...(away ? accepted : offered), ...readOperatorPresets(settings)];
     },
 
-    async drain(worker, { wait, signal }) {
-      const runs = async () => (await queue.listHosts(store())).filter(({ info }) => info.name === worker);
-      const instances = (await runs()).map(({ instance }) => instance);
-      for (const instance of instances) await queue.requestDrain(store(), instance);
-      while (wait && (await runs()).some(({ instance }) => instances.includes(instance)))
-        await sleep(250, undefined, { signal });
+    async drain(worker) {
+      for (const { instance, info } of await queue.listHosts(store()))
+        if (info.name === worker) await queue.requestDrain(store(), instance);
     },
 
     tenants: () => queue.listTenants(store()),

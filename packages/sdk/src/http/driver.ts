@@ -53,7 +53,7 @@ export function httpDriver(api: Api): Driver {
     }
   }
 
-  const driver: Driver = {
+  return {
     async add(jobs) {
       const body = { jobs: jobs.map(({ request }) => request) };
       const { items } = await api.post<{ items: Outcome[] }>("/v1/jobs/batch", body);
@@ -93,15 +93,7 @@ export function httpDriver(api: Api): Driver {
     roots: () => items("/v1/roots"),
     presets: ({ away }) => items(`/v1/presets?away=${away}`),
 
-    async drain(worker, { wait, signal }) {
-      // A worker that is started again under the name is another.
-      const starts = async () =>
-        (await driver.workers()).filter(({ name }) => name === worker).map(({ startedAt }) => startedAt);
-      const drained = await starts();
-      await api.post(`${named("workers", worker)}/drain`, {});
-      while (wait && (await starts()).some((start) => drained.includes(start)))
-        await sleep(250, undefined, { signal });
-    },
+    drain: (worker) => api.post(`${named("workers", worker)}/drain`, {}),
 
     tenants: () => items("/v1/tenants"),
     tenant: (name) => api.get(named("tenants", name)),
@@ -118,5 +110,4 @@ export function httpDriver(api: Api): Driver {
     },
     close: async () => api.close(),
   };
-  return driver;
 }
