@@ -71,6 +71,12 @@ export class Store {
     return `${this.prefix}:fleet:${name}`;
   }
 
+  /** The JSON under a key of ffleet's own, if there is any. */
+  async readJson<T>(name: string): Promise<T | undefined> {
+    const json = await this.call((client) => client.get(this.key(name)));
+    return json === null ? undefined : JSON.parse(json);
+  }
+
   /** The time by Redis's clock, in milliseconds. */
   async now(): Promise<number> {
     const [seconds, microseconds] = await this.call((client) => client.time());
@@ -125,7 +131,7 @@ export class Store {
   }
 
   /** Listens until the store closes. `onSubscribed` marks each moment before which messages may have been missed. */
-  listen(channel: Channel, onMessage: (message: string) => void, onSubscribed: () => void): void {
+  listen(channel: Channel, onMessage: (message: string) => void, onSubscribed = () => {}): void {
     if (this.#isClosed) return;
     const subscriber = createClient(this.#url, this.prefix);
     subscriber.options.autoResubscribe = false;

@@ -66,11 +66,7 @@ export function answerHostCalls(store: Store, instance: string, handlers: Handle
     store.announce(`answers:${replyTo}`, JSON.stringify({ id, ...outcome } satisfies Answer));
   }
   const onMessage = async (message: string) => answer(JSON.parse(message));
-  store.listen(
-    `probes:${instance}`,
-    (message) => void onMessage(message).catch(() => {}),
-    () => {},
-  );
+  store.listen(`probes:${instance}`, (message) => void onMessage(message).catch(() => {}));
 }
 
 /** Calls on workers for one producer. */

@@ -38,9 +38,9 @@ export function idOf(abilities: Abilities): string {
 
 /** They are long and never change under one id, so each is read once. */
 export async function abilitiesOf(store: Store, id: string): Promise<Abilities | undefined> {
-  const json = byId.has(id) ? null : await store.call((client) => client.get(store.key(`abilities:${id}`)));
-  if (json !== null) byId.set(id, JSON.parse(json));
-  return byId.get(id);
+  const abilities = byId.get(id) ?? (await store.readJson<Abilities>(`abilities:${id}`));
+  if (abilities) byId.set(id, abilities);
+  return abilities;
 }
 
 /** The host counts as live for `ttlMs`. */

@@ -2,6 +2,7 @@ import type { Root } from "@ffleet/job";
 import { defineScript } from "../redis/script.ts";
 import type { Store } from "../store.ts";
 
+const proposalKey = (code: string) => `root-proposal:${code}`;
 const proposedSeconds = 86_400;
 
 /** Each new container is a new host, so the oldest records make way. */
@@ -54,23 +55,18 @@ export class RootRecords {
   /** Keeps a record aside until `accept` is given its code. */
   async propose(root: Root, seat: string, record: unknown, code: string): Promise<void> {
     const json = JSON.stringify({ root, seat, record } satisfies RootProposal);
-    await this.#store.call((client) => client.set(this.#proposalKey(code), json, "EX", proposedSeconds));
+    const key = this.#store.key(proposalKey(code));
+    await this.#store.call((client) => client.set(key, json, "EX", proposedSeconds));
   }
 
   /** Undefined if no worker has proposed anything under this code. */
   async accept(code: string): Promise<RootProposal | undefined> {
-    const json = await this.#store.call((client) => client.get(this.#proposalKey(code)));
-    if (json === null) return undefined;
-    const proposal: RootProposal = JSON.parse(json);
-    await this.remember(proposal.root, proposal.seat, proposal.record);
+    const proposal = await this.#store.readJson<RootProposal>(proposalKey(code));
+    if (proposal) await this.remember(proposal.root, proposal.seat, proposal.record);
     return proposal;
   }
 
   #key({ name, path }: Root): string {
     return this.#store.key(`root:${name ?? path}`);
-  }
-
-  #proposalKey(code: string): string {
-    return this.#store.key(`root-proposal:${code}`);
   }
 }

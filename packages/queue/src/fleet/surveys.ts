@@ -44,9 +44,5 @@ export function answerSurveys(
       isBusy = false;
     }
   }
-  store.listen(
-    "surveys",
-    (message) => void onMessage(message).catch(() => {}),
-    () => {},
-  );
+  store.listen("surveys", (message) => void onMessage(message).catch(() => {}));
 }

@@ -32,9 +32,8 @@ export async function saveUpload(store: Store, id: string, record: UploadRecord)
   );
 }
 
-export async function readUpload(store: Store, id: string): Promise<UploadRecord | undefined> {
-  const json = await store.call((client) => client.get(store.key(`upload:${id}`)));
-  return json === null ? undefined : JSON.parse(json);
+export function readUpload(store: Store, id: string): Promise<UploadRecord | undefined> {
+  return store.readJson(`upload:${id}`);
 }
 
 export async function forgetUpload(store: Store, id: string): Promise<void> {

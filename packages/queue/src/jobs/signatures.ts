@@ -9,5 +9,5 @@ export function renewSignatures(store: Store, id: string, signatures: Signatures
 }
 
 export async function readSignatures(store: Store, id: string): Promise<Signatures> {
-  return JSON.parse((await store.call((client) => client.get(store.key(`signatures:${id}`)))) ?? "{}");
+  return (await store.readJson<Signatures>(`signatures:${id}`)) ?? {};
 }

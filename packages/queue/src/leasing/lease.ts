@@ -168,12 +168,8 @@ export abstract class Lease {
     return this.persistently(() => readFocus(this.#store, this.id));
   }
 
-  async readPlan(): Promise<unknown> {
-    const store = this.#store;
-    const json = await this.persistently(() =>
-      store.call((client) => client.get(store.key(`plan:${this.id}`))),
-    );
-    return json === null ? undefined : JSON.parse(json);
+  readPlan(): Promise<unknown> {
+    return this.persistently(() => this.#store.readJson(`plan:${this.id}`));
   }
 
   /** Has a published output show among the job's `results`. */
