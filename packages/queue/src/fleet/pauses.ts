@@ -16,26 +16,23 @@ const script = defineScript<
   Omit<PauseScope, "priority"> & { priorities: readonly Priority[]; depth?: PauseDepth }
 >("set-pause");
 
-function setPause(store: Store, { priority, ...scope }: PauseScope, depth?: PauseDepth): Promise<void> {
+/** Without a depth, it undoes the pause of just this scope. */
+export function pause(store: Store, { priority, ...scope }: PauseScope, depth?: PauseDepth): Promise<void> {
   return store.run(script, { ...scope, priorities: priority ? [priority] : priorities, depth });
-}
-
-export function pause(store: Store, scope: PauseScope, depth: PauseDepth): Promise<void> {
-  return setPause(store, scope, depth);
 }
 
 /** Undoes the fleet's pause of a priority, and leaves those of single workers and tenants. */
 export function resumePriority(store: Store, priority: Priority): Promise<void> {
-  return setPause(store, { priority });
+  return pause(store, { priority });
 }
 
 /** Without a worker or a tenant, it undoes their own pauses too, those of workers that are down included. */
 export async function resume(store: Store, scope: PauseScope): Promise<void> {
-  await setPause(store, scope);
+  await pause(store, scope);
   if (scope.worker !== undefined || scope.tenant !== undefined) return;
   for (const kind of ["worker", "tenant"] as const) {
     for (const name of await store.call((client) => client.smembers(store.key(`paused-${kind}s`))))
-      await setPause(store, { ...scope, [kind]: name });
+      await pause(store, { ...scope, [kind]: name });
   }
 }
 

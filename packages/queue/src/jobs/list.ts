@@ -3,9 +3,9 @@ import { defineScript, toList } from "../redis/script.ts";
 import type { Store } from "../store.ts";
 import { upToDate } from "./catch-up.ts";
 import { type JobQuery, type Listed, type ListedPage, type PageRequest, scopesOf } from "./conditions.ts";
-import { searchPage } from "./search.ts";
 
 const listPage = defineScript<PageRequest, ListedPage>("list-jobs");
+const searchPage = defineScript<PageRequest & { term: string }, ListedPage>("search-jobs");
 
 /** A listing's ids by the order in which they were added, a page at a time. Jobs may come and go meanwhile. */
 export async function* listIds(store: Store, query: JobQuery, after?: string): AsyncGenerator<Listed[]> {
