@@ -3,6 +3,7 @@ import { hasEnded } from "@ffleet/job";
 import type { Job } from "@ffleet/sdk";
 import { stagingLocation } from "@ffleet/storage";
 import { segmentName, segmentSeconds } from "@ffleet/transcode";
+import pLimit from "p-limit";
 import type { Entry } from "../catalog/entry.ts";
 import { type LibraryContext, statIfThere } from "../context.ts";
 import { fileStateOf, jobsOf, reconcileFiles } from "../queueing/reconcile.ts";
@@ -56,7 +57,7 @@ async function convertJob(context: LibraryContext, entry: Entry): Promise<Job | 
 /** Keeps the needs of a library's viewers, and its jobs in line with them. It makes one change at a time. */
 export class Needs {
   readonly #context: LibraryContext;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(context: LibraryContext) {
     this.#context = context;
@@ -115,11 +116,5 @@ export class Needs {
         await needs.remove(need.session);
       }
     });
-  }
-
-  #inTurn<T>(change: () => Promise<T>): Promise<T> {
-    const turn = this.#last.then(change);
-    this.#last = turn.catch(() => {});
-    return turn;
   }
 }

@@ -1,3 +1,5 @@
+import { unlessAborted } from "@ffleet/storage";
+
 interface Work<T> {
   result: Promise<T>;
   waiting: number;
@@ -21,15 +23,9 @@ export class SharedWork<T> {
     const work = this.#underWay.get(key) ?? this.#begin(key, begin);
     clearTimeout(work.timer);
     work.waiting += 1;
-    let leave = () => {};
     try {
-      return await new Promise<T>((resolve, reject) => {
-        leave = () => reject(signal.reason);
-        signal.addEventListener("abort", leave);
-        work.result.then(resolve, reject);
-      });
+      return await unlessAborted(() => work.result, signal);
     } finally {
-      signal.removeEventListener("abort", leave);
       work.waiting -= 1;
       if (work.waiting === 0 && signal.aborted) this.#abandon(key, work);
     }
