@@ -4,6 +4,7 @@ export { Destination, type HashedOutput, hashOutput } from "./destination.ts";
 export { Files } from "./files/files.ts";
 export type { FileVersion, StagedUpload } from "./files/stored-file.ts";
 export { freeBytes } from "./health.ts";
+export { mountPointOf } from "./identity/describe.ts";
 export type { RecipeKey } from "./intent.ts";
 export { keptResult } from "./kept.ts";
 export { MarkerFiles, type MarkerQuestion, type RootReport } from "./marker-files.ts";

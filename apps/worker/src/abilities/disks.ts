@@ -1,7 +1,5 @@
-import { stat } from "node:fs/promises";
-import { dirname } from "node:path";
 import type { Troubles } from "@ffleet/routing";
-import { freeBytes, type Storage } from "@ffleet/storage";
+import { freeBytes, mountPointOf, type Storage } from "@ffleet/storage";
 import bytes from "bytes";
 import type { Host } from "../host.ts";
 
@@ -21,12 +19,4 @@ export async function measureDisk(
   const free = (await freeBytes(path)) + (await cachedBytes(path, storage));
   const problem = `the disk is too full: ${bytes(free)} is free, FFLEET_MIN_FREE is ${bytes(minFree)}`;
   return { spareBytes: free - minFree, problem };
-}
-
-/** The top folder of the file system on which `path` is, or would be made. It names the disk. */
-export async function mountPointOf(path: string): Promise<string> {
-  const parent = dirname(path);
-  if (parent === path) return path;
-  const [own, above] = await Promise.all([path, parent].map((folder) => stat(folder).catch(() => undefined)));
-  return own && above && own.dev !== above.dev ? path : mountPointOf(parent);
 }

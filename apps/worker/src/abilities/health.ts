@@ -8,8 +8,9 @@ import {
   rootHolding,
   type Troubles,
 } from "@ffleet/routing";
+import { mountPointOf } from "@ffleet/storage";
 import type { Host } from "../host.ts";
-import { measureDisk, mountPointOf } from "./disks.ts";
+import { measureDisk } from "./disks.ts";
 import { RootHealth } from "./root-health.ts";
 
 /** Trouble that is the host's or its storage's, not the job's. The job waits, and spends no attempt. */

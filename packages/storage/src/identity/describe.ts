@@ -13,17 +13,20 @@ const maxFiles = 8;
 const maxFolders = 16;
 const maxEntries = 32;
 
-/** Where there is no table of mounts, a mount begins where the device changes. */
-async function mountByDevice(path: string): Promise<Mount> {
-  const [own, parent] = await Promise.all([stat(path), stat(dirname(path))]);
-  if (own.dev === parent.dev && dirname(path) !== path) return mountByDevice(dirname(path));
-  return { point: path, root: "/", type: "", source: "", options: [] };
+/** The top folder of the file system on which `path` is, or would be made, which is where the device changes. */
+export async function mountPointOf(path: string): Promise<string> {
+  const parent = dirname(path);
+  if (parent === path) return path;
+  const [own, above] = await Promise.all([path, parent].map((folder) => stat(folder).catch(() => undefined)));
+  return own && above && own.dev !== above.dev ? path : mountPointOf(parent);
 }
 
 async function mountOf(path: string): Promise<Mount> {
   const above = readMounts().filter(({ point }) => isInside(path, point));
   // Of two at one point, the later one covers the earlier.
-  return above.sort((a, b) => a.point.length - b.point.length).at(-1) ?? mountByDevice(path);
+  const listed = above.sort((a, b) => a.point.length - b.point.length).at(-1);
+  // Not every system has a table of mounts.
+  return listed ?? { point: await mountPointOf(path), root: "/", type: "", source: "", options: [] };
 }
 
 function kindOf(type: string, inside: string): RootDescription["kind"] {
