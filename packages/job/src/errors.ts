@@ -122,6 +122,13 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && "code" in error && codes.some((code) => code === error.code);
 }
 
+/** For `catch`, where an error with one of these codes is an answer. Any other is thrown again. */
+export function ignoring(...codes: string[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasCode(error, ...codes)) throw error;
+  };
+}
+
 /** Whether the fleet is away, so that the same call may work later. */
 export function isUnreachable(error: unknown): boolean {
   return hasCode(error, "REDIS_UNREACHABLE", "SERVER_UNREACHABLE");

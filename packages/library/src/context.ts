@@ -1,6 +1,6 @@
 import { lstat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { hasCode } from "@ffleet/job";
+import { ignoring } from "@ffleet/job";
 import type { Fleet } from "@ffleet/sdk";
 import { readSettings, type Settings } from "@ffleet/settings";
 import { resolveLinks, sha256 } from "@ffleet/storage";
@@ -29,8 +29,5 @@ export async function openLibraryContext({ fleet, out: given }: LibraryOptions):
 
 /** Undefined only if nothing is there: a mount that fails must not pass for a file that is gone. */
 export function statIfThere(path: string) {
-  return lstat(path).catch((error: unknown) => {
-    if (hasCode(error, "ENOENT", "ENOTDIR")) return undefined;
-    throw error;
-  });
+  return lstat(path).catch(ignoring("ENOENT", "ENOTDIR"));
 }

@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { hasCode } from "@ffleet/job";
+import { ignoring } from "@ffleet/job";
 import { findOwnOutput, removeOutput } from "@ffleet/storage";
 import { hasOutput } from "./catalog/conversion.ts";
 import type { Entry } from "./catalog/entry.ts";
@@ -17,10 +17,7 @@ const slackSeconds = 3600;
  */
 export async function sortStreams(context: LibraryContext, fresh: Entry[] = []) {
   const folder = join(context.out, streamsFolder);
-  const names = await readdir(folder).catch((error: unknown) => {
-    if (hasCode(error, "ENOENT")) return [];
-    throw error;
-  });
+  const names = (await readdir(folder).catch(ignoring("ENOENT"))) ?? [];
   const [spent, unfinished]: [string[], string[]] = [[], []];
   for (const name of names) {
     const [, id] = /^(\w+)-\w+$/.exec(name) ?? [];

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { type FileHandle, lstat, open, readdir } from "node:fs/promises";
 import { join, sep } from "node:path";
-import { hasCode } from "@ffleet/job";
+import { hasCode, ignoring } from "@ffleet/job";
 
 /** What is at a path: one file, or the files of a folder. */
 export interface Contents {
@@ -20,9 +20,7 @@ export function sha256(text: string): string {
 
 /** Undefined when nothing is there. */
 export async function readContents(path: string): Promise<Contents | undefined> {
-  const top = await lstat(path).catch((error: unknown) => {
-    if (!hasCode(error, "ENOENT")) throw error;
-  });
+  const top = await lstat(path).catch(ignoring("ENOENT"));
   if (!top) return undefined;
   if (!top.isDirectory())
     return { path, isFolder: false, files: [""], bytes: top.size, modified: top.mtimeMs };

@@ -2,7 +2,7 @@ import {
   builtInPresets,
   closestName,
   FleetError,
-  hasCode,
+  ignoring,
   isBuiltIn,
   type OperatorPreset,
   priorities,
@@ -38,9 +38,7 @@ async function add(invocation: Invocation<Flags>): Promise<number> {
   checkFlags(flags, presets);
 
   // A tenant's token does not show the workers, and the server checks its locations.
-  const workers = await fleet.workers().catch((error: unknown) => {
-    if (!hasCode(error, "FORBIDDEN")) throw error;
-  });
+  const workers = await fleet.workers().catch(ignoring("FORBIDDEN"));
   const roots = [...settings.FFLEET_ROOTS, ...rootsSeenFromHere(workers ?? [])];
   const requests = flags.watch ? [] : await toRequests(args, flags, { settings, roots, presets });
   const locations = flags.watch ? args.concat(flags.out ?? []).map(toLocation) : locationsOf(requests);

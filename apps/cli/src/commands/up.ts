@@ -1,7 +1,7 @@
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { FleetError, hasCode, type Root } from "@ffleet/job";
+import { FleetError, ignoring, type Root } from "@ffleet/job";
 import { PrivateRedis } from "@ffleet/queue/private-redis";
 import { Fleet } from "@ffleet/sdk";
 import { keepSecret, keptSecret, parseRedisUrl, redisAddress, type Settings } from "@ffleet/settings";
@@ -17,12 +17,8 @@ import { withWorkerFlags } from "./worker.ts";
 /** Queued jobs need the roots under which they were added, wherever `up` is next started. */
 async function rootsToUse({ FFLEET_ROOTS: roots, FFLEET_DATA: data }: Settings): Promise<Root[]> {
   if (roots.length > 0) return roots;
-  try {
-    return JSON.parse(await readFile(join(data, "roots.json"), "utf8"));
-  } catch (error) {
-    if (!hasCode(error, "ENOENT")) throw error;
-    return [{ path: process.cwd() }];
-  }
+  const json = await readFile(join(data, "roots.json"), "utf8").catch(ignoring("ENOENT"));
+  return json === undefined ? [{ path: process.cwd() }] : JSON.parse(json);
 }
 
 async function rememberRoots(data: string, roots: Root[]): Promise<void> {

@@ -1,7 +1,7 @@
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { withExtension } from "@ffleet/folders";
-import { hasCode } from "@ffleet/job";
+import { ignoring } from "@ffleet/job";
 import { sha256 } from "@ffleet/storage";
 
 /** The names that a file's MP4 may have, the plainest first. `relative` is the file's place in its folder. */
@@ -19,18 +19,13 @@ export class OutputNames {
   }
 
   async holder(name: string): Promise<string | undefined> {
-    return readFile(this.#path(name), "utf8").catch((error: unknown) => {
-      if (hasCode(error, "ENOENT")) return undefined;
-      throw error;
-    });
+    return readFile(this.#path(name), "utf8").catch(ignoring("ENOENT"));
   }
 
   /** Returns whether the name is now this file's. */
   async claim(name: string, id: string): Promise<boolean> {
     await mkdir(this.#folder, { recursive: true });
-    await writeFile(this.#path(name), id, { flag: "wx" }).catch((error: unknown) => {
-      if (!hasCode(error, "EEXIST")) throw error;
-    });
+    await writeFile(this.#path(name), id, { flag: "wx" }).catch(ignoring("EEXIST"));
     return (await this.holder(name)) === id;
   }
 

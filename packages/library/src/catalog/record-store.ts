@@ -2,7 +2,7 @@ import type { Stats } from "node:fs";
 import { mkdir, readdir, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { FleetError, hasCode } from "@ffleet/job";
+import { FleetError, hasCode, ignoring } from "@ffleet/job";
 import pMap from "p-map";
 import writeFileAtomic from "write-file-atomic";
 
@@ -14,10 +14,6 @@ const timeGrainMs = 2000;
 /** What differs after any change. Undefined while a further change could still leave it as it is. */
 function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string | undefined {
   return Math.abs(Date.now() - mtimeMs) > timeGrainMs ? [ino, size, mtimeMs, ctimeMs].join() : undefined;
-}
-
-function ignoreAbsence(error: unknown): undefined {
-  if (!hasCode(error, "ENOENT")) throw error;
 }
 
 interface Known<Value> {
@@ -77,7 +73,7 @@ export class RecordStore<Value> {
   }
 
   async #look(): Promise<Value[]> {
-    const stats = await stat(this.#folder).catch(ignoreAbsence);
+    const stats = await stat(this.#folder).catch(ignoring("ENOENT"));
     if (!stats) return [];
     const stamp = stampOf(stats);
     if (stamp && stamp === this.#stamp) return this.#values;
@@ -95,7 +91,7 @@ export class RecordStore<Value> {
 
   async #refresh(key: string): Promise<Known<Value>> {
     const known = this.#known.get(key);
-    const stats = await stat(this.#path(key)).catch(ignoreAbsence);
+    const stats = await stat(this.#path(key)).catch(ignoring("ENOENT"));
     const stamp = stats && stampOf(stats);
     if (stamp && stamp === known?.stamp) return known;
     const value = await this.read(key);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { hasCode, hasEnded } from "@ffleet/job";
+import { hasEnded, ignoring } from "@ffleet/job";
 import { latestWarnings } from "@ffleet/storage";
 import { hasOutput } from "../catalog/conversion.ts";
 import type { Entry } from "../catalog/entry.ts";
@@ -11,11 +11,8 @@ import type { LibraryItem } from "../types.ts";
 import { episodeTitle, type Row } from "./rows.ts";
 
 async function jobOf(context: LibraryContext, { id }: Entry) {
-  const jobs = await jobsOf(context, [fileGroup(context, id)]).catch((error: unknown) => {
-    // What is converted can be listed and played while the fleet is away.
-    if (hasCode(error, "REDIS_UNREACHABLE")) return [];
-    throw error;
-  });
+  // What is converted can be listed and played while the fleet is away.
+  const jobs = (await jobsOf(context, [fileGroup(context, id)]).catch(ignoring("REDIS_UNREACHABLE"))) ?? [];
   return (
     jobs.findLast((job) => !hasEnded(job) && job.meta.step === "stream") ??
     jobs.findLast((job) => !hasEnded(job)) ??

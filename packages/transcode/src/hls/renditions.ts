@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { hasCode } from "@ffleet/job";
+import { ignoring } from "@ffleet/job";
 import { codecString, type Listed, parsePlaylist, renditionNames, type Written } from "@ffleet/media";
 
 async function readRendition(folder: string, name: string): Promise<Written | undefined> {
@@ -19,9 +19,7 @@ export async function readRenditions(folder: string, plan: Listed): Promise<Map<
   const { video, audio } = renditionNames(plan);
   const written = new Map<string, Written>();
   for (const name of [...video, ...audio]) {
-    const rendition = await readRendition(folder, name).catch((error: unknown) => {
-      if (!hasCode(error, "ENOENT")) throw error;
-    });
+    const rendition = await readRendition(folder, name).catch(ignoring("ENOENT"));
     if (rendition) written.set(name, rendition);
   }
   return written;
