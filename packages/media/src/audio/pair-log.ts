@@ -1,4 +1,4 @@
-import { fullLog, openSource, threadArguments, time } from "../command/input.ts";
+import { fullLog, nowhere, openSource, threadArguments, time } from "../command/input.ts";
 import { mapSound } from "../command/tracks.ts";
 import type { Range, Source } from "../plan/plan.ts";
 import type { AudioStream } from "../probe/facts.ts";
@@ -17,7 +17,7 @@ export function pairOutput(stream: AudioStream, mixing: string[], input: number)
     "astats=metadata=1:reset=1:measure_overall=none:measure_perchannel=RMS_level",
     `ametadata@pair${input}=print`,
   ];
-  return [...mapSound(stream, input, filters), "-threads", "1", "-f", "null", "-"];
+  return [...mapSound(stream, input, filters), ...nowhere];
 }
 
 export function pairCommand(source: Source, stream: AudioStream, mixing: string[], range?: Range): string[] {

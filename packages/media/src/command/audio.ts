@@ -10,7 +10,7 @@ import { tagArguments } from "../plan/tags.ts";
 import { untagging } from "../probe/colour.ts";
 import { inputArguments } from "../probe/guard.ts";
 import { turningFilters } from "../probe/orientation.ts";
-import { cutArguments, openSource, quietLog, threadArguments } from "./input.ts";
+import { cutArguments, nowhere, openSource, quietLog, threadArguments } from "./input.ts";
 import { audioArguments, encoderArguments } from "./tracks.ts";
 
 /** Files in the staging folder that hold a cover, once stripped of its metadata. As a tag it is too long for a command line. */
@@ -137,6 +137,6 @@ export function meterOutputCommand({ output, loudness }: AudioPlan): string[] {
   const filters = meterFilters(loudness?.dualMono ?? false).join(",");
   return [
     ["-v", "info", ...threadArguments(1), ...inputArguments(output.name)],
-    ["-map", "0:a:0", "-filter:a", filters, "-threads", "1", "-f", "null", "-"],
+    ["-map", "0:a:0", "-filter:a", filters, ...nowhere],
   ].flat();
 }

@@ -1,11 +1,9 @@
 import type { AudioTrack, Source } from "../plan/plan.ts";
 import type { Stream, VideoStream } from "../probe/facts.ts";
-import { fullLog, openSource, quietLog, threadArguments } from "./input.ts";
+import { fullLog, nowhere, openSource, quietLog, threadArguments } from "./input.ts";
 import { mapSound } from "./tracks.ts";
 
 // These read a source and write no file, to hear what decoders and filters say of it.
-
-const nowhere = ["-threads", "1", "-f", "null", "-"];
 
 /** Decodes every frame of these streams. */
 export function decodeCommand(source: Source, streams: Stream[]): string[] {

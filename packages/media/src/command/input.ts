@@ -31,6 +31,9 @@ export const quietLog = ["-v", "repeat+level+error", "-max_error_rate", "1"];
 /** The same, with ffmpeg's account of its inputs and outputs. */
 export const fullLog = ["-v", "repeat+level+info", "-max_error_rate", "1"];
 
+/** An output that is thrown away, for what its decoders and filters log. */
+export const nowhere = ["-threads", "1", "-f", "null", "-"];
+
 /** Before an input these cap the filters and its decoder. Each encoder needs its own cap. */
 export function threadArguments(threads: number): string[] {
   return ["-filter_threads", "-filter_complex_threads", "-threads"].flatMap((flag) => [

@@ -1,4 +1,4 @@
-import { openSource, quietLog, threadArguments } from "../command/input.ts";
+import { nowhere, openSource, quietLog, threadArguments } from "../command/input.ts";
 import type { Source } from "../plan/plan.ts";
 import { untagging } from "./colour.ts";
 import { alphaDecoders, type VideoStream } from "./facts.ts";
@@ -23,6 +23,6 @@ export function findAlphaCommand(source: Source, { index, colour }: VideoStream)
   ].join();
   return [
     [...quietLog, ...threadArguments(1), ...openSource(source)],
-    ["-map", `0:${index}`, "-filter:v", filters, "-frames:v", "1", "-threads", "1", "-f", "null", "-"],
+    ["-map", `0:${index}`, "-filter:v", filters, "-frames:v", "1", ...nowhere],
   ].flat();
 }

@@ -1,4 +1,4 @@
-import { openSource, runUpFor, threadArguments } from "../command/input.ts";
+import { nowhere, openSource, runUpFor, threadArguments } from "../command/input.ts";
 import type { Source } from "../plan/plan.ts";
 import { untagging } from "./colour.ts";
 import { isInterlaced, type VideoStream } from "./facts.ts";
@@ -101,17 +101,7 @@ export class FieldScan {
       ]),
       // A line can lose the prefix that names its filter. One graph has one thread, so the line before tells the place.
       ["-filter_complex", seeks.map((_, n) => chain(n).join()).join(";")],
-      ...seeks.map((_, n) => [
-        "-map",
-        `[out${n}]`,
-        "-fps_mode",
-        "passthrough",
-        "-threads",
-        "1",
-        "-f",
-        "null",
-        "-",
-      ]),
+      ...seeks.map((_, n) => ["-map", `[out${n}]`, "-fps_mode", "passthrough", ...nowhere]),
     ].flat();
   }
 

@@ -1,4 +1,4 @@
-import { openSource, threadArguments } from "../command/input.ts";
+import { nowhere, openSource, threadArguments } from "../command/input.ts";
 import { measuringLog } from "../episode/piece.ts";
 import { loudnessFilter } from "../loudness/meter.ts";
 import type { Source } from "../plan/plan.ts";
@@ -21,7 +21,7 @@ export function loudnessCommands(source: Source, hasLeveler: boolean): Map<strin
     const filters = [loudnessFilter(false), "astats=measure_perchannel=none:measure_overall=Peak_level"];
     const command = [
       [...measuringLog, ...threadArguments(1), ...openSource(source)],
-      ["-map", `0:${sound.stream.index}`, "-filter:a", filters.join(), "-threads", "1", "-f", "null", "-"],
+      ["-map", `0:${sound.stream.index}`, "-filter:a", filters.join(), ...nowhere],
     ];
     const sounds = [{ ...sound, voices, isLevelledLater: true }];
     return splice(command.flat(), { ...source, timeline: { ...timeline, spans: endToEnd(spans), sounds } })
