@@ -1,7 +1,7 @@
 import { deadLetterFilter, deadLetterSelection, priority } from "@ffleet/job";
 import * as z from "zod";
-import { forTenants } from "../access/rules.ts";
 import type { App } from "../app.ts";
+import { tenantRoute } from "./route.ts";
 import { answers, job, listOf, paging, whole } from "./schemas.ts";
 
 const filter = deadLetterFilter.omit({ ids: true });
@@ -18,55 +18,35 @@ export function addDeadLetterRoutes(app: App): void {
   const response = answers(listOf(job));
   app.get(
     "/v1/dead-letters",
-    {
-      config: forTenants,
-      schema: {
-        operationId: "listDeadLetters",
-        summary: "List failed jobs, oldest first.",
-        querystring: filter.extend(paging),
-        response,
-      },
-    },
+    tenantRoute("listDeadLetters", "List failed jobs, oldest first.", {
+      querystring: filter.extend(paging),
+      response,
+    }),
     ({ query: { cursor, limit, ...filter }, fleet }) =>
       fleet.deadLetters.list(filter).page({ cursor, limit }),
   );
   app.get(
     "/v1/dead-letters/summary",
-    {
-      config: forTenants,
-      schema: {
-        operationId: "summariseDeadLetters",
-        summary: "One row for each error code, the commonest first.",
-        querystring: filter,
-        response: answers(listOf(summary)),
-      },
-    },
+    tenantRoute("summariseDeadLetters", "One row for each error code, the commonest first.", {
+      querystring: filter,
+      response: answers(listOf(summary)),
+    }),
     async ({ query, fleet }) => whole(await fleet.deadLetters.summary(query)),
   );
   app.post(
     "/v1/dead-letters/replay",
-    {
-      config: forTenants,
-      schema: {
-        operationId: "replayDeadLetters",
-        summary: "Queue failed jobs again, under their own ids.",
-        body: deadLetterSelection.extend({ priority: priority.optional() }),
-        response,
-      },
-    },
+    tenantRoute("replayDeadLetters", "Queue failed jobs again, under their own ids.", {
+      body: deadLetterSelection.extend({ priority: priority.optional() }),
+      response,
+    }),
     async ({ body, fleet }) => whole(await fleet.deadLetters.replay(body)),
   );
   app.post(
     "/v1/dead-letters/purge",
-    {
-      config: forTenants,
-      schema: {
-        operationId: "purgeDeadLetters",
-        summary: "Delete failed jobs permanently.",
-        body: deadLetterSelection,
-        response,
-      },
-    },
+    tenantRoute("purgeDeadLetters", "Delete failed jobs permanently.", {
+      body: deadLetterSelection,
+      response,
+    }),
     async ({ body, fleet }) => whole(await fleet.deadLetters.purge(body)),
   );
 }

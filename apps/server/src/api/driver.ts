@@ -1,7 +1,7 @@
 import { jobFilter, pageOptions, priority, states } from "@ffleet/job";
 import * as z from "zod";
-import { forTenants } from "../access/rules.ts";
 import type { App } from "../app.ts";
+import { tenantRoute } from "./route.ts";
 import { answers, byId, job, listOf, whole } from "./schemas.ts";
 
 // What the SDK's HTTP driver needs beyond the other routes. Most are one call of the caller's driver.
@@ -12,14 +12,10 @@ const nothing = answers(z.object({}));
 
 const changed = answers(z.object({ ids: z.array(z.string()) }));
 
-function described<Schema>(operationId: string, summary: string, schema: Schema) {
-  return { config: forTenants, schema: { operationId, summary, ...schema } };
-}
-
 export function addDriverRoutes(app: App): void {
   app.post(
     "/v1/jobs/lookup",
-    described("lookUpJobs", "Show many jobs. `lost` are the unknown ids, unless they have just expired.", {
+    tenantRoute("lookUpJobs", "Show many jobs. `lost` are the unknown ids, unless they have just expired.", {
       body: byIds,
       response: answers(z.object({ jobs: z.array(job), lost: z.array(z.string()) })),
     }),
@@ -27,7 +23,7 @@ export function addDriverRoutes(app: App): void {
   );
   app.post(
     "/v1/jobs/ids",
-    described(
+    tenantRoute(
       "listJobIds",
       "List the ids of jobs, oldest first, each with a cursor that continues after it.",
       {
@@ -48,7 +44,7 @@ export function addDriverRoutes(app: App): void {
   );
   app.post(
     "/v1/jobs/cancel",
-    described("cancelJobs", "Cancel many jobs, without waiting for them to stop.", {
+    tenantRoute("cancelJobs", "Cancel many jobs, without waiting for them to stop.", {
       body: byIds,
       response: nothing,
     }),
@@ -56,7 +52,7 @@ export function addDriverRoutes(app: App): void {
   );
   app.post(
     "/v1/jobs/promote",
-    described("promoteJobs", "Set the priority of many jobs.", {
+    tenantRoute("promoteJobs", "Set the priority of many jobs.", {
       body: byIds.extend({ priority }),
       response: nothing,
     }),
@@ -64,7 +60,7 @@ export function addDriverRoutes(app: App): void {
   );
   app.post(
     "/v1/jobs/replay",
-    described("replayJobs", "Replay those of these jobs that can be, and return their ids.", {
+    tenantRoute("replayJobs", "Replay those of these jobs that can be, and return their ids.", {
       body: byIds.extend({ priority: priority.optional() }),
       response: changed,
     }),
@@ -72,7 +68,7 @@ export function addDriverRoutes(app: App): void {
   );
   app.post(
     "/v1/jobs/purge",
-    described("purgeJobs", "Purge the dead letters among these jobs, and return their ids.", {
+    tenantRoute("purgeJobs", "Purge the dead letters among these jobs, and return their ids.", {
       body: byIds,
       response: changed,
     }),
@@ -80,7 +76,7 @@ export function addDriverRoutes(app: App): void {
   );
   app.get(
     "/v1/jobs/:id/log",
-    described(
+    tenantRoute(
       "getJobLog",
       "What the command of an ffmpeg job has logged, after an earlier answer's cursor.",
       {
@@ -103,7 +99,7 @@ export function addDriverRoutes(app: App): void {
   );
   app.post(
     "/v1/jobs/:id/focus",
-    described("focusJob", "Tell a seekable job the seconds that viewers are at.", {
+    tenantRoute("focusJob", "Tell a seekable job the seconds that viewers are at.", {
       params: byId,
       body: z.strictObject({ seconds: z.array(z.number()) }),
       response: nothing,
@@ -116,14 +112,14 @@ export function addDriverRoutes(app: App): void {
   );
   app.get(
     "/v1/roots",
-    described("listRoots", "List the roots of the workers that were seen in the last day.", {
+    tenantRoute("listRoots", "List the roots of the workers that were seen in the last day.", {
       response: answers(listOf(z.object({ name: z.string().optional(), path: z.string() }))),
     }),
     async ({ driver }) => whole(await driver.roots()),
   );
   app.get(
     "/v1/presets",
-    described("listOperatorPresets", "List the live workers' own presets, or with `away` the last day's.", {
+    tenantRoute("listOperatorPresets", "List the live workers' own presets, or with `away` the last day's.", {
       querystring: z.strictObject({ away: z.stringbool().default(false) }),
       response: answers(listOf(z.looseObject({ name: z.string(), extension: z.string() }))),
     }),
@@ -131,14 +127,14 @@ export function addDriverRoutes(app: App): void {
   );
   app.get(
     "/v1/pause",
-    described("getPause", "List the priorities that are paused for the whole fleet.", {
+    tenantRoute("getPause", "List the priorities that are paused for the whole fleet.", {
       response: answers(z.object({ paused: z.array(priority) })),
     }),
     async ({ driver }) => ({ paused: await driver.paused() }),
   );
   app.get(
     "/v1/time",
-    described("getTime", "Read the clock that jobs' times are on.", {
+    tenantRoute("getTime", "Read the clock that jobs' times are on.", {
       response: answers(z.object({ time: z.iso.datetime() })),
     }),
     async ({ driver }) => ({ time: new Date(await driver.now()).toISOString() }),

@@ -3,6 +3,7 @@ import { queueDepths } from "@ffleet/queue";
 import * as z from "zod";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
+import { operatorRoute } from "./route.ts";
 import { answers, byName, listOf, whole, worker } from "./schemas.ts";
 
 const depth = z.object({
@@ -19,36 +20,20 @@ const depth = z.object({
 export function addFleetRoutes(app: App, { fleet, store }: ServerContext): void {
   app.get(
     "/v1/workers",
-    {
-      schema: {
-        operationId: "listWorkers",
-        summary: "List the live workers.",
-        response: answers(listOf(worker)),
-      },
-    },
+    operatorRoute("listWorkers", "List the live workers.", { response: answers(listOf(worker)) }),
     async () => whole(await fleet.workers()),
   );
   app.post(
     "/v1/workers/:name/drain",
-    {
-      schema: {
-        operationId: "drainWorker",
-        summary: "Have a worker finish its jobs, take no more, and exit.",
-        params: byName,
-        response: answers(z.object({ draining: z.string() })),
-      },
-    },
+    operatorRoute("drainWorker", "Have a worker finish its jobs, take no more, and exit.", {
+      params: byName,
+      response: answers(z.object({ draining: z.string() })),
+    }),
     async ({ params: { name } }) => fleet.drain(name).then(() => ({ draining: name })),
   );
   app.get(
     "/v1/queues",
-    {
-      schema: {
-        operationId: "listQueues",
-        summary: "Show the queue at each priority.",
-        response: answers(listOf(depth)),
-      },
-    },
+    operatorRoute("listQueues", "Show the queue at each priority.", { response: answers(listOf(depth)) }),
     async () => whole(await queueDepths(store)),
   );
 
@@ -56,14 +41,11 @@ export function addFleetRoutes(app: App, { fleet, store }: ServerContext): void 
   const pause = pauseScope.extend({ now: z.boolean().optional() });
   app.post(
     "/v1/pause",
-    {
-      schema: {
-        operationId: "pause",
-        summary: "Stop workers from starting new jobs. With `now`, also suspend the running ones.",
-        body: pause,
-        response,
-      },
-    },
+    operatorRoute(
+      "pause",
+      "Stop workers from starting new jobs. With `now`, also suspend the running ones.",
+      { body: pause, response },
+    ),
     async ({ body }) => {
       await fleet.pause(body);
       return { paused: await fleet.paused() };
@@ -71,7 +53,7 @@ export function addFleetRoutes(app: App, { fleet, store }: ServerContext): void 
   );
   app.post(
     "/v1/resume",
-    { schema: { operationId: "resume", summary: "Undo a pause.", body: pauseScope, response } },
+    operatorRoute("resume", "Undo a pause.", { body: pauseScope, response }),
     async ({ body }) => {
       await fleet.resume(body);
       return { paused: await fleet.paused() };

@@ -1,7 +1,7 @@
 import { groupName, states } from "@ffleet/job";
 import * as z from "zod";
-import { forTenants } from "../access/rules.ts";
 import type { App } from "../app.ts";
+import { tenantRoute } from "./route.ts";
 import { answers, job, listOf, toPriority, whole } from "./schemas.ts";
 
 const params = z.object({ name: groupName });
@@ -16,38 +16,22 @@ const status = z.object({
 export function addGroupRoutes(app: App): void {
   app.get(
     "/v1/groups/:name",
-    {
-      config: forTenants,
-      schema: {
-        operationId: "getGroup",
-        summary: "A group's counts and progress.",
-        params,
-        response: answers(status),
-      },
-    },
+    tenantRoute("getGroup", "A group's counts and progress.", { params, response: answers(status) }),
     ({ params, fleet }) => fleet.group(params.name).status(),
   );
 
   const change = { params, response: answers(listOf(job)) };
   app.post(
     "/v1/groups/:name/cancel",
-    {
-      config: forTenants,
-      schema: { ...change, operationId: "cancelGroup", summary: "Cancel a group's unfinished jobs." },
-    },
+    tenantRoute("cancelGroup", "Cancel a group's unfinished jobs.", change),
     async ({ params, fleet }) => whole(await fleet.group(params.name).cancel()),
   );
   app.post(
     "/v1/groups/:name/promote",
-    {
-      config: forTenants,
-      schema: {
-        ...change,
-        operationId: "promoteGroup",
-        summary: "Set the priority of a group's unfinished jobs.",
-        body: toPriority,
-      },
-    },
+    tenantRoute("promoteGroup", "Set the priority of a group's unfinished jobs.", {
+      ...change,
+      body: toPriority,
+    }),
     async ({ params, body, fleet }) => whole(await fleet.group(params.name).promote(body.priority)),
   );
 }

@@ -1,10 +1,10 @@
 import { FleetError } from "@ffleet/job";
 import { Library, type LibraryItem } from "@ffleet/library";
 import * as z from "zod";
-import { forViewers } from "../access/rules.ts";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
 import { sendFile, sendStopping, sendStreamFile, whileAsked } from "./library-files.ts";
+import { viewerRoute } from "./route.ts";
 import { answers, byId, jobFields, listOf, paging, whole } from "./schemas.ts";
 
 const kind = z.enum(["movie", "episode"]);
@@ -83,56 +83,39 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: ServerConte
   };
   app.get(
     "/v1/library",
-    {
-      config: forViewers,
-      schema: {
-        operationId: "listLibrary",
-        summary: "The library's movies, newest first, then each series in episode order.",
-        querystring: z.strictObject({ ...filter, ...paging }),
-        response: answers(listOf(item)),
-      },
-    },
+    viewerRoute("listLibrary", "The library's movies, newest first, then each series in episode order.", {
+      querystring: z.strictObject({ ...filter, ...paging }),
+      response: answers(listOf(item)),
+    }),
     ({ query }) => library().list(query),
   );
   app.get(
     "/v1/library/series",
-    {
-      config: forViewers,
-      schema: {
-        operationId: "listSeries",
-        summary: "The library's series.",
-        querystring: z.object({ search }),
-        response: answers(listOf(series)),
-      },
-    },
+    viewerRoute("listSeries", "The library's series.", {
+      querystring: z.object({ search }),
+      response: answers(listOf(series)),
+    }),
     async ({ query }) => whole(await library().series(query)),
   );
   app.post(
     "/v1/library/open",
-    {
-      config: forViewers,
-      schema: {
-        operationId: "openSeries",
-        summary:
-          "Raise the priority of the series that a viewer has opened, in place of the last one that they opened.",
-        body: z.strictObject({ series: z.string(), viewer }),
-        response: answers(series),
-      },
-    },
+    viewerRoute(
+      "openSeries",
+      "Raise the priority of the series that a viewer has opened, in place of the last one that they opened.",
+      { body: z.strictObject({ series: z.string(), viewer }), response: answers(series) },
+    ),
     ({ body }) => library().open(body.series, body),
   );
   app.post(
     "/v1/library/play",
-    {
-      config: forViewers,
-      schema: {
-        operationId: "play",
-        summary:
-          "Get a URL to play as soon as one exists: the original, the MP4, or a stream of the whole video.",
+    viewerRoute(
+      "play",
+      "Get a URL to play as soon as one exists: the original, the MP4, or a stream of the whole video.",
+      {
         body: z.strictObject({ id: z.string(), viewer, start: z.number().min(0).optional() }),
         response: answers(playback),
       },
-    },
+    ),
     async ({ body }, reply) => {
       const view = await whileAsked(reply, (signal) => library().view(body.id, { ...body, signal }));
       if (!view) return sendStopping(reply);
@@ -146,36 +129,20 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: ServerConte
   );
   app.get(
     "/v1/library/:id",
-    {
-      config: forViewers,
-      schema: { operationId: "getLibraryItem", summary: "One video.", params: byId, response: answers(item) },
-    },
+    viewerRoute("getLibraryItem", "One video.", { params: byId, response: answers(item) }),
     ({ params }) => library().item(params.id),
   );
   app.get(
     "/v1/library/:id/next",
-    {
-      config: forViewers,
-      schema: {
-        operationId: "getNextEpisode",
-        summary: "The part or the episode that follows a video, as a list of one or none.",
-        params: byId,
-        response: answers(listOf(item)),
-      },
-    },
+    viewerRoute("getNextEpisode", "The part or the episode that follows a video, as a list of one or none.", {
+      params: byId,
+      response: answers(listOf(item)),
+    }),
     async ({ params }) => whole([await library().next(params.id)].filter((next) => next !== undefined)),
   );
   app.get(
     "/v1/library/:id/poster",
-    {
-      config: forViewers,
-      schema: {
-        operationId: "getPoster",
-        summary: "A small JPEG of a video.",
-        params: byId,
-        response: binary("image/jpeg"),
-      },
-    },
+    viewerRoute("getPoster", "A small JPEG of a video.", { params: byId, response: binary("image/jpeg") }),
     async ({ params }, reply) => {
       const path = await whileAsked(reply, (signal) => library().poster(params.id, { signal }));
       if (!path) return sendStopping(reply);
@@ -185,29 +152,19 @@ export function addLibraryRoutes(app: App, { fleet, settings, log }: ServerConte
 
   app.get(
     "/v1/library/:id/file",
-    {
-      config: forViewers,
-      schema: {
-        operationId: "getLibraryFile",
-        summary: "A video's playable original or its MP4, with Range.",
-        params: byId,
-        response: binary("video/mp4"),
-      },
-    },
+    viewerRoute("getLibraryFile", "A video's playable original or its MP4, with Range.", {
+      params: byId,
+      response: binary("video/mp4"),
+    }),
     async ({ params }, reply) => sendFile(reply, await library().file(params.id)),
   );
   app.get(
     "/v1/library/streams/:stream/:name",
-    {
-      config: forViewers,
-      schema: {
-        operationId: "getStreamFile",
-        summary:
-          "A playlist or a segment of a stream that play has answered with. One that is not made yet is waited for.",
-        params: z.object({ stream: z.string(), name: z.string() }),
-        response: binary("video/mp4"),
-      },
-    },
+    viewerRoute(
+      "getStreamFile",
+      "A playlist or a segment of a stream that play has answered with. One that is not made yet is waited for.",
+      { params: z.object({ stream: z.string(), name: z.string() }), response: binary("video/mp4") },
+    ),
     ({ params: { stream, name } }, reply) =>
       sendStreamFile(reply, name, (signal) => library().streamFile(stream, name, { signal })),
   );
