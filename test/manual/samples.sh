@@ -5,7 +5,7 @@ mkdir -p media/raw recordings Videos Films
 make testsrc2=s=160x90:d=1 -f lavfi -i sine=d=1 -c:v mpeg4 media/raw/talk.mov
 make smptebars=s=160x90:d=1 -c:v mpeg4 media/raw/demo.avi
 cp media/raw/demo.avi "Videos/Heat (1995).avi"
-make smptebars=s=96x64:d=0.4 -c:v ffv1 "Films/Alien (1979).mkv"
+make testsrc2=s=96x64:d=1,gblur=sigma=3 -c:v ffv1 "Films/Alien (1979).mkv"
 
 make sine=d=4 recordings/ep1.wav
 make sine=d=95:r=8000 episode-12.wav # long enough for the guide's chapters

@@ -9,7 +9,7 @@ import { ffmpeg } from "../media.ts";
 export default async function shrinkLong(rig) {
   await rig.redis.start();
   const [scenes, input] = [rig.path("scenes.mkv"), rig.path("film.mkv")];
-  const picture = `testsrc2=s=${process.env.SIZE ?? "96x64"}:r=24:d=60,noise=alls=3:allf=t:enable='lt(mod(t,20),7)'`;
+  const picture = `testsrc2=s=${process.env.SIZE ?? "80x48"}:r=24:d=60,noise=alls=3:allf=t:enable='lt(mod(t,20),7)'`;
   const sound = ["-f", "lavfi", "-i", "sine=d=60", "-c:a", "ac3", "-b:a", "32k"];
   await ffmpeg(["-f", "lavfi", "-i", picture, ...sound, "-c:v", "libx264", "-crf", "8", "-g", "48"], scenes);
   await ffmpeg(["-stream_loop", "19", "-i", scenes, "-c", "copy"], input);
