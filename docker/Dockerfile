@@ -10,8 +10,10 @@ RUN rm -rf node_modules && npx --yes "$(node -p 'require("./package.json").packa
 FROM node:24-bookworm-slim
 # Redis is for `ffleet up` and `ffleet run`, and tini collects the processes that a killed ffmpeg leaves.
 # bubblewrap is the sandbox for FFLEET_COMMANDS.
+# DRIVERS are further packages, for a GPU.
+ARG DRIVERS=
 RUN apt-get update \
-  && apt-get install -y --no-install-recommends bubblewrap ca-certificates ffmpeg redis-server tini \
+  && apt-get install -y --no-install-recommends bubblewrap ca-certificates ffmpeg redis-server tini $DRIVERS \
   && rm -rf /var/lib/apt/lists/* \
   && install -d -o node -g node /data /media
 COPY --from=build /app/package.json /app/docker/healthcheck.mjs /app/

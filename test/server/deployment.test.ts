@@ -20,6 +20,16 @@ test("the compose file is valid, limits its workers, and wants its secrets", asy
   expect(lacking).toMatchObject({ failed: true, stderr: expect.stringContaining("set it in docker/.env") });
 });
 
+test.for([
+  ["dri", /group_add:\s+- .?105/],
+  ["nvidia", /driver: nvidia/],
+])("compose.%s.yaml gives the workers their device", async ([name, expected], context) => {
+  const files = ["compose.yaml", `compose.${name}.yaml`].flatMap((file) => ["-f", shipped(file)]);
+  const env = { REDIS_PASSWORD: "p", MEDIA: "/srv/media", FFLEET_TOKEN: "t", RENDER_GROUP: "105" };
+  const { stdout } = await execa(useProgram("docker-compose", context), [...files, "config"], { env });
+  expect(stdout).toMatch(expected);
+});
+
 test.runIf(process.platform === "linux")("systemd has nothing to say against the unit", async (context) => {
   const unit = useRig().write("ffleet@worker.service", readFileSync(shipped("ffleet@.service")));
   const { stderr } = await execa(useProgram("systemd-analyze", context), ["verify", unit]);

@@ -14,6 +14,7 @@ interface SettingFlags {
   root?: string[];
   cores?: string;
   commands?: string;
+  hardware?: string;
   name?: string;
   host?: string;
   port?: string;
@@ -44,13 +45,19 @@ export function repeatable(flags: string, description: string): Option {
   ]);
 }
 
-/** For a command that reaches the fleet by its Redis or its server. */
 export const commandsFlag = () =>
   new Option(
     "--commands <mode>",
     "offer the ffmpeg preset: off, sandboxed or trusted (FFLEET_COMMANDS; default: off)",
   );
 
+export const hardwareFlag = () =>
+  new Option(
+    "--hardware <kind>",
+    "use hardware encoders: off, auto, nvenc, qsv, vaapi or videotoolbox (FFLEET_HARDWARE; default: off)",
+  );
+
+/** For a command that reaches the fleet by its Redis or its server. */
 export function withFleetFlags(command: Command): Command {
   const url = new Option(
     "--url <url>",
@@ -85,6 +92,7 @@ export function act<Flags>(
       FFLEET_LIBRARY: flags.library,
       FFLEET_CORES: flags.cores,
       FFLEET_COMMANDS: flags.commands,
+      FFLEET_HARDWARE: flags.hardware,
       FFLEET_WORKER_NAME: flags.name,
       FFLEET_HOST: flags.host,
       FFLEET_PORT: flags.port,

@@ -1,6 +1,7 @@
 import type { EventEmitter } from "node:events";
 import type { Store } from "@ffleet/queue";
 import type { Log } from "@ffleet/service";
+import type { Hardware } from "./abilities/hardware.ts";
 import type { Health } from "./abilities/health.ts";
 import type { Router } from "./abilities/router.ts";
 import type { Trials } from "./abilities/trials.ts";
@@ -13,6 +14,7 @@ export interface WorkerContext {
   store: Store;
   health: Health;
   trials: Trials;
+  hardware: Hardware;
   router: Router;
   log: Log;
   events: EventEmitter<WorkEvents>;

@@ -1,4 +1,5 @@
 export { createLog, type Log } from "@ffleet/service";
+export { Hardware } from "./abilities/hardware.ts";
 export { dryRun, type Outcome } from "./dry-run.ts";
 export { type Host, inspectHost } from "./host.ts";
 export { openMetricsPort } from "./metrics/port.ts";

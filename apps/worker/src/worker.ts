@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { FleetError, hasCode } from "@ffleet/job";
+import { FleetError, type HardwareReport, hasCode } from "@ffleet/job";
 import {
   answerHostCalls,
   answerSurveys,
@@ -11,6 +11,7 @@ import {
 } from "@ffleet/queue";
 import { type Log, Loop } from "@ffleet/service";
 import { MarkerFiles, showRoot } from "@ffleet/storage";
+import { Hardware } from "./abilities/hardware.ts";
 import { Health } from "./abilities/health.ts";
 import { Router } from "./abilities/router.ts";
 import { Trials } from "./abilities/trials.ts";
@@ -79,6 +80,7 @@ export class Worker extends EventEmitter<WorkerEvents> {
       store,
       health,
       trials,
+      hardware: new Hardware(host),
       router: new Router(host, store, { health, trials, isAlone: isTransient }),
       log: log.child({ worker: host.name }),
       events: this.work,
@@ -141,7 +143,11 @@ export class Worker extends EventEmitter<WorkerEvents> {
       answerSurveys(store, host.name, (asked) => this.#markerFiles.answer(asked));
     }
     for (const loop of [this.#dispatching, ...this.#chores]) loop.wake();
-    this.#retrials = setInterval(() => void this.#tryPresets(1), retrialMs).unref();
+    this.#startHardware();
+    this.#retrials = setInterval(() => {
+      void this.#tryPresets(1);
+      void this.#context.hardware.tryAll();
+    }, retrialMs).unref();
   }
 
   /** Takes no more jobs, gives running ones the grace period, then hands them back without spending an attempt. */
@@ -153,6 +159,7 @@ export class Worker extends EventEmitter<WorkerEvents> {
     await this.#dispatcher.slots.untilIdle();
     clearTimeout(grace);
     clearInterval(this.#retrials);
+    await this.#context.hardware.stop();
     await this.#dispatching.stop();
     if (store.isConnected) await this.#presence.withdraw().catch(() => {});
     await Promise.all([...this.#chores.map((loop) => loop.stop()), store.close(), this.#markerFiles.clear()]);
@@ -186,6 +193,18 @@ export class Worker extends EventEmitter<WorkerEvents> {
         : host.settings.FFLEET_EXIT_WHEN_IDLE;
     if (dispatcher.slots.idleSeconds > (idleTimeout ?? Infinity)) this.emit("done");
     return nextMs;
+  }
+
+  /** Only the jobs that could use an encoder wait for its trial. A passing fleet tries only those that its jobs ask for. */
+  #startHardware(): void {
+    const { hardware, log, isTransient } = this.#context;
+    const tell = ({ name, isOffered, message, fix }: HardwareReport) =>
+      isOffered
+        ? log.info({ encoder: name, found: message }, "a hardware encoder has passed its trial")
+        : log.warn({ encoder: name, problem: message, fix }, "a hardware encoder is not offered");
+    hardware.reports.forEach(tell);
+    hardware.on("report", tell);
+    if (!isTransient) void hardware.tryAll();
   }
 
   async #tryPresets(concurrency: number): Promise<void> {

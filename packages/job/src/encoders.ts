@@ -42,7 +42,7 @@ function masteringDisplay(
   light: (nits: number) => unknown,
 ): string {
   const pair = (n: number) => display.slice(2 * n, 2 * n + 2).map(n < 4 ? colour : light);
-  return ["G", "B", "R", "WP", "L"].map((name, n) => `${name}(${pair(n)})`).join("");
+  return ["G", "B", "R", "WP", "L"].map((name, n) => `${name}(${pair(n).join()})`).join("");
 }
 
 /** All that ffleet knows of one of ffmpeg's video encoders. */
@@ -131,7 +131,7 @@ export const videoEncoders: Record<VideoCodec, VideoEncoder> = {
             (nits) => Math.round(nits * 10_000),
           )}`,
         // Left alone, it would state light levels of 0.
-        light ? `max-cll=${light}` : display && "cll=0",
+        light ? `max-cll=${light.join()}` : display && "cll=0",
       ]
         .filter(Boolean)
         .join(":"),
@@ -151,7 +151,7 @@ export const videoEncoders: Record<VideoCodec, VideoEncoder> = {
     hdr: ({ display, light }) =>
       [
         display && `mastering-display=${masteringDisplay(display, Number, Number)}`,
-        light && `content-light=${light}`,
+        light && `content-light=${light.join()}`,
       ]
         .filter(Boolean)
         .join(":"),
@@ -163,6 +163,105 @@ export const videoEncoders: Record<VideoCodec, VideoEncoder> = {
 export function videoEncoderNamed(name: string): VideoEncoder | undefined {
   return Object.values(videoEncoders).find((encoder) => encoder.name === name);
 }
+
+/** In the order in which a host prefers them. */
+export const deviceKinds = ["nvenc", "qsv", "vaapi", "videotoolbox"] as const;
+
+export type DeviceKind = (typeof deviceKinds)[number];
+
+export interface HardwareWish {
+  speed: Speed;
+  /** On its row's scale, on which lower is better. */
+  quality: number;
+  node?: string;
+  ceiling?: { maxrate: number; bufsize: number };
+  /** Whether it keeps to its quality under a ceiling, or aims at a bitrate, which more drivers can do. */
+  capping?: "quality" | "bitrate";
+}
+
+/** An encoder on a device. No row has run on a real one, so each host proves it before use. */
+export interface HardwareEncoder {
+  name: string;
+  kind: DeviceKind;
+  codec: VideoCodec;
+  /** From the CPU's frames to those that it takes. */
+  filters: string[];
+  /** The settings among which a trial searches, and how many of their steps make one of the software's CRF. */
+  quality: { lowest: number; first: number; highest: number; perCrf: number };
+  /** For a trial to try, in order. */
+  cappings: NonNullable<HardwareWish["capping"]>[];
+  options(wish: HardwareWish): Record<string, string | number>;
+}
+
+const quantiser = { lowest: 10, first: 26, highest: 45, perCrf: 1 };
+
+/** Drivers want a mean bitrate below the ceiling, even where the quality decides. */
+const meanUnder = ({ maxrate }: { maxrate: number }) => Math.round(maxrate * 0.6);
+
+const nvenc = (codec: VideoCodec): Omit<HardwareEncoder, "name" | "kind" | "codec"> => ({
+  filters: ["format=nv12"],
+  quality: quantiser,
+  cappings: ["quality"],
+  options: ({ speed, quality, ceiling }) => ({
+    preset: `p${[2, 3, 4, 4, 5, 5, 6, 7, 7][speeds.indexOf(speed)]}`,
+    ...(codec === "h264" && { profile: "high" }),
+    // With any other mean bitrate than 0, it would aim at that.
+    b: 0,
+    rc: "vbr",
+    cq: quality,
+    ...ceiling,
+    // Looking ahead would otherwise add keyframes, at other times in each rung.
+    "rc-lookahead": 20,
+    "no-scenecut": 1,
+  }),
+});
+
+const qsv: typeof nvenc = () => ({
+  filters: ["format=nv12"],
+  quality: quantiser,
+  cappings: ["quality", "bitrate"],
+  options: ({ speed, quality, ceiling, capping }) => ({
+    preset: speeds.indexOf(speed) < speeds.indexOf("veryfast") ? "veryfast" : speed,
+    ...(!(ceiling && capping === "bitrate") && { global_quality: quality }),
+    ...(ceiling && { b: meanUnder(ceiling), ...ceiling }),
+  }),
+});
+
+const vaapi: typeof nvenc = (codec) => ({
+  filters: ["format=nv12", "hwupload"],
+  quality: codec === "av1" ? { lowest: 20, first: 110, highest: 230, perCrf: 4 } : quantiser,
+  cappings: ["quality", "bitrate"],
+  options: ({ quality, node = "", ceiling, capping }) => ({
+    // This is an option of the whole command, which ffmpeg takes at any place.
+    vaapi_device: node,
+    // A constant quantiser is the one mode that every driver has.
+    rc_mode: ceiling ? (capping === "bitrate" ? "VBR" : "QVBR") : "CQP",
+    ...(!(ceiling && capping === "bitrate") && { global_quality: quality }),
+    ...(ceiling && { b: meanUnder(ceiling), ...ceiling }),
+  }),
+});
+
+const videotoolbox: typeof nvenc = () => ({
+  filters: ["format=nv12"],
+  quality: { lowest: 10, first: 42, highest: 75, perCrf: 2 },
+  cappings: ["bitrate"],
+  // Its own scale rises with the quality, and `maxrate` is reported to hang it.
+  options: ({ quality, ceiling }) => ({
+    [ceiling ? "b" : "q"]: ceiling ? meanUnder(ceiling) : 100 - quality,
+  }),
+});
+
+/** H.264 comes first, as most jobs wait for its trial. */
+export const hardwareEncoders: HardwareEncoder[] = videoCodecs.flatMap((codec) =>
+  deviceKinds
+    .filter((kind) => kind !== "videotoolbox" || codec !== "av1")
+    .map((kind) => ({
+      name: `${codec}_${kind}`,
+      kind,
+      codec,
+      ...{ nvenc, qsv, vaapi, videotoolbox }[kind](codec),
+    })),
+);
 
 /** By audio format. A WAV's encoder goes by its depth, and every ffmpeg has them all. */
 export const audioEncoders = {

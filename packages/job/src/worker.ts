@@ -9,6 +9,22 @@ export interface Root {
 
 export const workerStates = ["ready", "paused", "sick", "draining", "stopping"] as const;
 
+/** What a host has found of a hardware encoder, or of a kind of device that it lacks. */
+export interface HardwareReport {
+  /** Such as `h264_nvenc`, or `nvenc`. */
+  name: string;
+  isOffered: boolean;
+  /** The figures below in words, or why it is not offered. */
+  message: string;
+  fix?: string;
+  /** Of 1080p, by the encoder alone. */
+  framesPerSecond?: number;
+  /** The setting at which it scores as the software encoder does by default. Lower is better. */
+  quality?: number;
+  /** How many encodes its device runs at once. */
+  sessions?: number;
+}
+
 /** A live worker, as it last described itself. */
 export interface WorkerInfo {
   name: string;
@@ -31,9 +47,11 @@ export interface WorkerInfo {
   /** The memory budget, in bytes. */
   memory: number;
   roots: Root[];
-  /** `encoders` are those of the built-in presets that its ffmpeg has. `memory` is the most for one job. */
+  /** `encoders` are those of the built-in presets that it can use. `memory` is the most for one job. */
   abilities: { presets: string[]; encoders: string[]; memory: number };
   ffmpeg: string;
+  /** Absent unless `FFLEET_HARDWARE` is set. */
+  hardware?: HardwareReport[];
   /** Each once, with the cores of all its tasks. A clip `runsWith` the first of its batch, which has their cores. */
   jobs: {
     id: string;

@@ -13,6 +13,7 @@ export { dubsCommand, hlsCommand, webCommand } from "./command/video.ts";
 export * from "./contents/index.ts";
 export * from "./episode/index.ts";
 export * from "./ffmpeg-command/index.ts";
+export * from "./hardware/index.ts";
 export { codecString } from "./hls/codecs.ts";
 export { masterPlaylist, secondsOf, type Written } from "./hls/master.ts";
 export { hlsFolder, type Listed, masterName, renditionNames } from "./hls/names.ts";

@@ -1,4 +1,4 @@
-import { positiveSeconds, priority, seconds, size, tenantName } from "@ffleet/job";
+import { deviceKinds, positiveSeconds, priority, seconds, size, tenantName } from "@ffleet/job";
 import envPaths from "env-paths";
 import * as z from "zod";
 import { hours } from "./hours.ts";
@@ -28,6 +28,8 @@ export const schema = z.object({
   FFLEET_COMMANDS: z.enum(["off", "sandboxed", "trusted"]).default("off"),
   FFLEET_COMMAND_OUTPUT: size.default(100 * 2 ** 30),
   FFLEET_SANDBOX_PATHS: paths.default([]),
+  FFLEET_HARDWARE: z.enum(["off", "auto", ...deviceKinds]).default("off"),
+  FFLEET_HARDWARE_SESSIONS: wholeNumber(1, 64).optional(),
   FFLEET_WORKER_NAME: z.string().max(100).optional(),
   FFLEET_CORES: wholeNumber(1, 4096).optional(),
   FFLEET_CONCURRENCY: wholeNumber(1, 4096).optional(),

@@ -1,16 +1,21 @@
 export {
+  CopyFailed,
   type Cost,
   type Cuts,
   clipsCost,
   cueMemory,
   cutsSchema,
   type Decode,
+  type Device,
   describeInput,
   fileOf,
+  hardwareSpeed,
   type MediaFacts,
+  onDevice,
   type Plan,
   type Source,
   shareDecodes,
+  suitsDevice,
   type Task,
   taskCommand,
   tasksOf,
@@ -19,6 +24,7 @@ export { encode, encodeArguments, relabel, verify } from "./carry-out.ts";
 export { encodeClips, hasClips, prepareClip, verifyClip } from "./clips/clips.ts";
 export type { Encoded, EncodeOptions } from "./encode/pass.ts";
 export { tryCommand } from "./ffmpeg-command/run.ts";
+export { countSessions, type Proof, proveDevice } from "./hardware/trial.ts";
 export {
   type Conversion,
   examine,

@@ -3,7 +3,7 @@ import type { PauseScope } from "@ffleet/sdk";
 import { type Command, Option } from "commander";
 import { act, withFleetFlags } from "../invocation.ts";
 import { tell } from "../terminal/output.ts";
-import { differencesAmong, troublesOf, workerTable } from "../terminal/worker-text.ts";
+import { differencesAmong, hardwareOf, troublesOf, workerTable } from "../terminal/worker-text.ts";
 
 function scoped(program: Command, name: string, description: string): Command {
   const command = program
@@ -28,7 +28,7 @@ export function addFleetCommands(program: Command): void {
     ),
     async ({ fleet, output }) => {
       const [workers, paused] = await Promise.all([fleet.workers(), fleet.paused()]);
-      const notes = [...troublesOf(workers), ...differencesAmong(workers)];
+      const notes = [...troublesOf(workers), ...hardwareOf(workers), ...differencesAmong(workers)];
       output.printTable(workers, [...workerTable(workers), ...(notes.length > 0 ? ["", ...notes] : [])]);
       if (workers.length === 0) tell("No worker is running.");
       if (paused.length > 0) tell(`Paused: ${paused.join(", ")}.`);

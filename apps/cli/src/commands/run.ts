@@ -7,14 +7,15 @@ import { follow } from "../batch/follow.ts";
 import { localPath, locationsOf, rootsFor } from "../batch/places.ts";
 import { type BatchFlags, outOf, toRequests, withBatchFlags } from "../batch/requests.ts";
 import { usageError } from "../exit.ts";
-import { act, commandsFlag } from "../invocation.ts";
+import { act, commandsFlag, hardwareFlag } from "../invocation.ts";
 import { withPrivateFleet } from "../private-fleet.ts";
 
 export function addRunCommand(program: Command): void {
   const command = withBatchFlags(program.command("run"))
     .description("convert files on this machine and exit; needs no running fleet")
     .option("--cores <n>", "use at most this many cores (FFLEET_CORES; default: all physical cores)")
-    .addOption(commandsFlag());
+    .addOption(commandsFlag())
+    .addOption(hardwareFlag());
 
   act<BatchFlags>(command, async ({ args, flags, settings, output }) => {
     const roots = settings.FFLEET_ROOTS;

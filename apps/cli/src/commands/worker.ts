@@ -1,6 +1,6 @@
 import { redisAddress } from "@ffleet/settings";
 import type { Command } from "commander";
-import { act, commandsFlag, repeatable, withRedisFlags } from "../invocation.ts";
+import { act, commandsFlag, hardwareFlag, repeatable, withRedisFlags } from "../invocation.ts";
 import { serveJobs } from "../serve.ts";
 
 export function withWorkerFlags(command: Command): Command {
@@ -14,6 +14,7 @@ export function withWorkerFlags(command: Command): Command {
       )
       .option("--cores <n>", "use at most this many cores (FFLEET_CORES; default: all physical cores)")
       .addOption(commandsFlag())
+      .addOption(hardwareFlag())
       .option(
         "--name <name>",
         "the worker's name (FFLEET_WORKER_NAME; default: the host name and a random suffix)",

@@ -9,6 +9,7 @@ import {
 import type { Settings } from "@ffleet/settings";
 import * as z from "zod";
 import { error, type Finding, ok, warning } from "./finding.ts";
+import { checkHardware } from "./hardware.ts";
 
 /** Encoders and filters, and the jobs that use them. Without `when`, all of the preset's do. */
 interface Need {
@@ -103,6 +104,7 @@ export async function checkFfmpeg(settings: Settings, added: OperatorPreset[]): 
         name === "ffmpeg" ? [] : checkPreset(name, builtInNeeds(name, preset), installation),
       ),
       await checkCommands(settings, installation),
+      ...(await checkHardware(settings, installation)),
       ...added.map((preset) => checkPreset(preset.name, operatorNeeds(preset), installation)),
     ];
   } catch (cause) {

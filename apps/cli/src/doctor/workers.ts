@@ -3,6 +3,7 @@ import type { QueueDepth } from "@ffleet/queue";
 import { count } from "../terminal/text.ts";
 import { differencesAmong, troublesOf } from "../terminal/worker-text.ts";
 import { error, type Finding, ok, warning } from "./finding.ts";
+import { hardwareFindings } from "./hardware.ts";
 
 const mend = "fix the cause; the worker then takes those jobs again without a restart";
 
@@ -22,6 +23,7 @@ export function checkWorkers(workers: WorkerInfo[], queues: QueueDepth[]): Findi
   const findings = [
     ...workers.map(checkWorker),
     ...troublesOf(workers).map((trouble) => error("worker", trouble, mend)),
+    ...workers.flatMap(({ name, hardware = [] }) => hardwareFindings(hardware, name)),
     // Jobs go only to the hosts that can do them, so a difference is no fault.
     ...differencesAmong(workers).map((difference) => ok("hosts differ", difference)),
   ];

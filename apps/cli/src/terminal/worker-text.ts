@@ -36,6 +36,17 @@ export function troublesOf(workers: WorkerInfo[]): string[] {
   );
 }
 
+/** What each worker's trials of hardware encoders have shown. */
+export function hardwareOf(workers: WorkerInfo[]): string[] {
+  return workers.flatMap(({ name: worker, hardware = [] }) =>
+    hardware.map(({ name, isOffered, message, fix }) =>
+      isOffered
+        ? `${worker}: ${name}: ${message}`
+        : `${worker}: ${name} is not offered: ${message}; fix: ${fix}`,
+    ),
+  );
+}
+
 function traitsOf({ version, ffmpeg, roots, abilities }: WorkerInfo): string[] {
   return [
     `ffleet ${version}`,

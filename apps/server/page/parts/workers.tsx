@@ -32,7 +32,20 @@ function Heading({ name, state, paused, isOutsideHours }: WorkerInfo) {
   );
 }
 
-function Abilities({ host, version, ffmpeg, roots, abilities, cores, coresInUse }: WorkerInfo) {
+function Abilities({
+  host,
+  version,
+  ffmpeg,
+  roots,
+  abilities,
+  cores,
+  coresInUse,
+  hardware = [],
+}: WorkerInfo) {
+  const trials = hardware.map(({ name, isOffered, message, fix }) => [
+    name,
+    isOffered ? message : `Not offered: ${message}. Fix: ${fix}`,
+  ]);
   return (
     <Facts
       of={{
@@ -40,6 +53,7 @@ function Abilities({ host, version, ffmpeg, roots, abilities, cores, coresInUse 
         Roots: roots.map(({ name, path }) => (name ? `${name}=${path}` : path)).join(", "),
         Presets: abilities.presets.join(", "),
         Encoders: abilities.encoders.join(", "),
+        ...Object.fromEntries(trials),
         Host: dotted(host, `ffleet ${version}`, `ffmpeg ${ffmpeg}`),
       }}
     />

@@ -136,6 +136,19 @@ export const worker: z.ZodType<WorkerInfo> = z
     roots: z.array(z.object({ name: z.string().optional(), path: z.string() })),
     abilities: z.object({ presets: z.array(z.string()), encoders: z.array(z.string()), memory: z.number() }),
     ffmpeg: z.string(),
+    hardware: z
+      .array(
+        z.object({
+          name: z.string(),
+          isOffered: z.boolean(),
+          message: z.string(),
+          fix: z.string().optional(),
+          framesPerSecond: z.number().optional(),
+          quality: z.number().optional(),
+          sessions: z.int().optional(),
+        }),
+      )
+      .optional(),
     jobs: z.array(
       z.object({
         id: z.string(),

@@ -32,6 +32,16 @@ function sampleOptions({ options = {} }: OperatorPreset) {
   return Object.fromEntries(values);
 }
 
+/** ffmpeg's first complaint is the cause, and its last only says that it gives up. */
+export function complaintOf(error: unknown): string {
+  const lines =
+    (error instanceof FleetError && error.code === "FFMPEG_FAILED" && error.stderr?.split("\n")) || [];
+  const line =
+    lines.find((line) => /\[(error|fatal)\]/.test(line)) ??
+    lines.find((line) => !/\[(info|warning)\]/.test(line));
+  return line?.replace(/ @ 0x\w+|\[(error|fatal)\] /g, "") || messageOf(error);
+}
+
 /** Why an operator's preset does not work on this host, if it does not. Only an encode can tell. */
 async function tryPreset({ installation, confinement, storage }: Host, preset: OperatorPreset) {
   // There is no sample for a file that a job chooses.
@@ -54,8 +64,7 @@ async function tryPreset({ installation, confinement, storage }: Host, preset: O
   } catch (error) {
     const stderr = error instanceof FleetError && error.code === "FFMPEG_FAILED" ? error.stderr : undefined;
     if (stderr && wantsOtherInput.test(stderr)) return undefined;
-    // ffmpeg's first complaint is the cause, and its last only says that it gives up.
-    return stderr?.split("\n")[0]?.replace(/ @ 0x\w+|\[(error|fatal)\] /g, "") || messageOf(error);
+    return complaintOf(error);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -32,6 +32,8 @@ export class Attempt<Held extends Lease = Lease> {
   readonly context: WorkerContext;
   readonly lease: Held;
   readonly slot: Slot;
+  /** While set, an encode may make no progress for only so many seconds, unless the operator has said otherwise. */
+  patience: number | undefined;
   #targets: Target[] = [];
   #current: Target | undefined;
   #threads = 1;
@@ -115,7 +117,7 @@ export class Attempt<Held extends Lease = Lease> {
   encode<T>(step: Step, workspace: Workspace, run: (options: EncodeOptions) => Promise<T>): Promise<T> {
     const { lease, slot } = this;
     const [from, to] = step.span ?? [0, 1];
-    this.#setLimits(step);
+    this.#setLimits(step, this.patience);
     return slot.withGrant(step.cost, async (threads) => {
       this.#threads = Math.max(this.#threads, threads);
       const before = slot.tools.runningSeconds;
@@ -137,7 +139,10 @@ export class Attempt<Held extends Lease = Lease> {
         },
         onPreview: (path) => workspace.show(path),
         onLog: (chunk) => log.add(chunk),
-      }).finally(() => log.flush());
+      }).finally(() => {
+        if (this.patience) this.#setLimits(step);
+        return log.flush();
+      });
     });
   }
 
@@ -191,7 +196,10 @@ export class Attempt<Held extends Lease = Lease> {
     return { timeout: this.lease.timeLeft, noProgressTimeout: this.context.host.settings.FFLEET_NO_PROGRESS };
   }
 
-  #setLimits(step?: Step): void {
-    this.slot.tools.setLimits(limitsFor(this.#ownLimits, step, this.slot.tools.runningSeconds));
+  #setLimits(step?: Step, patience?: number): void {
+    const { timeout, noProgressTimeout = patience } = this.#ownLimits;
+    this.slot.tools.setLimits(
+      limitsFor({ timeout, noProgressTimeout }, step, this.slot.tools.runningSeconds),
+    );
   }
 }

@@ -20,9 +20,12 @@ function sortedEntries(options: object): [string, unknown][] {
     .sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
+/** An output is the same one whichever encoder has made it. */
+const withAnyEncoder = (options: object) => ({ ...options, hardware: undefined });
+
 /** A further input counts by its contents, so only its place among the sources is hashed, and not its location. */
 function hashOptions(preset: string, options: object, files: string[]): string {
-  const json = JSON.stringify([preset, options], (_, value: unknown) => {
+  const json = JSON.stringify([preset, withAnyEncoder(options)], (_, value: unknown) => {
     if (typeof value === "string" && files.includes(value)) return { source: files.indexOf(value) };
     const isRecord = typeof value === "object" && value !== null && !Array.isArray(value);
     return isRecord ? Object.fromEntries(sortedEntries(value)) : value;
@@ -44,7 +47,9 @@ export function recipeKey(recipe: Recipe, given: Options, files: string[]): Reci
   }
   const { preset, options, edit } = recipe;
   const defaults = firstDefaults[preset] ?? {};
-  const resolved = sortedEntries(options).filter(([name]) => name !== "cover" && name !== "pictureFrom");
+  const resolved = sortedEntries(withAnyEncoder(options)).filter(
+    ([name]) => name !== "cover" && name !== "pictureFrom",
+  );
   // The output's extension chooses the format.
   const chosen = resolved.filter(([name]) => given[name] !== undefined || name === "format");
   const termsOf = (options: Options) => [

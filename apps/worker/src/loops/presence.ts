@@ -52,7 +52,7 @@ export class Presence {
     offer: Offer,
     room: Room,
   ): Promise<void> {
-    const { host, store, health, trials, events } = this.#context;
+    const { host, store, health, trials, hardware, events } = this.#context;
     const { abilities, troubles } = offer;
     const ttlMs = Math.round(Math.min(Math.max(host.settings.FFLEET_LEASE, 2), 15) * 1000);
     if (!this.#remembered) await this.#unlistPredecessors();
@@ -62,6 +62,9 @@ export class Presence {
       this.#last.json = "";
     }
 
+    const { summary } = this.#remembered;
+    const { reports } = hardware;
+    const proved = reports.flatMap(({ name, isOffered }) => (isOffered ? name : []));
     const info: Omit<WorkerInfo, "paused"> = {
       name: host.name,
       host: hostname(),
@@ -78,7 +81,8 @@ export class Presence {
       coresInUse: now.jobs.reduce((total, { cores }) => total + cores, 0),
       memory: host.budget.memory,
       roots: host.settings.FFLEET_ROOTS,
-      abilities: this.#remembered.summary,
+      abilities: { ...summary, encoders: [...summary.encoders, ...proved] },
+      ...(host.settings.FFLEET_HARDWARE !== "off" && { hardware: reports }),
       ffmpeg: host.installation.version,
       startedAt: this.#startedAt,
     };

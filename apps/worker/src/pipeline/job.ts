@@ -1,6 +1,7 @@
 import type { JobLease } from "@ffleet/queue";
 import type { Attempt, Report } from "../attempt/attempt.ts";
 import { TooBig } from "../attempt/disk-space.ts";
+import { withDevice } from "./device.ts";
 import { assertShortEnough, assertSmallEnough } from "./limits.ts";
 import { makeOutput } from "./make-output.ts";
 import { Outputs } from "./outputs.ts";
@@ -44,7 +45,7 @@ async function runStep(
   for (const output of step.outputs) {
     await outputs.try(output.target, async () => {
       const made = await makeOutput(attempt, outputs, plan, output, decode).catch((error: unknown) =>
-        replan(attempt, plan, { outputs: [output], decode }, error),
+        replan(attempt, plan, { ...step, outputs: [output] }, error),
       );
       if (made) await outputs.publish(output.target, made.path, made.facts);
     });
@@ -56,7 +57,7 @@ async function makePending(attempt: Attempt<JobLease>, outputs: Outputs): Promis
   const plan = await JobPlan.make(attempt, outputs);
   const { early } = plan;
   for (let step = await plan.next(); step; step = await plan.next()) {
-    const split = await runStep(attempt, outputs, plan, step);
+    const split = await withDevice(attempt, plan, step, (step) => runStep(attempt, outputs, plan, step));
     if (split) return split;
   }
   const report = outputs.conclude();

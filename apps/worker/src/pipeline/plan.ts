@@ -31,12 +31,15 @@ export interface PlannedOutput {
   plan: Plan;
   /** A shortcut has failed, so it is made by one task, straight from the source. */
   isWhole?: boolean;
+  /** Why a hardware encoder did not make it, so that the CPU does. */
+  deviceFailure?: string;
 }
 
 /** The outputs to make next: those that are joined from a decode's parts, or one by itself. */
 export interface Step {
   outputs: PlannedOutput[];
   decode?: Decode;
+  isOnDevice?: boolean;
 }
 
 /** The input with its stored facts, or else probed. */
@@ -201,6 +204,16 @@ export class JobPlan {
     await lease.unsplit();
     await target.workspace.empty();
     await target.workspace.checkpoints.clear();
+  }
+
+  /** Puts other plans in the place of some, in their outputs and their decodes. The cuts stay. */
+  swap(others: Map<Plan, Plan>): void {
+    const other = <P extends Plan>(plan: P) => (others.get(plan) ?? plan) as P;
+    for (const output of this.#planned) output.plan = other(output.plan);
+    for (const decode of this.decodes) {
+      const [lead, ...rest] = decode.plans;
+      decode.plans = [other(lead), ...rest.map(other)];
+    }
   }
 
   async store(): Promise<StoredPlan> {

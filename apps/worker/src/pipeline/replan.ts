@@ -1,7 +1,9 @@
 import { FleetError, hasCode, messageOf } from "@ffleet/job";
 import type { JobLease } from "@ffleet/queue";
 import { BelowFloor, CannotSplit, planWithoutCopies } from "@ffleet/transcode";
+import { complaintOf } from "../abilities/trials.ts";
 import type { Attempt } from "../attempt/attempt.ts";
+import { mayBeDevicesFault } from "./device.ts";
 import type { JobPlan, Step } from "./plan.ts";
 
 /**
@@ -11,11 +13,15 @@ import type { JobPlan, Step } from "./plan.ts";
 export async function replan(
   { slot, lease }: Attempt<JobLease>,
   jobPlan: JobPlan,
-  { outputs, decode }: Step,
+  { outputs, decode, isOnDevice }: Step,
   error: unknown,
 ): Promise<void> {
   const [output] = outputs;
   if (slot.tools.stopReason || !output) throw error;
+  if (isOnDevice && mayBeDevicesFault(error)) {
+    for (const failed of outputs) failed.deviceFailure = complaintOf(error);
+    return;
+  }
   const why = messageOf(error);
   if (error instanceof BelowFloor) return jobPlan.revise(output, error.facts, why);
   if (decode) {

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { qualities, speeds, videoEncoders } from "../encoders.ts";
 import { extensionOf } from "../location.ts";
 import { definePreset } from "./definition.ts";
-import { chunkSeconds } from "./video.ts";
+import { chunkSeconds, hardware } from "./video.ts";
 
 /** SSIM against the original: the mean, and that of the worst 16 frames in a row. */
 export interface QualityFloor {
@@ -34,6 +34,9 @@ const options = z
       .default(0.15)
       .describe("Leave a file as it is unless it gets smaller by this share"),
     speed: z.enum(speeds).default("medium").describe("Slower speeds make smaller files"),
+    hardware: hardware
+      .default("never")
+      .describe("auto uses a hardware encoder, which is quicker and saves less"),
     format: z
       .enum([...formats.hevc, "webm"])
       .default("mkv")

@@ -29,6 +29,8 @@ export const chunkSeconds = z
   .default("auto")
   .describe("Split a long video into chunks of this many seconds, to encode in parallel; 0 turns that off");
 
+export const hardware = z.enum(["auto", "never"]);
+
 /** What `web` and `hls` have in common. */
 export const videoOptions = z.strictObject({
   codec: z.enum(videoCodecs).default("h264").describe("The video codec"),
@@ -39,6 +41,9 @@ export const videoOptions = z.strictObject({
     .optional()
     .describe("Quality; lower is better. By default 23 for h264, 28 for hevc, 35 for av1"),
   speed: z.enum(speeds).default("veryfast").describe("Slower speeds make smaller files"),
+  hardware: hardware
+    .default("auto")
+    .describe("auto uses a hardware encoder where a worker has one; never does not"),
   maxHeight,
   aspect: z
     .string()

@@ -117,3 +117,16 @@ export function videoCost(
     cpuPerSecond: rest.cpuPerSecond + sum("cpu") * stream.frameRate * share,
   };
 }
+
+/** So many times real time is the pace at which the CPU is to feed a device. */
+const feedingPace = 3;
+
+/** What is left of a cost once a device encodes its video: the decode, the filters and the upload of each frame. */
+export function deviceCost({ stream, renditions }: VideoTrack, speed: string, cost: Cost): Cost {
+  const saved = renditions.reduce(
+    (sum, rendition) => sum + encoding(rendition, speed).cpu - 0.003 * megapixels(rendition),
+    0,
+  );
+  const cpuPerSecond = Math.max(0.02, cost.cpuPerSecond - saved * stream.frameRate);
+  return { ...cost, cpuPerSecond, maxCores: Math.min(cost.maxCores, Math.ceil(feedingPace * cpuPerSecond)) };
+}

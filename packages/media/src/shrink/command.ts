@@ -75,9 +75,11 @@ export function shrinkCommand(plan: ShrinkPlan, threads: number, seconds?: numbe
   const { source, video } = plan;
   const pictures = muxedStreams(plan).filter(({ kind }) => kind === "video" || kind === "picture");
   const specifier = `v:${pictures.findIndex(({ index }) => index === video.stream.index)}`;
-  const filters = video.filters.length > 0 ? [`-filter:${specifier}`, video.filters.join(",")] : [];
+  const [{ encoder = plan.encoder, filters: own }] = video.renditions;
+  const chain = [...video.filters, ...own].join(",");
+  const filters = chain ? [`-filter:${specifier}`, chain] : [];
   const encoding = [
-    ...encoderArguments(withThreads(plan.encoder, threads), specifier),
+    ...encoderArguments(withThreads(encoder, threads), specifier),
     ...frameTimingArguments(video, "passthrough"),
   ];
   return [

@@ -1,0 +1,2 @@
+export * from "./on-device.ts";
+export * from "./trial.ts";
