@@ -27,7 +27,7 @@ async function cells(path: string, across: number, down: number, before = "null"
   );
 }
 
-const named = (colour: number[]) => [..."rgb"].filter((_, n) => colour[n] > 128).join("") || "black";
+const named = (colour: number[]) => ["r", "g", "b"].filter((_, n) => colour[n] > 128).join("") || "black";
 
 /** The numbers of the first frame on which something is drawn, and of the one after the last. */
 async function drawnFrames(path: string) {

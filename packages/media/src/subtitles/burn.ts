@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { FleetError } from "@ffleet/job";
 import { runUpFor, threadArguments } from "../command/input.ts";
 import { fullReference } from "../contents/pictures.ts";
@@ -17,8 +16,9 @@ export function withBurnt(video: VideoTrack, track: CueTrack | undefined, contex
   const script = track.burn?.ass
     ? retimeAss(track.burn.ass, (times) => move(...times))
     : assOf(track.cues, video.renditions[0]);
-  // Checkpoints are known by their arguments, so the name tells all that is in it.
-  const name = `${createHash("sha256").update(script).digest("hex").slice(0, 16)}.ass`;
+  // Checkpoints are known by their range and their arguments, so the name tells all else that is in it.
+  const [{ width, height }] = video.renditions;
+  const name = `${track.burn?.hash}-${width}x${height}.ass`;
   const runUp = runUpFor(context.source, context.range?.start ?? 0);
   const late = runUp > 0 && {
     [`late-${name}`]: retimeAss(script, ([start, end]) => [[start + runUp, end + runUp]]),

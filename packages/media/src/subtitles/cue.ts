@@ -20,7 +20,7 @@ export interface CueTrack extends Labelled {
   /** The source's stream that it was read from, and at how many of that stream's times nothing is to be shown. */
   origin?: { stream: Stream; hidden: number };
   /** It is to be drawn on the picture. `ass` is its file, on the input's clock, if that has styles of its own. */
-  burn?: { ass?: string };
+  burn?: { hash: string; ass?: string };
 }
 
 /** What a player's menu says of a track. */

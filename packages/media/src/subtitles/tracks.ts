@@ -11,6 +11,8 @@ import type { ReadCues } from "./read-cues.ts";
 
 /** What a subtitle file holds. */
 export interface FileCues extends ReadCues, Pick<Decoded, "guessed"> {
+  /** Tells its text from any other. */
+  hash: string;
   /** The text of an ASS file. */
   ass?: string;
 }
@@ -58,7 +60,7 @@ export function tracksFromFiles(files: ReadSubtitles[] | undefined, context: Pla
       isDefault: false,
       isForced: false,
       cues,
-      ...(file.burn && { burn: { ass: file.ass } }),
+      ...(file.burn && { burn: { hash: file.hash, ass: file.ass } }),
     };
   });
 }

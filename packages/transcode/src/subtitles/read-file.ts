@@ -1,4 +1,4 @@
-import { subtle } from "node:crypto";
+import { createHash, subtle } from "node:crypto";
 import type { Tools } from "@ffleet/ffmpeg";
 import { type Amount, checkAmounts, decodeText, type FileCues, readCues } from "@ffleet/media";
 import { LRUCache } from "lru-cache";
@@ -23,13 +23,14 @@ interface CueOptions {
 /** The cues of a subtitle file. Throws INPUT_UNREADABLE. */
 export async function cuesOfFile(bytes: Uint8Array, options: CueOptions = {}): Promise<FileCues> {
   const { encoding, others = [], tools, burn } = options;
-  const hash = await subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>);
-  const key = `${Buffer.from(hash).toString("hex")} ${encoding} ${burn}`;
+  const digest = await subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>);
+  const key = `${Buffer.from(digest).toString("hex")} ${encoding} ${burn}`;
   let file = parsed.get(key);
   if (!file) {
     const { text, guessed } = await decodeText(bytes, encoding);
     const read = await inSteps(readCues(text, others), tools);
-    file = { ...read, guessed, ...(burn && read.isAss && { ass: text.replace(/\r\n?/g, "\n") }) };
+    const hash = createHash("sha256").update(key).digest("hex").slice(0, 16);
+    file = { ...read, hash, guessed, ...(burn && read.isAss && { ass: text.replace(/\r\n?/g, "\n") }) };
     parsed.set(key, file);
   }
   checkAmounts([...others, file.cues]);

@@ -1,6 +1,5 @@
 import { crc32, deflateSync } from "node:zlib";
-import { isChunk, webpChunk, webpChunks, webpFile } from "../picture/webp.ts";
-import type { Size, ThumbnailPlan } from "../plan/plan.ts";
+import { isChunk, type Size, type ThumbnailPlan, webpChunk, webpChunks, webpFile } from "@ffleet/media";
 
 const app2 = 0xe2;
 const startOfScan = 0xda;
