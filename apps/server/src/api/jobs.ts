@@ -6,6 +6,7 @@ import { forTenants } from "../access/rules.ts";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
 import { sendProblem } from "../errors.ts";
+import { tenantRoute } from "./route.ts";
 import {
   addedJob,
   addOutcome,
@@ -98,58 +99,38 @@ export function addJobRoutes(app: App, { store }: ServerContext): void {
 
   app.get(
     "/v1/jobs",
-    {
-      config: forTenants,
-      schema: {
-        operationId: "listJobs",
-        summary: "List jobs, oldest first.",
-        querystring: jobFilter.extend(paging),
-        response: answers(listOf(job)),
-      },
-    },
+    tenantRoute("listJobs", "List jobs, oldest first.", {
+      querystring: jobFilter.extend(paging),
+      response: answers(listOf(job)),
+    }),
     ({ query: { cursor, limit, ...filter }, fleet }) => fleet.jobs(filter).page({ cursor, limit }),
   );
 
   const one = { params: byId, response: answers(job) };
-  app.get(
-    "/v1/jobs/:id",
-    { config: forTenants, schema: { ...one, operationId: "getJob", summary: "Show a job." } },
-    ({ params, fleet }) => fleet.job(params.id).status(),
+  app.get("/v1/jobs/:id", tenantRoute("getJob", "Show a job.", one), ({ params, fleet }) =>
+    fleet.job(params.id).status(),
   );
   app.post(
     "/v1/jobs/:id/cancel",
-    {
-      config: forTenants,
-      schema: { ...one, operationId: "cancelJob", summary: "Cancel a job, wherever it runs." },
-    },
+    tenantRoute("cancelJob", "Cancel a job, wherever it runs.", one),
     ({ params, fleet }) => fleet.job(params.id).cancel(),
   );
   app.post(
     "/v1/jobs/:id/promote",
-    {
-      config: forTenants,
-      schema: {
-        ...one,
-        operationId: "promoteJob",
-        summary: "Raise or lower a job's priority.",
-        body: toPriority,
-      },
-    },
+    tenantRoute("promoteJob", "Raise or lower a job's priority.", { ...one, body: toPriority }),
     ({ params, body, fleet }) => fleet.job(params.id).promote(body.priority),
   );
   app.delete(
     "/v1/jobs/:id",
-    {
-      config: forTenants,
-      schema: {
-        operationId: "deleteJob",
-        summary:
-          "Delete a job, which is cancelled first if it has not ended. With `outputs`, delete what it made too.",
+    tenantRoute(
+      "deleteJob",
+      "Delete a job, which is cancelled first if it has not ended. With `outputs`, delete what it made too.",
+      {
         params: byId,
         querystring: z.strictObject({ outputs: z.stringbool().optional() }),
         response: answers(jobFields.extend({ deletedOutputs: z.array(z.string()) })),
       },
-    },
+    ),
     // Were `outputs` in a body passed over, the job would go and leave files that nothing names.
     ({ params, query, body, fleet }) => fleet.job(params.id).delete({ ...Object(body), ...query }),
   );

@@ -2,6 +2,7 @@ import { type TokenRequest, tenantTokenRequest, viewerTokenRequest } from "@ffle
 import * as z from "zod";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
+import { operatorRoute } from "./route.ts";
 import { answers, byId, listOf, whole } from "./schemas.ts";
 
 const listed = { id: z.string(), createdAt: z.iso.datetime() };
@@ -30,19 +31,12 @@ export function addTokenRoutes(app: App, { fleet, tokens }: ServerContext): void
   );
   app.get(
     "/v1/tokens",
-    { schema: { operationId: "listTokens", summary: "List the tokens.", response: answers(listOf(token)) } },
+    operatorRoute("listTokens", "List the tokens.", { response: answers(listOf(token)) }),
     async () => whole(await fleet.tokens.list()),
   );
   app.delete(
     "/v1/tokens/:id",
-    {
-      schema: {
-        operationId: "revokeToken",
-        summary: "Revoke a token.",
-        params: byId,
-        response: answers(token),
-      },
-    },
+    operatorRoute("revokeToken", "Revoke a token.", { params: byId, response: answers(token) }),
     async ({ params }) => {
       const revoked = await fleet.tokens.revoke(params.id);
       tokens.drop(revoked.id);
