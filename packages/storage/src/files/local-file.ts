@@ -1,17 +1,14 @@
 import { createReadStream } from "node:fs";
 import { lstat, open, rename, stat, unlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { FleetError, hasCode } from "@ffleet/job";
+import { FleetError, ignoring } from "@ffleet/job";
 import { flush } from "../contents.ts";
 import { freeBytes } from "../health.ts";
 import { moveIfFree } from "../move.ts";
 import { makeStaging, removeStaging, stagingPath } from "../staging.ts";
 import type { StagedUpload, StoredFile, UploadName } from "./stored-file.ts";
 
-function unlessMissing(error: unknown): undefined {
-  if (!hasCode(error, "ENOENT", "ENOTDIR")) throw error;
-  return undefined;
-}
+const unlessMissing = ignoring("ENOENT", "ENOTDIR");
 
 const stagingName = ({ id }: UploadName) => `upload-${id}`;
 
