@@ -3,7 +3,7 @@ import { time } from "../command/input.ts";
 import type { Abilities, Plan, Size, VideoTrack } from "../plan/plan.ts";
 import { statedSeconds, windowOf } from "../plan/range.ts";
 import { delayOf } from "../plan/streams.ts";
-import { untagging } from "../probe/colour.ts";
+import { isRgb, untagging } from "../probe/colour.ts";
 import { isInterlaced, type VideoStream } from "../probe/facts.ts";
 import { usualCeiling } from "../video/ceiling.ts";
 import { isFullRange, isHdr, pictureFilters, scalerMatrix } from "../video/filters.ts";
@@ -30,11 +30,12 @@ export function toExcerpt(matrix: string, range: "tv" | "pc"): string[] {
 export function excerptFilters(stream: VideoStream): string[] {
   // The source's are laid over black.
   const flattening = /^(rgba|yuva)/.test(stream.pixelFormat) ? ["format=gbrap", "premultiply=inplace=1"] : [];
-  return [
-    ...untagging(stream.colour),
-    ...flattening,
-    ...toExcerpt(scalerMatrix(stream), isFullRange(stream) ? "pc" : "tv"),
-  ];
+  // ffmpeg 7 scales RGB by way of YUV, and comes back from that by BT.601 whatever it went in by.
+  const scaling =
+    flattening.length > 0 || isRgb(stream.pixelFormat)
+      ? toExcerpt("bt601", "pc")
+      : toExcerpt(scalerMatrix(stream), isFullRange(stream) ? "pc" : "tv");
+  return [...untagging(stream.colour), ...flattening, ...scaling];
 }
 
 /** What a plan does to a picture, at a size where that costs nothing. Averaging is the cheapest way down to it. */

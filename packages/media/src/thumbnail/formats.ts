@@ -25,8 +25,12 @@ export const thumbnailFormats = {
 export function withAlpha(stream: VideoStream, { width, height }: Size, overBlack: string[]): string[] {
   const upright = [...untagging(stream.colour), ...cropping(stream), ...turningFilters(stream)];
   const alpha = [...upright, "format=rgba", "alphaextract", `scale=${width}:${height}`, "setsar=1"];
-  return [
-    `split[colour][clear];[clear]${alpha.join(",")}[alpha];[colour]${overBlack.join(",")}[flat];[flat][alpha]alphamerge`,
-    "unpremultiply=inplace=1",
+  const graph = [
+    "split[colour][clear]",
+    `[clear]${alpha.join(",")},split[alpha][grey];[grey]format=gbrp[share]`,
+    `[colour]${overBlack.join(",")}[flat]`,
+    // In ffmpeg 9, unpremultiply does nothing to frames that premultiply has not marked.
+    "[flat][share]blend=all_mode=divide[full];[full][alpha]alphamerge",
   ];
+  return [graph.join(";")];
 }
