@@ -1,7 +1,12 @@
+import { Runner } from "@ffleet/ffmpeg";
 import { hardwareEncoders, resolveRecipe, speeds } from "@ffleet/job";
+import { prepare } from "@ffleet/transcode";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { deviceEncoder, hardwareSpeed } from "../../packages/media/src/hardware/on-device.ts";
+import { chooseSpots } from "../../packages/media/src/contents/spots.ts";
+import { deviceEncoder, hardwareSpeed, onDevice } from "../../packages/media/src/hardware/on-device.ts";
+import { picture, x264 } from "./support/fixtures.ts";
+import { installation, make } from "./support/workshop.ts";
 
 /** Each option in ffmpeg's help, with the values that it names and its range. */
 function optionsIn(help: string) {
@@ -45,4 +50,18 @@ test.for(hardwareEncoders)("ffmpeg knows each option and value of $name", async 
 test("shrink stays on the CPU unless its job asks otherwise", () => {
   const speedOf = (options) => hardwareSpeed(resolveRecipe({ preset: "shrink", options }));
   expect([speedOf({}), speedOf({ hardware: "auto" })]).toEqual([undefined, "medium"]);
+});
+
+test("a device's output is looked at up to its end, however large its picture", async () => {
+  const input = await make("spots.mkv", picture(2, "64x48"), x264);
+  const recipe = resolveRecipe({ preset: "web", options: { copy: "never" } });
+  const software = await prepare(new Runner(installation), { input, recipe });
+  const excerpts = [0, 0.3, 0.6, 0.9, 1.2, 1.5, 1.96].map((time) => ({ time, rgb: "" }));
+  const seesEnd = (plan) =>
+    chooseSpots(plan, { ...plan.video.renditions[0], width: 3840, height: 2160 }, excerpts, [0]).some(
+      ({ to }) => to > 1.9,
+    );
+  const moved = onDevice(software, { encoder: hardwareEncoders[0], quality: 26 }, "veryfast");
+  expect([software, moved].map(seesEnd)).toEqual([false, true]);
+  expect([software, moved].map(({ cost }) => cost.maxCores)).toEqual([2, 1]);
 });

@@ -12,7 +12,7 @@ import {
 } from "@ffleet/job";
 import { countSessions, type Proof, proveDevice } from "@ffleet/transcode";
 import type { Host } from "../host.ts";
-import { driverFix, type Fault, seekDevice } from "./devices.ts";
+import { driverFixes, type Fault, seekDevice } from "./devices.ts";
 import { complaintOf } from "./trials.ts";
 
 export type TrialHost = Pick<Host, "installation" | "confinement" | "settings">;
@@ -81,7 +81,7 @@ export async function tryEncoder(
     }
   }
   const fix = hasCode(failure, "FFMPEG_FAILED")
-    ? (fault?.fix ?? driverFix(encoder.kind))
+    ? (fault?.fix ?? driverFixes[encoder.kind])
     : "update the device's driver";
   return { problem: complaintOf(failure), fix };
 }

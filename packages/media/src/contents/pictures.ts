@@ -85,7 +85,10 @@ function spacingFor({ stream, steady, renditions }: VideoTrack, seconds: number)
   const { fewest, most, framesApart } = excerptCount;
   const frames = seconds * stream.frameRate;
   const wanted = Math.ceil(Math.max(1, frames / most, Math.min(framesApart, frames / fewest)));
-  const usual = videoEncoderNamed(renditions[0].encoder?.name ?? "")?.usualKeyframeInterval;
+  const { name = "", options } = renditions[0].encoder ?? {};
+  const known = videoEncoderNamed(name);
+  // A hardware encoder is always told its interval.
+  const usual = known ? known.usualKeyframeInterval : Number(options?.g) || undefined;
   const interval = steady?.keyframeInterval ?? usual ?? wanted;
   if (wanted >= interval) return Math.ceil(wanted / interval) * interval;
   let spacing = wanted;

@@ -1,3 +1,4 @@
+import { hardwareEncoders } from "@ffleet/job";
 import { time } from "../command/input.ts";
 import type { Plan, Rendition, VideoTrack } from "../plan/plan.ts";
 import type { PictureExcerpt } from "./excerpts.ts";
@@ -21,14 +22,15 @@ const keyframeCost = 8;
  */
 const budget = { share: 0.08, fixedPixels: 75e6, leastPixels: 7e6 };
 
-const middleSpots = 3;
+/** A device can go wrong midway, and has saved far more time than it takes to decode half of what it made. */
+const onDevice = { middleSpots: 6, share: 0.5 };
 
 const byCost = (a: { cost: number }, b: { cost: number }) => Math.round(a.cost) - Math.round(b.cost);
 
 /** The first frame, and as many others as the budget allows: the last, and the cheapest of each third. */
 export function chooseSpots(
   plan: Plan & { video: VideoTrack },
-  { width, height }: Rendition,
+  { width, height, encoder }: Rendition,
   excerpts: PictureExcerpt[],
   keyframes: number[],
 ): Spot[] {
@@ -51,6 +53,8 @@ export function chooseSpots(
     .map((one) => spotOf([one]));
   if (!first) return [];
   const ending = excerpts.filter(({ time }) => time >= lastFrom);
+  const isOnDevice = hardwareEncoders.some(({ name }) => name === encoder?.name);
+  const middleSpots = isOnDevice ? onDevice.middleSpots : 3;
   const cheapest = Array.from({ length: middleSpots }, (_, n) => {
     const [from, to] = [n, n + 1].map((edge) => Math.round((edge * middle.length) / middleSpots));
     return middle.slice(from, to).reverse().sort(byCost)[0] ?? [];
@@ -60,7 +64,9 @@ export function chooseSpots(
   const spots = [first, ...middles.splice(0, isMoved ? 2 : 1)];
   const area = width * height;
   let left = Math.max(budget.share * lastFrom * rate * area - budget.fixedPixels, budget.leastPixels) / area;
-  for (const spot of [...(ending.length > 0 ? [spotOf(ending)] : []), ...middles]) {
+  const last = ending.length > 0 ? [spotOf(ending)] : [];
+  if (isOnDevice) left += (last[0]?.cost ?? 0) + onDevice.share * lastFrom * rate;
+  for (const spot of [...last, ...middles]) {
     if (spot.cost > left) continue;
     spots.push(spot);
     left -= spot.cost;
