@@ -49,7 +49,7 @@ test("a folder is estimated, replaced once, restored and purged", async () => {
   };
   const first = await rig.cli(shrink(".", "--replace"));
   expect([outcomes(first), first.exitCode]).toEqual([{ ...kept, "a.avi": "transcode" }, 0]);
-  expect(first.stderr).toMatch(/Saved \S+ of \S+ \(\d+%\)/);
+  expect(first.stderr).toMatch(/Saved \S+ of \S+ \(\d+%\)\nThe originals still take their space/);
   const [{ estimate }] = dry.records;
   expect((estimate.before - estimate.after) / (before.length - statSync(rig.path("a.mkv")).size)).toBeCloseTo(
     1,

@@ -151,6 +151,33 @@ test("a turned HLG video stays an MP4, with its tags, chapters and subtitles tha
   expect((await readFile(path)).includes("nameMain")).toBe(true);
 });
 
+test("a phone's video keeps its metadata track, and the tags that lie beside its movie", async () => {
+  const timed = await make("timed.mov", picture(), tone(1), wasteful, "-timecode 01:00:00:00");
+  const input = await alter(timed, "phone.mov", (file) => {
+    file.write("mebx", file.lastIndexOf("tmcd"));
+    file.write("meta", file.indexOf("mhlrtmcd") + 4);
+    return Buffer.concat([file, Buffer.from("\0\0\0\x20uuid0123456789abcdefkeywords")]);
+  });
+  const { path } = await transcode(input, "shrink", { ...quick, format: "mov" });
+  const entries = "stream=codec_tag_string:stream_tags=handler_name:packet=pts_time,data";
+  const show = async (file: string) =>
+    (
+      await execa(installation.ffprobe, [
+        ..."-v error -select_streams d -show_data -show_entries".split(" "),
+        entries,
+        file,
+      ])
+    ).stdout;
+  expect(await show(path)).toBe(await show(input));
+  expect(await show(path)).toContain("mebx");
+  expect((await readFile(path)).subarray(-32)).toEqual((await readFile(input)).subarray(-32));
+});
+
+test("a MOV becomes Matroska with all its AAC, which begins before its picture", async () => {
+  const input = await make("primed.mov", picture(), tone(1), wasteful, "-c:a aac -b:a 32k");
+  expect((await transcode(input, "shrink", quick)).path).toMatch(/\.mkv$/);
+});
+
 test.for([
   ["interlaced.mp4", {}, "it has interlaced frames"],
   ["voice.wav", {}, "it has no video"],

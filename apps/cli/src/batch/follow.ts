@@ -42,7 +42,7 @@ export async function follow(fleet: Fleet, ids: string[], following: Following):
       if (action !== "keep" && !(shrink && action === "transcode")) continue;
       shrunk.saved += shrink?.savedBytes ?? 0;
       shrunk.before += (shrink?.savedBytes ?? 0) + bytes;
-      shrunk.hasReplaced ||= shrink !== undefined && job.output === job.input;
+      shrunk.hasReplaced ||= shrink !== undefined && job.replace === true;
     }
   } catch (error) {
     if (!signal?.aborted) throw error;

@@ -44,6 +44,8 @@ interface StreamBase {
   id?: number;
   /** ffmpeg's name for it, or "unknown". */
   codec: string;
+  /** Of a data stream: its container's four letters for it. */
+  codecTag?: string;
   profile?: string;
   /** An ISO 639-2 code. */
   language?: string;

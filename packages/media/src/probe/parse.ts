@@ -113,8 +113,8 @@ function parseStream(stream: ReportedStream, frames: ReportedFrame[]): Stream {
     const depth = stream.bits_per_raw_sample || stream.bits_per_sample || undefined;
     return { ...base, kind, sampleRate, channels, layout, depth };
   }
-  if (kind !== "video")
-    return { ...base, kind: kind === "subtitle" || kind === "attachment" ? kind : "data" };
+  if (kind === "subtitle" || kind === "attachment") return { ...base, kind };
+  if (kind !== "video") return { ...base, kind: "data", codecTag: stream.codec_tag_string };
 
   // A photo's EXIF orientation, and one inside an H.264 stream, show only on the frames.
   const sideData = [...(frames[0]?.side_data_list ?? []), ...stream.side_data_list];

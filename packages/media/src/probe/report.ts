@@ -26,6 +26,7 @@ const stream = z.object({
   id: number,
   codec_type: text,
   codec_name: text,
+  codec_tag_string: text,
   profile: text,
   level: number,
   start_time: number,

@@ -77,6 +77,7 @@ export function inventoryOf(file: Headers, streams: Stream[], video: number): In
     const { sample_aspect_ratio: shape, channels = 0, codec_name: codec } = stream;
     const fields = {
       codec: isEncoded ? "" : codec,
+      format: kind === "data" && !codec ? stream.codec_tag_string : undefined,
       "pixel shape": shape && (fraction(shape) || 1) !== 1 ? fraction(shape) : undefined,
       "sample rate": stream.sample_rate,
       channels: channels > 2 ? `${channels} ${stream.channel_layout}` : channels,

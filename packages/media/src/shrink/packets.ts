@@ -8,7 +8,7 @@ export const printArguments = [
 
 /** All that a stream's packets hold. */
 interface Print {
-  /** Of those that are shown or heard, in the order in which they are stored. */
+  /** Of those that are shown, or the first and last of sound, in the order in which they are stored. */
   times: number[];
   bytes: number;
   /** The two sums of Adler-32, which can be added up, and so do not depend on where a muxer cuts the packets. */
@@ -46,7 +46,9 @@ export class PacketPrints {
         stream.codec === "mov_text" && Number(size) <= 2 ? undefined : { print, size: Number(size) };
       // A day of sound has millions of packets, and its ends show any shift.
       if (stream.kind === "audio") print.times.length = Math.min(1, print.times.length);
-      if (this.#latest && !flags?.includes("D")) print.times.push(Number(time));
+      // An MP4 marks the packet that primes a decoder of sound as hidden, whereas Matroska has it before the start.
+      const isHidden = flags?.includes("D") && stream.kind !== "audio";
+      if (this.#latest && !isHidden) print.times.push(Number(time));
     }
     // After side data it is on a line of its own.
     const [, high, low] = /data_hash=adler32:(\w{4})(\w{4})/.exec(line) ?? [];

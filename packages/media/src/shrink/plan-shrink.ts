@@ -66,9 +66,10 @@ const containers: Record<ShrinkOptions["format"], [muxer: string, demuxer: strin
 export const mark = { encoder: "ffleet shrink", pid: 0xff1 };
 
 /** An MP4's muxer writes these tracks anew, from the chapters and from the video's timecode. */
-function isWrittenAnew({ kind, codec, tags, extent }: Stream, { container, chapters }: MediaFacts): boolean {
-  if (kind !== "data" || container !== "mov") return false;
-  return "timecode" in tags || (codec === "bin_data" && chapters.length > 0 && !extent);
+function isWrittenAnew({ codecTag = "" }: Stream, { container, chapters }: MediaFacts): boolean {
+  return (
+    container === "mov" && (codecTag === "tmcd" || (/^(text|tx3g)$/.test(codecTag) && chapters.length > 0))
+  );
 }
 
 export function carriedStreams(facts: MediaFacts): Stream[] {
@@ -102,7 +103,10 @@ export function whyNotShrunk(facts: MediaFacts, isPipelined = false): string | u
   if (tag("alpha_mode") === "1") return "it has transparency, which an encode would lose";
   if (video.isCropped) return "its container crops its picture, which an encode would lose";
   if (video.extent?.jumps) return "its clock jumps, so its timing cannot be kept";
-  const odd = carriedStreams(facts).find(({ kind, codec }) => codec === "unknown" && kind !== "attachment");
+  // ffmpeg does copy the samples of Apple's metadata tracks, and `sourceBoxes` says what they mean.
+  const odd = carriedStreams(facts).find(
+    ({ kind, codec, codecTag }) => codec === "unknown" && kind !== "attachment" && codecTag !== "mebx",
+  );
   return odd && `ffmpeg does not know its ${odd.kind} stream ${odd.index}, and cannot copy it faithfully`;
 }
 

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { PacketPrints } from "./packets.ts";
 import { PictureScan } from "./picture-scan.ts";
 import { choosePlaces } from "./places.ts";
+import { carriedStreams } from "./plan-shrink.ts";
 import { crfRange, scoreOf, search } from "./search.ts";
 
 const range = crfRange(resolveRecipe({ preset: "shrink" }).options);
@@ -77,4 +78,13 @@ test("a stream's checksum does not depend on how it is cut into packets", () => 
   prints.add("stream_index=0|pts_time=0|size=4|flags=K_|data_hash=adler32:03da0195");
   prints.add("stream_index=0|pts_time=1|size=5|flags=K_|data_hash=adler32:06280204");
   expect(prints.of(stream).sums).toEqual([0x398, 0x11e6]);
+});
+
+test("a camera's data track is not taken for the timecode that it also holds", () => {
+  const streams = ["rtmd", "tmcd"].map((codecTag) => ({
+    kind: "data",
+    codecTag,
+    tags: { timecode: "01:00:00:00" },
+  }));
+  expect(carriedStreams({ container: "mov", chapters: [], streams })).toEqual([streams[0]]);
 });

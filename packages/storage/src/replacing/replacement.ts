@@ -94,7 +94,6 @@ export class Replacement extends Destination {
     const receipt: Receipt = { ...unplaced, replaces: true, modified: (await stat(contents.path)).mtimeMs };
 
     const earlier = await originalsIn(dirname(this.path));
-    for (const twin of earlier.filter((one) => areLinked(stats, one.stats))) await purgeOriginal(twin);
     const draft = join(scratch, "original");
     const original = join(draft, basename(this.#input));
     await mkdir(draft, { recursive: true });
@@ -111,6 +110,8 @@ export class Replacement extends Destination {
       else if (!(await moveIfFree(contents, this.path))) throw this.#nameTaken();
       await flush(dirname(this.path), "folder");
       await this.#dropOldName();
+      // Only now, as a twin may be all that another job, which is about to replace the file, has kept of it.
+      for (const twin of earlier.filter((one) => areLinked(stats, one.stats))) await purgeOriginal(twin);
       return result;
     });
   }

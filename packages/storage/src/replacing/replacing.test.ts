@@ -6,7 +6,7 @@ import { hashOutput } from "../destination.ts";
 import { localBackend } from "../local.ts";
 import { removeOutput } from "../own-outputs.ts";
 import { Roots } from "../roots.ts";
-import { originalsIn, purgeOriginal, restoreOriginal } from "./originals.ts";
+import { originalsIn, purgeOriginal, restoreOriginal, shelve } from "./originals.ts";
 
 const disk = vi.hoisted(() => ({ stepsLeft: Infinity, isKill: true, hasHardLinks: true }));
 
@@ -52,7 +52,7 @@ function library(name = "film.mkv") {
   let lease = 0;
 
   /** As an attempt does it. */
-  async function replace({ meanwhile = () => {}, force = false } = {}) {
+  async function replace({ meanwhile = () => {}, force = false, guard = (commit) => commit() } = {}) {
     const sources = [await backend.openSource(fs.existsSync(input) ? input : output)];
     const recipe = { asked: "a", resolved: "a", terms: "a", legacyTerms: "a" };
     const intent = { sources, recipe, force, replaces: true, mayKeep: true, addedAt: 1 };
@@ -64,9 +64,9 @@ function library(name = "film.mkv") {
     const earlier = found.isReceiptDue ? await stage.adopt() : found.result;
     if (earlier) return earlier;
     fs.writeFileSync(staged, shrunk);
-    meanwhile();
+    await meanwhile();
     const facts = { action: "transcode", shrink: { crf: 20 }, warnings: [] };
-    return stage.publish(await hashOutput(staged, facts), (commit) => commit());
+    return stage.publish(await hashOutput(staged, facts), guard);
   }
 
   const read = (path) => fs.readFileSync(path, "utf8");
@@ -139,6 +139,18 @@ describe.each([
       expect(fs.existsSync(kept.stored)).toBe(step === 0);
     }
   });
+});
+
+test("a job that gets no further leaves the original that another job has just shelved", async () => {
+  const films = library();
+  const shelveTwin = async () => {
+    const draft = fs.mkdtempSync(join(films.root, ".ffleet/staging/other-"));
+    fs.linkSync(films.input, join(draft, "film.mkv"));
+    await shelve(draft, films.input, { path: films.output, bytes: 1, sha256: "other" });
+  };
+  const guard = () => Promise.reject(new Error("cancelled"));
+  await expect(films.replace({ meanwhile: shelveTwin, guard })).rejects.toThrow("cancelled");
+  expect(await films.shelved()).toEqual([original]);
 });
 
 test("a result is never shrunk again or removed as an output, and a restored file stays unless forced", async () => {

@@ -53,11 +53,10 @@ export async function mendHeaders(tools: Tools, plan: ShrinkPlan, path: string):
     );
   }
   if (!takesHeaders(plan)) return;
-  const tracks = streams.map(({ index }) => index);
   await withInput(tools, plan.source.path, (read, size) =>
     patch(path, (made) =>
       isMp4
-        ? sourceBoxes({ read, size }, made, tracks)
+        ? sourceBoxes({ read, size }, made, streams)
         : sourceElements({ read, size }, made, plan.video.stream.index),
     ),
   );
