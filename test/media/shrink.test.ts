@@ -178,6 +178,17 @@ test("a MOV becomes Matroska with all its AAC, which begins before its picture",
   expect((await transcode(input, "shrink", quick)).path).toMatch(/\.mkv$/);
 });
 
+test("a recording may begin between keyframes, but may not be damaged later", async () => {
+  const whole = await make("broadcast.ts", picture(2), tone(2), wasteful, "-c:a mp2 -b:a 32k");
+  const options = { ...quick, format: "ts" };
+  const late = await alter(whole, "late.ts", (file) => file.subarray(188 * 20));
+  expect((await transcode(late, "shrink", options)).warnings).toEqual([]);
+  const holed = await alter(late, "holed.ts", (file) =>
+    Buffer.concat([file.subarray(0, 188 * 300), file.subarray(188 * 303)]),
+  );
+  await expect(transcode(holed, "shrink", options)).rejects.toThrow("it has damaged frames");
+});
+
 test.for([
   ["interlaced.mp4", {}, "it has interlaced frames"],
   ["voice.wav", {}, "it has no video"],

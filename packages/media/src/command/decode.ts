@@ -8,7 +8,7 @@ import { mapSound } from "./tracks.ts";
 /** Decodes every frame of these streams. */
 export function decodeCommand(source: Source, streams: Stream[]): string[] {
   const maps = streams.flatMap(({ index }) => ["-map", `0:${index}`]);
-  return [...quietLog, ...threadArguments(1), ...openSource(source), ...maps, ...nowhere];
+  return [...fullLog, ...threadArguments(1), ...openSource(source), ...maps, ...nowhere];
 }
 
 /** About a CPU-second of decoding. Beyond that, decoding every frame would take many times as long as the copy itself. */

@@ -5,6 +5,7 @@ import { FleetError, LeftAlone, type OutputFacts, qualityFloors } from "@ffleet/
 import {
   areAtSameTimes,
   crfRange,
+  decodeCommand,
   inputArguments,
   isTrueCopy,
   lowerCrf,
@@ -23,9 +24,11 @@ import {
   scoresCommand,
   slackOf,
   tooLittleSaving,
+  totalDamage,
 } from "@ffleet/media";
 import type { Encoded } from "../encode/pass.ts";
 import { countFrames } from "../probe/ffprobe.ts";
+import { TaskDamage } from "../tasks/task-run.ts";
 import { describeOutput } from "../verify/describe.ts";
 import { compareWithSource, describeFile } from "./headers.ts";
 
@@ -83,6 +86,14 @@ async function comparePackets(
   }
 }
 
+/** A broadcast is recorded from between two keyframes, and so draws complaints until its first frame. */
+async function isDamaged(tools: Tools, { source, video }: ShrinkPlan, { damage }: Encoded): Promise<boolean> {
+  if (damage.errors === 0 || source.facts.container !== "mpegts") return damage.errors > 0;
+  const later = new TaskDamage(false);
+  await tools.ffmpeg(decodeCommand(source, [video.stream]), { onStderr: (line) => later.add(line) });
+  return later.noted.errors > 0;
+}
+
 async function scoreChecks(tools: Tools, plan: ShrinkPlan, finished: Omit<Reel, "places">) {
   const cwd = dirname(finished.source.path);
   const scored: Scored[] = [];
@@ -97,7 +108,7 @@ async function scoreChecks(tools: Tools, plan: ShrinkPlan, finished: Omit<Reel, 
 export async function verifyShrunk(tools: Tools, plan: ShrinkPlan, encoded: Encoded): Promise<OutputFacts> {
   const { source, options, shrinking, shift } = plan;
   const { path } = encoded;
-  if (encoded.damage.errors > 0)
+  if (await isDamaged(tools, plan, encoded))
     throw new LeftAlone("it has damaged frames, which an encode would keep for good");
   const own = await describeFile(tools, source.path, () => plan.video.stream);
   const { facts, streams, video, loss } = await compareWithSource(tools, plan, own, path);
@@ -117,7 +128,7 @@ export async function verifyShrunk(tools: Tools, plan: ShrinkPlan, encoded: Enco
     throw new BelowFloor(problem, { ...source.facts, shrinking: { ...shrinking, crf } });
   }
   return {
-    ...describeOutput(plan, encoded, facts, []),
+    ...describeOutput(plan, { ...encoded, damage: totalDamage([]) }, facts, []),
     shrink: { crf: shrinking.crf, score, worstScore, savedBytes },
   };
 }
