@@ -23,6 +23,12 @@ function withOutput(entry: Entry, name: string | undefined): Entry {
   return { ...entry, output, spare };
 }
 
+/** A shrunk file is known by its original's fingerprint, also once it has been renamed away from its receipt. */
+async function inheritedFingerprint(earlier: Entry | undefined, now: Entry): Promise<string | undefined> {
+  if (!earlier || earlier.fingerprint === now.fingerprint) return earlier?.knownAs;
+  return (await shrunkFrom(now.source)) && (earlier.knownAs ?? earlier.fingerprint);
+}
+
 /** Decides what becomes of the conversions that a file, or the `gone` file that is like it, has. Writes nothing. */
 export async function foresee(
   context: LibraryContext,
@@ -31,7 +37,7 @@ export async function foresee(
 ): Promise<Arrival> {
   // Another process may have come first, or only the options have changed.
   const known = await context.catalog.entries.read(examined.id);
-  const knownAs = (await shrunkFrom(examined.source)) && (gone?.fingerprint ?? known?.knownAs);
+  const knownAs = await inheritedFingerprint(gone ?? known, examined);
   const heirTo = ({ name, fields }: Inheritance) =>
     withOutput({ ...examined, ...fields, knownAs, isWanted: examined.isWanted ?? known?.isWanted }, name);
   const own: Inheritance = known ? await inheritanceFrom(context, known, examined, hashing) : { fields: {} };

@@ -46,8 +46,13 @@ export async function inheritanceFrom(
   const isConverted = await hasOutput(context, earlier);
   const version = versionOf(earlier);
   const isAlike = earlier.bytes === now.bytes && earlier.fingerprint === now.fingerprint;
-  if (isAlike && isUntouched(earlier, now)) {
-    const fields = { version, changed: earlier.changed, replaces: earlier.replaces };
+  // The MP4 of a shrunk file was made from its original, so reading the file would prove nothing.
+  if (isAlike && (earlier.knownAs ? isOf : isUntouched)(earlier, now)) {
+    const fields = {
+      version,
+      changed: (earlier.knownAs ? now : earlier).changed,
+      replaces: earlier.replaces,
+    };
     return { name, isSame: isConverted || undefined, fields };
   }
 

@@ -27,7 +27,7 @@ export interface Entry extends SourceFile {
   name: Omit<ParsedName, "path">;
   /** A hash of a few of its blocks, by which it is known again under another name. */
   fingerprint: string;
-  /** The fingerprint by which viewers know it, where shrinking has changed both its name and its contents. */
+  /** The fingerprint by which viewers know it, where it has been shrunk: that of its original. */
   knownAs?: string;
   options: ConversionOptions;
   verdict: Assessment;

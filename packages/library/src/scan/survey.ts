@@ -65,15 +65,17 @@ function renameFinder(known: Entry[], unknown: SourceFile[]) {
     const key = mark(entry, times.has([entry.bytes, entry.modified].join()) ? entry.modified : undefined);
     byMark.set(key, [...(byMark.get(key) ?? []).slice(-8), entry]);
   }
+  const byOriginal = new Map(known.map((entry) => [entry.knownAs, entry]));
   const taken = new Set<Entry>();
   return async (entry: Entry) => {
-    // Shrinking may have given it another extension.
+    // Shrinking may have given it another extension, and restoring its original takes that back.
     const isOriginal = await shrunkFrom(entry.source);
     const originals = isOriginal
       ? known.filter(({ source }) => dirname(source) === dirname(entry.source) && isOriginal(source))
       : [];
     const alike = [mark(entry, entry.modified), mark(entry)].flatMap((key) => byMark.get(key) ?? []);
-    for (const other of [...originals, ...alike]) {
+    const shrunk = byOriginal.get(entry.fingerprint) ?? [];
+    for (const other of originals.concat(alike, shrunk)) {
       if ((await statIfThere(other.source)) || taken.has(other)) continue;
       taken.add(other);
       return other;
