@@ -52,7 +52,11 @@ function library(name = "film.mkv") {
   let lease = 0;
 
   /** As an attempt does it. */
-  async function replace({ meanwhile = () => {}, force = false, guard = (commit) => commit() } = {}) {
+  async function replace({
+    meanwhile = (): unknown => undefined,
+    force = false,
+    guard = (commit) => commit(),
+  } = {}) {
     const sources = [await backend.openSource(fs.existsSync(input) ? input : output)];
     const recipe = { asked: "a", resolved: "a", terms: "a", legacyTerms: "a" };
     const intent = { sources, recipe, force, replaces: true, mayKeep: true, addedAt: 1 };
