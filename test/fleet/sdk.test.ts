@@ -50,6 +50,7 @@ test("a job goes from add to a verified file", async () => {
     result: {
       action: "transcode",
       bytes: bytes.length,
+      output: request.output,
       sha256: createHash("sha256").update(bytes).digest("hex"),
       contentType: "audio/mp4",
       durationSeconds: expect.closeTo(4, 0),

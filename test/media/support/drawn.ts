@@ -145,6 +145,6 @@ export async function watch(path: string, { track = 0, asPlayed = false } = {}) 
   const flash = all.find(([, luma]) => luma > 130)?.[0];
   // Sound that is padded to the picture's length ends with a short silence.
   const silences = [...log.matchAll(/silence_end: (\S+) \| silence_duration: (\S+)/g)];
-  const beep = Number(silences.sort((a, b) => b[2] - a[2])[0]?.[1]);
+  const beep = Number(silences.findLast(([, , seconds]) => Number(seconds) > 0.3)?.[1]);
   return { times: frames.map(([time]) => time), flash, lag: beep - flash };
 }
