@@ -65,12 +65,8 @@ function fitted(context: PlanContext, main: VideoStream, frame: Size): Footage {
   const [from, to] = [stream, main].map(scalerMatrix);
   const filters = [
     ...pictureFilters(stream, sizeInside(stream, frame), abilities),
-    ...(from === to
-      ? []
-      : [
-          `scale=in_color_matrix=${from}:out_color_matrix=${to}:flags=accurate_rnd+full_chroma_int`,
-          "format=yuv420p",
-        ]),
+    // The scaler would go by way of RGB, at several times the cost.
+    ...(from === to ? [] : [`colormatrix=${from}:${to}`]),
     `pad=${frame.width}:${frame.height}:-1:-1`,
     "sidedata=mode=delete",
   ];

@@ -27,7 +27,10 @@ function voiceChain({ source, stream, gain }: Voice, start: number, made: AudioS
   // The clocks of these can start again midway, so their samples are counted instead.
   const isCounted = facts.joins !== undefined || facts.container === "ogg";
   const seek = isCounted ? 0 : start - runUp;
+  // An MP4's header tells all that its sound needs, and the search for more would decode its first pictures.
+  const header = facts.container === "mov" ? ["-nofind_stream_info"] : [];
   const input = open([
+    ...header,
     ...shiftArguments(source, facts.start),
     "-noaccurate_seek",
     ...openSource(source, seek),

@@ -7,18 +7,22 @@ import {
   edited,
   FormatScan,
   filesOf,
+  isShort,
   isStill,
   loudnessCommands,
   type MediaFacts,
   MeterLog,
+  mainVideo,
   type Source,
   silence,
+  videoStreams,
   withMeasuredLengths,
+  withStream,
 } from "@ffleet/media";
 import { scanWithProbe, tallyPackets } from "../probe/ffprobe.ts";
 import { explainRefusal, probe } from "../probe/probe.ts";
 import { blaming } from "../probe/read-option.ts";
-import { sampleVideo } from "../probe/sample-video.ts";
+import { samplePicture, sampleVideo } from "../probe/sample-video.ts";
 import { runGraph } from "./splicing.ts";
 
 /** The probe has held their headers against their sizes, so the lengths that they state are true. */
@@ -39,9 +43,18 @@ async function refuseChangingSound(tools: Tools, source: Source): Promise<void> 
   }
 }
 
+/** An edit may keep a minute of hours, so the packets are not listed where an MP4's header tells of an even picture. */
+function sampleFootage(tools: Tools, source: Source): Promise<MediaFacts> {
+  const { facts } = source;
+  const video = mainVideo(videoStreams(facts));
+  const isEven = facts.container === "mov" && video?.seconds && !video.isVariableRate && !video.changesFormat;
+  if (!isEven || isShort(facts)) return sampleVideo(tools, source, {});
+  return samplePicture(tools, { ...source, facts: withStream(facts, video, { changesShape: false }) });
+}
+
 /** A span is padded to its length, which would hide a file that ends before it says. So that is found out first. */
 async function sampleFile(tools: Tools, source: Source, needsPicture: boolean): Promise<MediaFacts> {
-  const facts = needsPicture ? await sampleVideo(tools, source, {}) : source.facts;
+  const facts = needsPicture ? await sampleFootage(tools, source) : source.facts;
   await refuseChangingSound(tools, { ...source, facts });
   if (checkedContainers.includes(facts.container) || facts.joins || isStill(facts)) return facts;
   const tally = await tallyPackets(tools, { ...source, facts });
