@@ -13,7 +13,7 @@ export function threaded(threads: number) {
 }
 
 /** The settings of the `web` preset. */
-export const x264 = `-c:v libx264 -preset veryfast -crf 23 -pix_fmt yuv420p ${aac} -movflags +faststart "$out.mp4"`;
+export const x264 = `-c:v libx264 -preset veryfast -crf 23 -pix_fmt yuv420p -fps_mode vfr ${aac} -movflags +faststart "$out.mp4"`;
 
 /** To -16 LUFS and AAC, with these options for the coder. */
 export function twoPassLoudnorm(coder: string) {

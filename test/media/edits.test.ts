@@ -246,6 +246,20 @@ test("chapters, a file's own cues, a dub, a storyboard, a waveform and a poster 
   expect(await readFrames("poster.mkv")).toMatchObject([{ number: 125 }]);
 });
 
+test("a still lasts as long as the edited episode, and is named as hiding an intro's picture", async () => {
+  const [episode, still] = [
+    await make("talk.wav", clockSound(3)),
+    await make("art.png", "-f lavfi -i color=s=64x64 -frames:v 1"),
+  ];
+  const job = await transcode(episode, "web", {
+    still,
+    edit: { keep: [{ start: 2, end: 3 }], intro: other },
+  });
+  expect(job.durationSeconds).toBeCloseTo(2, 1);
+  expect(await readBeeps(job.path)).toMatchObject([{ time: expect.closeTo(1.2), was: 2.2 }, { was: 2.7 }]);
+  expect(job.warnings).toMatchObject([{ message: "dropped the picture of edit.intro: the still is shown" }]);
+});
+
 test("an edit that does not fit its files is refused with the field's name", async () => {
   const input = await clipOf("mp4");
   const still = await make("still.png", "-f lavfi -i color=s=16x16 -frames:v 1");

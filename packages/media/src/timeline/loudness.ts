@@ -2,10 +2,10 @@ import { nowhere, openSource, threadArguments } from "../command/input.ts";
 import { measuringLog } from "../episode/piece.ts";
 import { loudnessFilter } from "../loudness/meter.ts";
 import type { Source } from "../plan/plan.ts";
-import { inputName, voiceName } from "./edit.ts";
 import { endToEnd } from "./spans.ts";
 import { splice } from "./splice.ts";
 import type { Span, Voice } from "./timeline.ts";
+import { inputName, voiceName } from "./voices.ts";
 
 /**
  * By their names among an edit's facts, the commands that measure what its gains depend on: each addition and, for a

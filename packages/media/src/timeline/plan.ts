@@ -30,6 +30,16 @@ function cutMicrophones({ input, sounds, picture }: Timeline): Warning[] {
   return picture && over > 1 ? [{ code: "RANGE_SHORTENED", message }] : [];
 }
 
+/** A still is no part of the timeline, so it is on screen throughout. */
+function hiddenByStill({ spans }: Timeline): Warning[] {
+  return spans
+    .flatMap(({ addition }) => (addition?.hasPicture ? addition.field : []))
+    .map((field) => ({
+      code: "STREAM_DROPPED",
+      message: `dropped the picture of edit.${field}: the still is shown`,
+    }));
+}
+
 /** Adds to a plan what its timeline does and costs, of which presets know nothing. */
 export function withTimeline(plan: Plan): Plan {
   const { source, video, audio, tap, cost } = plan;
@@ -50,7 +60,11 @@ export function withTimeline(plan: Plan): Plan {
     source: { ...source, timeline: { ...timeline, sounds: [...timeline.sounds, ...dubs] } },
     cost: withDecoders(cost, decoders),
     summary: [...summarise(timeline), ...plan.summary],
-    warnings: [...plan.warnings, ...(audio.length > 0 ? cutMicrophones(timeline) : [])],
+    warnings: [
+      ...plan.warnings,
+      ...(audio.length > 0 ? cutMicrophones(timeline) : []),
+      ...(video?.stream.still ? hiddenByStill(timeline) : []),
+    ],
   };
 }
 

@@ -23,6 +23,7 @@ export interface Voice {
 export interface Addition {
   /** The field of the edit that names it. */
   field: string;
+  hasPicture: boolean;
   footage?: Footage;
   voice?: Voice;
 }
