@@ -18,8 +18,8 @@ assert.equal(Math.round(result.loudness?.after ?? 0), -19);
 await assert.rejects(fleet.add({ ...files, preset: "web", options: { loudness: -19 } }), FleetError);
 // @ts-expect-error: one slip from a built-in preset
 await assert.rejects(fleet.add({ ...files, preset: "podcats" }), FleetError);
-// @ts-expect-error: the same in one of several outputs
 await assert.rejects(
+  // @ts-expect-error: the same in one of several outputs
   fleet.add({ input: files.input, outputs: { a: { preset: "hsl", output: "/a" } } }),
   FleetError,
 );

@@ -79,7 +79,12 @@ test.concurrent.for(names)("%s as audio and as a podcast", async (name) => {
 test.concurrent.for(names)("%s as web video, HLS and a thumbnail", async (name, context) => {
   const input = join(folder, name);
   const source = await survey(input);
-  if (source.video.length === 0) return expect(transcode(input, "web")).rejects.toMatchObject(noStream);
+  if (source.video.length === 0) {
+    await expect(transcode(input, "web", { still: false })).rejects.toMatchObject(noStream);
+    if (source.covers === 0) return expect(transcode(input, "web")).rejects.toMatchObject(noStream);
+    const { seconds, hasSound } = await play(context, (await transcode(input, "web")).path);
+    return expect([seconds, hasSound]).toEqual([near(source.lengthOf(source.audio.slice(0, 1)), 0.35), true]);
+  }
   const web = await transcode(input, "web");
   const output = await survey(web.path);
   expect(output.video).toMatchObject([
