@@ -291,7 +291,8 @@ test("a kept part that mostly does not decode fails, and is not filled with a he
     for (let at = bytes.length >> 1; (at = bytes.indexOf("ffc0", at + 1, "hex")) > 0; ) bytes[at] = 0;
     return bytes;
   });
-  const keep = (start) => ({ edit: { keep: [{ start, end: start + 1.5 }] } });
-  expect(await transcode(input, "web", keep(0))).toMatchObject({ codes: [] });
-  await expect(transcode(input, "web", keep(1.5))).rejects.toThrow("do not decode");
+  const keep = (start, end) => ({ edit: { keep: [{ start, end }] } });
+  // From version 7, ffmpeg decodes a few frames beyond those that are kept.
+  expect(await transcode(input, "web", keep(0, 0.6))).toMatchObject({ codes: [] });
+  await expect(transcode(input, "web", keep(1.5, 3))).rejects.toThrow("do not decode");
 });
