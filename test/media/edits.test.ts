@@ -60,12 +60,12 @@ const edits = fc
 function mapped({ keep, remove, insert, intro }, time: number) {
   const ranges = keep ?? remove;
   const inRanges = ranges.reduce((sum, { start, end }) => sum + Math.max(0, Math.min(end, time) - start), 0);
-  if (ranges.some(({ start, end }) => time >= start - 0.0007 && time < end - 0.0007) !== Boolean(keep))
+  if (ranges.some(({ start, end }) => time >= start - 0.0006 && time < end - 0.0006) !== Boolean(keep))
     return;
   return (
     (keep ? inRanges : time - inRanges) +
     Number(Boolean(intro)) +
-    Number(insert?.[0].at < Math.min(seconds, time + 0.0007))
+    Number(insert?.[0].at < Math.min(seconds, time + 0.0006))
   );
 }
 
