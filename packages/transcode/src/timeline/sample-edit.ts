@@ -1,5 +1,5 @@
 import type { Tools } from "@ffleet/ffmpeg";
-import { builtInPresets, FleetError, isBuiltIn, type JobEdit, type Recipe } from "@ffleet/job";
+import { builtInPresets, FleetError, type JobEdit, type Recipe } from "@ffleet/job";
 import {
   audioStreams,
   checkInputIsWhole,
@@ -74,7 +74,7 @@ export async function sampleEdit(
   edit: JobEdit,
   recipes: Recipe[],
 ): Promise<MediaFacts> {
-  const definitions = recipes.flatMap(({ preset }) => (isBuiltIn(preset) ? builtInPresets[preset] : []));
+  const definitions = recipes.map(({ preset }) => builtInPresets[preset]);
   const needsPicture = definitions.some(({ plays, drawsSound }) => plays !== "sound" && !drawsSound);
   const needsSound = definitions.some(({ plays, drawsSound }) => plays !== undefined || drawsSound);
   const own = await sampleFile(tools, input, needsPicture).catch(explainRefusal);
