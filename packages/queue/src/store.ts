@@ -100,6 +100,7 @@ export class Store {
     if (this.#isClosed) throw this.#unreachable("the connection was closed");
     try {
       if (!this.isConnected) await (this.#connecting ??= this.#untilConnected());
+      this.#gatherWrites();
       return await commands(this.client);
     } catch (error) {
       // ioredis attaches the command's arguments, which may hold a signature, and errors are logged.
@@ -151,6 +152,14 @@ export class Store {
     if (this.#isClosed) return;
     this.#isClosed = true;
     for (const client of [this.client, ...this.#subscribers]) client.disconnect();
+  }
+
+  /** The commands of one turn of the event loop go out in one write, which wakes Redis once. */
+  #gatherWrites(): void {
+    const { stream } = this.client;
+    if (stream.writableCorked) return;
+    stream.cork();
+    setImmediate(() => stream.uncork());
   }
 
   #untilConnected(): Promise<void> {
