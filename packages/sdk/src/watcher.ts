@@ -5,6 +5,9 @@ import type { Driver } from "./driver.ts";
 const pollMs = 1000;
 const batchSize = 200;
 
+/** The pause after a read of news, where many jobs are followed. Their changes then come in bursts, each worth one read. */
+const gatherMs = 50;
+
 /** A wait outlasts a restart of Redis or of the server, but does not hang on one that stays away. */
 const outageMs = 30_000;
 
@@ -12,9 +15,9 @@ export function notFound(id: string): FleetError {
   return new FleetError("JOB_NOT_FOUND", `there is no job ${id}; it may have expired or been purged`);
 }
 
-function firstOf<T>(items: Iterable<T>): T[] {
+function firstOf<T>(items: Iterable<T>, count = batchSize): T[] {
   const batch: T[] = [];
-  for (const item of items) if (batch.push(item) === batchSize) break;
+  for (const item of items) if (batch.push(item) === count) break;
   return batch;
 }
 
@@ -64,6 +67,8 @@ export class Watcher {
   #poll: NodeJS.Timeout | undefined;
   #isListening = false;
   #isReading = false;
+  /** Whether a message about one of its jobs has come since the last poll. */
+  #hasHeard = false;
 
   constructor(driver: Driver) {
     this.#driver = driver;
@@ -112,7 +117,10 @@ export class Watcher {
     this.#isListening = true;
     this.#driver.listen((id) => {
       if (id === undefined) this.#read(this.#watches.keys());
-      else if (this.#watches.has(id)) this.#read([id]);
+      else if (this.#watches.has(id)) {
+        this.#hasHeard = true;
+        this.#read([id]);
+      }
     });
   }
 
@@ -127,7 +135,10 @@ export class Watcher {
   }
 
   #pollSome(): void {
-    for (const [id, watches] of firstOf(this.#watches)) {
+    // While messages come, few are being lost.
+    const count = this.#hasHeard ? batchSize / 10 : batchSize;
+    this.#hasHeard = false;
+    for (const [id, watches] of firstOf(this.#watches, count)) {
       this.#watches.delete(id);
       this.#watches.set(id, watches);
       this.#stale.add(id);
@@ -152,6 +163,7 @@ export class Watcher {
       try {
         this.#deliver(batch, await this.#driver.lookUp([...batch.keys()]));
         lastAnswer = performance.now();
+        if (this.#watches.size > batchSize / 10 && taken.length < batchSize) await sleep(gatherMs);
       } catch (error) {
         const mayPass = isUnreachable(error) && !this.#driver.isClosed;
         this.#fail(error, mayPass && performance.now() - lastAnswer < outageMs);
