@@ -1,15 +1,18 @@
-import { EventEmitter } from "node:events";
 import { expect, test, vi } from "vitest";
 import { unlessStuck } from "./timeouts.ts";
 
-vi.mock("node:timers/promises", () => ({ setTimeout: async (_ms, value) => value }));
-
 test("work that hangs is left behind once its slot is stopped, and not before", async () => {
-  const slot = Object.assign(new EventEmitter(), { tools: {} });
+  vi.useFakeTimers();
+  const stopping = new AbortController();
+  const slot = { stopped: stopping.signal };
   expect(await unlessStuck(Promise.resolve("done"), slot)).toBe("done");
 
-  const hung = unlessStuck(new Promise(() => {}), slot);
-  slot.tools.stopReason = new Error("cancelled");
-  slot.emit("change");
-  await expect(hung).rejects.toThrow("cancelled");
+  const onEnd = vi.fn();
+  unlessStuck(new Promise(() => {}), slot).catch(onEnd);
+  await vi.runAllTimersAsync();
+  expect(onEnd).not.toHaveBeenCalled();
+
+  stopping.abort(new Error("cancelled"));
+  await vi.runAllTimersAsync();
+  expect(onEnd).toHaveBeenCalledWith(new Error("cancelled"));
 });

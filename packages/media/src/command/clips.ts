@@ -16,9 +16,9 @@ function muxingFrom(input: number, muxing: string[]): string[] {
 
 /** Converts several clips in one process, each as `audioCommand` would, to an absolute path. */
 export function clipsCommand(clips: { plan: AudioPlan; path: string }[]): string[] {
-  // Naming the demuxer rules out playlists, and spares ffmpeg the guessing.
+  // Naming the demuxer rules out playlists, and spares ffmpeg the guessing. Without a queue, ffmpeg 5 starts no thread.
   const inputs = clips.map(({ plan }) => [
-    ["-threads", "1", "-protocol_whitelist", "file", ...plainWavArguments(plan)],
+    ["-threads", "1", "-thread_queue_size", "0", "-protocol_whitelist", "file", ...plainWavArguments(plan)],
     ["-f", plan.source.facts.container, "-i", `file:${plan.source.path}`],
   ]);
   const outputs = clips.map(({ plan: { audio, output }, path }, n) => [
