@@ -1,25 +1,5 @@
-export {
-  CopyFailed,
-  type Cost,
-  type Cuts,
-  clipsCost,
-  cueMemory,
-  cutsSchema,
-  type Decode,
-  type Device,
-  describeInput,
-  fileOf,
-  hardwareSpeed,
-  type MediaFacts,
-  onDevice,
-  type Plan,
-  type Source,
-  shareDecodes,
-  suitsDevice,
-  type Task,
-  taskCommand,
-  tasksOf,
-} from "@ffleet/media";
+// With the pure half of the work: plans, commands and judgements.
+export * from "@ffleet/media";
 export { encode, encodeArguments, relabel, verify } from "./carry-out.ts";
 export { encodeClips, hasClips, prepareClip, verifyClip } from "./clips/clips.ts";
 export type { Encoded, EncodeOptions } from "./encode/pass.ts";
@@ -36,7 +16,8 @@ export {
 } from "./prepare.ts";
 export { probe } from "./probe/probe.ts";
 export { trueLength } from "./probe/true-length.ts";
-export * from "./segments/index.ts";
+export { cutCues, cutPicture, cutPoster, cutSound, findKeyframes, type Piece } from "./segments/pieces.ts";
+export { planWhole } from "./segments/plan-whole.ts";
 export { BelowFloor } from "./shrink/verify.ts";
 export { cuesOfFile } from "./subtitles/read-file.ts";
 export { asWebVtt } from "./subtitles/write.ts";
@@ -44,4 +25,4 @@ export { CannotSplit } from "./tasks/cannot-split.ts";
 export { cutDecode } from "./tasks/cut.ts";
 export { encodeTask, taskCost } from "./tasks/encode-task.ts";
 export { joinOutput } from "./tasks/join.ts";
-export { type NamedPart, partsOfTask } from "./tasks/part-file.ts";
+export { initName, type NamedPart, partsOfTask, segmentName } from "./tasks/part-file.ts";

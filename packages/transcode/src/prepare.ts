@@ -10,10 +10,12 @@ import {
   fileOf,
   Ledger,
   type Plan,
+  type Range,
   type Source,
   type TimelineWish,
   withCoverArt,
   withoutCopies,
+  withRange,
   withTimeline,
 } from "@ffleet/media";
 import type { Purpose, Scratch } from "./presets/preset.ts";
@@ -45,7 +47,7 @@ export function makePlan({ source, recipe, files }: Known, abilities: Abilities)
     abilities,
     ledger: new Ledger(source.facts),
   };
-  const plan = preset.plan(context, recipe.options, files);
+  const plan = preset.plan(withRange(context, recipe.options as Partial<Range>), recipe.options, files);
   checkAbilities(plan, abilities, builtInPresets[recipe.preset].filters);
   return withTimeline({ ...plan, cost: withCoverArt(plan.cost, source.facts) });
 }

@@ -25,7 +25,7 @@ function settleRange(
   return { start, duration };
 }
 
-/** For a preset that takes `start` and `duration`. */
+/** Adds the range of an output whose options have `start` or `duration`. */
 export function withRange<C extends { source: Source; ledger: Ledger }>(context: C, wish: Partial<Range>) {
   return { ...context, range: settleRange(wish, context.source.facts, context.ledger) };
 }

@@ -1,5 +1,5 @@
 import { type FrameIndex, type Keyframe, tickOf, timesDigest } from "../probe/frame-index.ts";
-import { clockOf, gridOf, isCuttable, type Sharers, type VideoPlan } from "./decode.ts";
+import { clockOf, isCuttable, type Sharers, steadyRateOf, type VideoPlan } from "./decode.ts";
 import { entryFor, seekTime } from "./entry.ts";
 import type { Chunk, Cuts } from "./task.ts";
 
@@ -145,7 +145,7 @@ export function planCuts(plans: Sharers, index: FrameIndex, limits: CutLimits): 
   const { keyframes } = index;
   const [lead] = plans;
   const { stream } = lead.video;
-  const [tick, clock, grid] = [tickOf(stream.timeBase), clockOf(plans), gridOf(plans)];
+  const [tick, clock, grid] = [tickOf(stream.timeBase), clockOf(plans), steadyRateOf(plans)];
   const [first = 0] = times;
   const last = (times.at(-1) ?? 0) + Math.ceil(1 / stream.frameRate / tick);
   const isAuto = chunkSecondsOf(plans) === "auto";

@@ -87,7 +87,7 @@ export function shareDecodes(plans: Plan[]): Sharers[] {
 }
 
 /** The steady rate of a decode's ladders. It follows from the source, so they all have the same. */
-export function gridOf(plans: Plan[]): VideoTrack["steady"] {
+export function steadyRateOf(plans: Plan[]): VideoTrack["steady"] {
   return plans.find(({ video }) => video?.steady)?.video?.steady;
 }
 

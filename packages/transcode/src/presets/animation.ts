@@ -30,7 +30,7 @@ async function decodable({ format, video, output }: AnimationPlan, path: string)
 
 export const animation: Preset<ResolvedOptions<"animation">, AnimationPlan> = {
   sample: sampleVideo,
-  plan: (context, options) => planAnimation(withRange(context, options), options),
+  plan: planAnimation,
   command: framesCommand,
   async encode(tools, plan, options) {
     const passes = new Passes(tools, plan, options);

@@ -42,7 +42,7 @@ async function verify(tools: Tools, plan: AudioPlan, encoded: Encoded): Promise<
 export const audio: Preset<ResolvedOptions<"audio" | "podcast">, AudioPlan, AudioFiles> = {
   adopt: withEndsAsPieces,
   read: (tools, options, { source }) => readAudioFiles(tools, options, source),
-  plan: (context, options, files) => planAudio(withRange(context, options), options, files),
+  plan: planAudio,
   command: (plan) => audioCommand(plan),
   encode: (tools, plan, options) => encodeAudio(new Passes(tools, plan, options), plan, options),
   relabel: relabelAudio,

@@ -9,7 +9,7 @@ import { readVideoFiles, stageVideoFiles } from "./video-files.ts";
 export const hls: Preset<ResolvedOptions<"hls">, HlsPlan, VideoFiles> = {
   sample: sampleForHls,
   read: readVideoFiles,
-  plan: (context, options, files) => planHls(withRange(context, options), options, files),
+  plan: planHls,
   stage: stageVideoFiles,
   command: hlsCommand,
   encode: (tools, plan, options) => encodeHls(tools, plan, hlsCommand(plan, options.threads), options),

@@ -50,7 +50,7 @@ export const web: Preset<ResolvedOptions<"web">, WebPlan, WebFiles> = {
     const picture = pictureFrom === undefined ? undefined : await readStreamPicture(pictureFrom, options);
     return { ...(await readVideoFiles(tools, options, purpose)), picture };
   },
-  plan: (context, options, files) => planWeb(withRange(context, options), options, files),
+  plan: planWeb,
   stage: stageVideoFiles,
   command: webCommand,
   encode,

@@ -1,2 +1,0 @@
-export * from "./commands.ts";
-export { type AnimationPlan, planAnimation } from "./plan-animation.ts";

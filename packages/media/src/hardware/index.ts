@@ -1,2 +1,0 @@
-export * from "./on-device.ts";
-export * from "./trial.ts";

@@ -1,3 +1,0 @@
-export * from "./command.ts";
-export * from "./plan-storyboard.ts";
-export * from "./sheets.ts";
