@@ -60,7 +60,7 @@ test("a flood of probes is refused at once past its bound", async () => {
     0o755,
   );
   await rig.worker({ FFPROBE_PATH: slow });
-  const [input, stop, refusals] = [rig.tone("a.wav"), new AbortController(), []];
+  const [input, stop, refusals] = [rig.write("a.mp3", "not read"), new AbortController(), []];
   const probes = Array.from({ length: 120 }, () =>
     rig.fleet.probe(input, { signal: stop.signal }).catch(({ code }) => refusals.push(code)),
   );

@@ -40,13 +40,16 @@ export const referenceSoundName = ({ stream }: AudioTrack) => `source-sound-${st
 export function referenceSound(plan: Plan, track: AudioTrack, timing: string[] = []): string[] {
   const stretches = stretchesOf(plan, track);
   const end = stretches.at(-1)?.to ?? 0;
-  const inside = stretches.map(({ from, to }) => `between(t,${time(from)},${time(to)})`);
+  // A packet that begins before a stretch may reach into it.
+  const inside = stretches.map(
+    ({ from, to }) => `between(t,${time(from)}-samples_n/sample_rate,${time(to)})`,
+  );
   // From version 7, ffmpeg's progress is that of the output which is furthest behind.
   const heartbeat = `isnan(prev_selected_t)+gte(t-prev_selected_t,${time(end / 100)})`;
   const filters = [
     ...timing,
     `atrim=start=0:end=${time(end + 0.001)}`,
-    `aselect='${[...inside, heartbeat].join("+")}'`,
+    `aselect='${[...inside, ...(plan.source.isPipelined ? [heartbeat] : [])].join("+")}'`,
     ...resampling,
   ];
   return [...mapSound(track.stream, 0, filters), ...soundOutput(referenceSoundName(track))];

@@ -1,5 +1,6 @@
 import type { Tags as Frames } from "node-id3";
 import type { ReadAt } from "../probe/promised-size.ts";
+import { wavChunks } from "../probe/wav.ts";
 import { milliseconds, type PlacedChapter } from "./chapters.ts";
 import type { Notes } from "./notes.ts";
 
@@ -14,27 +15,14 @@ export function id3Length(head: Uint8Array): number {
   return id3HeaderBytes + head.subarray(6, 10).reduce((size, byte) => size * 128 + (byte & 127), 0);
 }
 
-/** No file has so many chunks before its tag. */
-const mostChunks = 64;
-
 /** Where a file's ID3v2 tag lies: at its start, or in a chunk of a WAV or an AIFF. */
 export async function findId3(
   read: ReadAt,
   size: number,
 ): Promise<{ at: number; length: number } | undefined> {
-  const head = Buffer.from(await read(0, 36));
-  if (id3Length(head) > 0) return { at: 0, length: id3Length(head) };
-  const form = head.toString("latin1", 0, 4);
-  if (!["RIFF", "RF64", "FORM"].includes(form)) return undefined;
-  for (let [at, n] = [12, 0]; at + 8 + id3HeaderBytes <= size && n < mostChunks; n++) {
-    const chunk = Buffer.from(await read(at, 8 + id3HeaderBytes));
-    const name = chunk.toString("latin1", 0, 4).toLowerCase();
-    if (name === "id3 ") return { at: at + 8, length: id3Length(chunk.subarray(8)) };
-    const stated = form === "FORM" ? chunk.readUInt32BE(4) : chunk.readUInt32LE(4);
-    const length = form === "RF64" && name === "data" ? Number(head.readBigUInt64LE(28)) : stated;
-    at += 8 + length + (length % 2);
-  }
-  return undefined;
+  const at = (await wavChunks(read, size)).find(({ name }) => name.toLowerCase() === "id3 ")?.from ?? 0;
+  const length = id3Length(await read(at, id3HeaderBytes));
+  return length > 0 ? { at, length } : undefined;
 }
 
 /** A table of contents counts its entries in one byte. */

@@ -20,3 +20,4 @@ export { KeyframeScan } from "./shapes.ts";
 export { isShort, ShortSurvey } from "./short-survey.ts";
 export { FormatScan } from "./sound-formats.ts";
 export { withPackets } from "./survey.ts";
+export { readWav } from "./wav.ts";

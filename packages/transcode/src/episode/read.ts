@@ -87,7 +87,7 @@ async function readId3(tools: Tools, { path, facts }: Source): Promise<OwnLabels
   if (!isNeeded && !mayHaveValues) return {};
   const bytes = await withInput(tools, path, async (read, size) => {
     const tag = await findId3(read, size);
-    if (!tag || tag.length === 0) return undefined;
+    if (!tag) return undefined;
     if (tag.length <= mostId3Bytes) return read(tag.at, Math.min(tag.length, size - tag.at));
     throw new FleetError("INPUT_UNREADABLE", `the input's ID3 tag is over ${mostId3Bytes / 1e6} MB`);
   });

@@ -13,6 +13,7 @@ import {
   type ReadAt,
   readHeif,
   readOrientation,
+  readWav,
   videoStreams,
   withMatroskaCrops,
   withMeasuredLengths,
@@ -42,7 +43,8 @@ async function inspectBytes(read: ReadAt, size: number) {
   const chainEnd = (await isChainedOgg(read, size)) ? await lastPagesOf(read, size) : undefined;
   const container = pictureContainer(await read(0, 64));
   const heif = await readHeif(read, size);
-  return { container, chainEnd, heif, orientation: container && (await readOrientation(read, container)) };
+  const orientation = container && (await readOrientation(read, container));
+  return { container, chainEnd, heif, orientation, wav: await readWav(read, size) };
 }
 
 /** How the system says that a disk or a network mount has failed. */
@@ -80,16 +82,18 @@ function cannotReadHeif(error: unknown): unknown {
 
 /** Learns what a file holds. Throws INPUT_UNREADABLE, also beyond the limits, or INPUT_TRUNCATED. */
 export async function probe(tools: Tools, path: string): Promise<MediaFacts> {
-  const { container, chainEnd, heif, orientation } = await withInput(tools, path, inspectBytes).catch(
+  const { container, chainEnd, heif, orientation, wav } = await withInput(tools, path, inspectBytes).catch(
     explainSystemError,
   );
   if (container === "webp_anim" && !tools.installation.decoders.has(container)) {
     const message = "the input is an animated WebP, which this host's ffmpeg cannot decode";
     throw new Unsupported(message, [`decoder ${container}`]);
   }
-  let facts = await readFacts(tools, path, { container, interval: firstPackets }).catch((error: unknown) =>
-    explainRefusal(heif && !tools.installation.filters.has(heifMarker) ? cannotReadHeif(error) : error),
-  );
+  let facts =
+    wav ??
+    (await readFacts(tools, path, { container, interval: firstPackets }).catch((error: unknown) =>
+      explainRefusal(heif && !tools.installation.filters.has(heifMarker) ? cannotReadHeif(error) : error),
+    ));
   if (heif) facts = asHeif(facts, heif);
   const readHeaders = headerReaders[facts.container];
   if (readHeaders)
