@@ -83,10 +83,7 @@ test("play preempts for a stream, and the MP4 is made of its segments although t
   expect(mp4).toMatchObject({ type: "mp4", path: join(out, "Film.2020.mp4") });
   expect(await frames(mp4.path)).toBe(await frames(join(dirname(records[0].path), "180p.m3u8")));
   const made = await rig.fleet.jobs({ state: "succeeded" });
-  expect(made.map(({ preset, options }) => [preset, "pictureFrom" in options])).toEqual([
-    ["hls", false],
-    ["web", true],
-  ]);
+  expect(made.map(({ results }) => Object.keys(results))).toEqual([["stream", "mp4"]]);
 
   const streams = () => readdirSync(join(out, ".streams")).filter((name) => name !== ".ffleet");
   expect(streams()).toHaveLength(1);
@@ -120,8 +117,8 @@ test("play --wait needs no scan, uses the names of the workers' roots, and ends 
     rig.cli(["library", "play", path, "--out", out, "--wait"], { FFLEET_ROOTS: undefined });
   const { stdout } = await play(await add("sample.mkv"));
   expect(stdout.split("\n").map((path) => basename(path))).toEqual(["index.m3u8", "sample.mp4"]);
-  const { input, options } = (await rig.fleet.jobs()).at(-1);
-  expect([input, options.pictureFrom]).toEqual(["nas://videos/sample.mkv", expect.stringMatching(/^nas:/)]);
+  const { input, outputs } = (await rig.fleet.jobs()).at(-1);
+  expect([input, outputs.stream.output]).toEqual(["nas://videos/sample.mkv", expect.stringMatching(/^nas:/)]);
   const stray = await rig.fleet.add({
     input,
     output: "nas://a.mp4",

@@ -48,11 +48,9 @@ export async function useLibrary() {
     return path;
   }
 
-  /** The priority of each file's unfinished job, by its name. A stream's MP4 only follows it. */
+  /** The priority of each file's unfinished job, by its name. */
   async function tiers() {
-    const jobs = (await rig.fleet.jobs()).filter(
-      ({ finishedAt, meta }) => !finishedAt && meta.step !== "finish",
-    );
+    const jobs = (await rig.fleet.jobs()).filter(({ finishedAt }) => !finishedAt);
     return Object.fromEntries(jobs.map(({ input, priority }) => [basename(input, ".mkv"), priority]));
   }
 

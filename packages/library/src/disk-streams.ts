@@ -34,12 +34,9 @@ export async function sortStreams(context: LibraryContext, fresh: Entry[] = []) 
   return { spent, unfinished };
 }
 
-/**
- * Removes spent streams, and queues the MP4 of any that has none on its way, as after a crash between the two adds.
- * Returns the ids of new jobs.
- */
-export async function tendStreams(context: LibraryContext): Promise<string[]> {
+/** Removes spent streams, and has the job of each one that is complete step down from `urgent`. */
+export async function tendStreams(context: LibraryContext): Promise<void> {
   const { spent, unfinished } = await sortStreams(context);
   for (const path of spent) await removeOutput(path);
-  return unfinished.length > 0 ? (await reconcileFiles(context, unfinished)).added : [];
+  if (unfinished.length > 0) await reconcileFiles(context, unfinished);
 }

@@ -1,19 +1,20 @@
 import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { FleetError, hasCode, hasEnded } from "@ffleet/job";
-import type { Job, JobHandle } from "@ffleet/sdk";
+import type { JobHandle } from "@ffleet/sdk";
 import { admit, foresee } from "./catalog/admit.ts";
 import { foldersAround } from "./catalog/catalog.ts";
 import { hasOutput } from "./catalog/conversion.ts";
 import { type Entry, idOf, isOf, isUntouched } from "./catalog/entry.ts";
 import { Examiner } from "./catalog/examiner.ts";
-import type { LibraryContext } from "./context.ts";
+import { type LibraryContext, statIfThere } from "./context.ts";
 import { sharedKey } from "./listing/namesakes.ts";
-import { fileStateOf, jobsOf, reconcile, reconcileFiles } from "./queueing/reconcile.ts";
+import { jobsOf, reconcile, reconcileFiles } from "./queueing/reconcile.ts";
 import {
   fileGroup,
   fileOf,
-  requestFor,
+  isStreaming,
+  playRequest,
   seriesGroup,
   streamPath,
   streamsFolder,
@@ -73,13 +74,13 @@ function streamPlayback(context: LibraryContext, { id }: Entry, folder: string):
 export async function readyPlayback(context: LibraryContext, entry: Entry): Promise<Playback | undefined> {
   const { id, source, output } = entry;
   if (output === undefined) return { id, type: "original", path: source };
-  const { hasOutput, hasStream } = await fileStateOf(context, entry, []);
-  if (hasOutput) return { id, type: "mp4", path: join(context.out, output) };
-  return hasStream ? streamPlayback(context, entry, streamPath(context, entry)) : undefined;
+  if (await hasOutput(context, entry)) return { id, type: "mp4", path: join(context.out, output) };
+  const stream = streamPath(context, entry);
+  return (await statIfThere(stream)) && streamPlayback(context, entry, stream);
 }
 
 export async function startStream(context: LibraryContext, entry: Entry): Promise<JobHandle> {
-  const request = requestFor(context, await rootsOf(context), entry, "stream", "urgent");
+  const request = playRequest(context, await rootsOf(context), entry);
   return context.fleet.add(request).catch(async (error: unknown) => {
     // It was begun under the options of an earlier scan, and will do.
     const jobs = hasCode(error, "KEY_CONFLICT") ? await jobsOf(context, [fileGroup(context, entry.id)]) : [];
@@ -102,6 +103,7 @@ export async function firstSegment(
       const within = job.preview.slice(job.preview.lastIndexOf(streamsFolder));
       return { ...streamPlayback(context, entry, dirname(join(context.out, within))), job: job.id };
     }
+    if (!isStreaming(job)) break;
     if (!hasEnded(job)) onUpdate?.(job);
   }
   return streamPlayback(context, entry, streamPath(context, entry));
@@ -132,23 +134,22 @@ export async function filesInWork({ fleet, group }: LibraryContext): Promise<str
   );
 }
 
-/** Sees a file through its remaining steps. Resolves with its MP4, or the original if it needs none. */
+/** Resolves with a file's MP4 once that is there, or with the original if it needs none. */
 export async function seeThrough(context: LibraryContext, id: string, signal?: AbortSignal): Promise<string> {
   for (;;) {
     const { states, added } = await reconcileFiles(context, [id]);
-    const [{ entry, hasOutput: isConverted, jobs } = missing(id)] = states;
+    const [{ entry, hasOutput: isConverted, job, played } = missing(id)] = states;
     if (entry.output === undefined) return entry.source;
     if (isConverted) return join(context.out, entry.output);
-    const ids = [...added, ...Object.values(jobs).flatMap((job) => (job && !hasEnded(job) ? job.id : []))];
-    const error = jobs.convert?.error;
+    const ids = [...added, ...[job ?? [], played].flat().flatMap((one) => (hasEnded(one) ? [] : one.id))];
+    const error = job?.error;
     if (ids.length === 0 && (error || entry.isLeftOut))
       throw error ? new FleetError(error.code, error.message, error) : missing(id);
-    const ended: Job[] = [];
-    for await (const job of context.fleet.updates(ids, { signal })) if (hasEnded(job)) ended.push(job);
-    // Whoever cancels a job does not want it back at once. One that followed a failure was cancelled by nobody.
-    const cancelled = ended.find(({ state, meta }) => state === "cancelled" && meta.step !== "convert");
-    if (cancelled && ended.every(({ state }) => state !== "failed") && !(await hasOutput(context, entry)))
-      throw new FleetError("CANCELLED", `job ${cancelled.id} was cancelled`);
+    for await (const { id, state } of context.fleet.updates(ids, { signal })) {
+      // Whoever cancels what they have played does not want it back at once.
+      if (state === "cancelled" && played.some((one) => one.id === id) && !(await hasOutput(context, entry)))
+        throw new FleetError("CANCELLED", `job ${id} was cancelled`);
+    }
   }
 }
 

@@ -60,6 +60,8 @@ async function makePending(attempt: Attempt<JobLease>, outputs: Outputs): Promis
     const split = await withDevice(attempt, plan, step, (step) => runStep(attempt, outputs, plan, step));
     if (split) return split;
   }
+  // An MP4 that has waited for its ladder.
+  if (outputs.pending.length > 0) return makePending(attempt, outputs);
   const report = outputs.conclude();
   if (early) await keepForViewers(attempt, early);
   return report;

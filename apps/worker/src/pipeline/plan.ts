@@ -19,6 +19,7 @@ import type { Attempt } from "../attempt/attempt.ts";
 import type { Target } from "../attempt/workspace.ts";
 import { assertShortEnough } from "./limits.ts";
 import type { Outputs } from "./outputs.ts";
+import { ladderOf, planFromLadder } from "./own-ladder.ts";
 import { JobProgress, weightOf } from "./progress.ts";
 import { fingerprintOf, parsePlan, type StoredPlan } from "./stored-plan.ts";
 import { Tasks } from "./tasks.ts";
@@ -29,6 +30,8 @@ export const mostChunks = 380;
 export interface PlannedOutput {
   target: Target;
   plan: Plan;
+  /** Where `plan` copies the picture of the job's own ladder, the plan that encodes it. */
+  withoutLadder?: Plan;
   /** A shortcut has failed, so it is made by one task, straight from the source. */
   isWhole?: boolean;
   /** Why a hardware encoder did not make it, so that the CPU does. */
@@ -110,7 +113,8 @@ export class JobPlan {
     const handedOver = lease.returned?.fingerprint;
     if (lease.spec.replace && handedOver && handedOver !== fingerprintOf(outputs.all))
       throw new FleetError("INPUT_CHANGED", `${lease.spec.input} changed while it was being read`);
-    const { pending } = outputs;
+    // Planning an MP4 reads the whole input, for which the viewer of its ladder cannot wait.
+    const pending = outputs.pending.filter((target) => !ladderOf(target, outputs.pending));
     const found = lease.isResumed ? parsePlan(await lease.readPlan(), outputs.all) : undefined;
     const stored = pending.every(({ name }) => found?.outputs.includes(name)) ? found : undefined;
     // An output that is done still shapes the parts of those that shared its decode.
@@ -125,7 +129,8 @@ export class JobPlan {
         try {
           const plan = await planOutput(slot.tools, source, target.conversion.recipe);
           source = plan.source;
-          planned.push({ target, plan });
+          const copy = await planFromLadder(attempt, outputs, target, plan);
+          planned.push(copy ? { target, plan: copy, withoutLadder: plan } : { target, plan });
         } catch (error) {
           if (!(target.isOptional && error instanceof FleetError && hasCode(error, "NO_USABLE_STREAM")))
             throw error;

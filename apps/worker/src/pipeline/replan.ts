@@ -35,6 +35,9 @@ export async function replan(
   if (target.workspace.relabels && (error instanceof FleetError || hasCode(error, "ENOENT"))) {
     target.workspace.relabels = undefined;
     lease.report({ progress: 0 }, `encoded, as its streams could not be copied: ${why}`);
+  } else if (output.withoutLadder && error instanceof FleetError) {
+    [output.plan, output.withoutLadder] = [output.withoutLadder, undefined];
+    lease.report({ progress: 0 }, `encoded instead of copied: ${why}`);
   } else {
     const encoding = await planWithoutCopies(slot.tools, plan, target.conversion.recipe, error);
     if (!encoding) throw error;

@@ -13,11 +13,7 @@ import { episodeTitle, type Row } from "./rows.ts";
 async function jobOf(context: LibraryContext, { id }: Entry) {
   // What is converted can be listed and played while the fleet is away.
   const jobs = (await jobsOf(context, [fileGroup(context, id)]).catch(ignoring("REDIS_UNREACHABLE"))) ?? [];
-  return (
-    jobs.findLast((job) => !hasEnded(job) && job.meta.step === "stream") ??
-    jobs.findLast((job) => !hasEnded(job)) ??
-    jobs.findLast(({ state }) => state === "failed")
-  );
+  return jobs.findLast((job) => !hasEnded(job)) ?? jobs.findLast(({ state }) => state === "failed");
 }
 
 export async function toItem(context: LibraryContext, { entry, name, detail }: Row): Promise<LibraryItem> {

@@ -2,10 +2,10 @@ import { hasCode, rank } from "@ffleet/job";
 import type { JobRequest, Priority } from "@ffleet/sdk";
 import type { Roots } from "@ffleet/storage";
 import type { LibraryContext } from "../context.ts";
+import type { Due } from "./due-jobs.ts";
 import { moveJob } from "./given-tiers.ts";
-import type { Due } from "./next-steps.ts";
 import { inViewingOrder } from "./order.ts";
-import { requestFor } from "./requests.ts";
+import { convertRequest } from "./requests.ts";
 import { rootsOf } from "./roots.ts";
 
 export type Placed = Due & {
@@ -36,7 +36,7 @@ export async function lineUp(context: LibraryContext, placed: Placed[]): Promise
   async function addBatch(): Promise<void> {
     for (const outcome of await context.fleet.addMany(batch.splice(0))) {
       if (outcome.ok && outcome.job.created) added.push(outcome.job.id);
-      // A conflict is another process's job for the same step.
+      // A conflict is another process's job for the same file.
       if (!outcome.ok && !hasCode(outcome.error, "KEY_CONFLICT")) throw outcome.error;
     }
   }
@@ -45,11 +45,11 @@ export async function lineUp(context: LibraryContext, placed: Placed[]): Promise
   const joined = new Set<string>();
   const inOrder = inViewingOrder(placed).sort((a, b) => rank(a.priority) - rank(b.priority));
   for (const one of inOrder) {
-    const { entry, step, job, after, priority, chosen } = one;
+    const { entry, job, priority, chosen } = one;
     const line = [priority, entry.name.series].join();
     if (!job) {
       roots ??= await rootsOf(context);
-      batch.push({ ...requestFor(context, roots, entry, step, priority), after });
+      batch.push(convertRequest(context, roots, entry, priority));
     } else if (job.priority !== priority) {
       await addBatch();
       await moveJob(context, job, one);

@@ -20,7 +20,7 @@ export async function replayAfterOutages(
 ): Promise<Job[]> {
   const latest = new Map(jobs.map((job) => [job.key, job]));
   const ids = entries.flatMap((entry) => {
-    const job = latest.get(keyOf(context, entry, "convert"));
+    const job = latest.get(keyOf(context, entry));
     return job?.state === "failed" && outageCodes.some((code) => code === job.error?.code) ? job.id : [];
   });
   const replayed = ids.length > 0 ? await context.fleet.deadLetters.replay({ ids }) : [];

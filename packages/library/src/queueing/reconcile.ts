@@ -3,29 +3,25 @@ import type { Job } from "@ffleet/sdk";
 import pMap from "p-map";
 import { hasOutput } from "../catalog/conversion.ts";
 import type { Entry } from "../catalog/entry.ts";
-import { type LibraryContext, statIfThere } from "../context.ts";
+import type { LibraryContext } from "../context.ts";
 import { currentAudience } from "../viewers.ts";
+import { dueJobs, type FileState } from "./due-jobs.ts";
 import { usersChoices } from "./given-tiers.ts";
 import { lineUp } from "./line-up.ts";
-import { type FileState, nextSteps } from "./next-steps.ts";
-import { fileGroup, fileOf, keyOf, streamPath } from "./requests.ts";
+import { fileGroup, fileOf, keyOf, keyPrefix } from "./requests.ts";
 import { isWatched, tierOf } from "./tiers.ts";
 
 const concurrency = 16;
 
-/** `jobs` must have been read first: a job publishes before it ends, so no finished step is then missed. */
+/** `jobs` must have been read first: a job publishes before it ends, so no finished job is then missed. */
 export async function fileStateOf(context: LibraryContext, entry: Entry, jobs: Job[]): Promise<FileState> {
-  const latest = (step: keyof FileState["jobs"]) => {
-    const own = jobs.filter(({ key }) => key === keyOf(context, entry, step));
-    return own.find((job) => !hasEnded(job)) ?? own.at(-1);
-  };
-  const isConverted = await hasOutput(context, entry);
-  const isOpen = entry.output !== undefined && !isConverted;
+  const [prefix, key] = [keyPrefix(context, entry), keyOf(context, entry)];
+  const own = jobs.filter((job) => job.key === key);
   return {
     entry,
-    hasOutput: isConverted,
-    hasStream: isOpen && (await statIfThere(streamPath(context, entry))) !== undefined,
-    jobs: { convert: latest("convert"), stream: latest("stream"), finish: latest("finish") },
+    hasOutput: await hasOutput(context, entry),
+    job: own.find((job) => !hasEnded(job)) ?? own.at(-1),
+    played: jobs.filter((job) => job.key?.startsWith(prefix) && job.key !== key && !hasEnded(job)),
   };
 }
 
@@ -54,7 +50,7 @@ export async function reconcile(
   );
   const states = read.flat();
   const audience = await currentAudience(context);
-  const due = states.flatMap((one) => nextSteps(one, isWatched(one.entry, audience)));
+  const due = states.flatMap((one) => dueJobs(one, isWatched(one.entry, audience)));
 
   const kept = new Set(due.map(({ job }) => job?.id));
   const useless = jobs.filter((job) => !hasEnded(job) && !kept.has(job.id));
@@ -65,7 +61,7 @@ export async function reconcile(
     due,
     async (one) => {
       const chosen = one.job && (await choiceOf(one.job));
-      return { ...one, chosen, priority: tierOf({ ...one, chosen }, audience) };
+      return { ...one, chosen, priority: tierOf(one, chosen, audience) };
     },
     { concurrency },
   );

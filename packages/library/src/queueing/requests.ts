@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import type { Job, JobRequest, Priority } from "@ffleet/sdk";
+import type { Job, PresetOptions, Priority } from "@ffleet/sdk";
 import { type Roots, sha256 } from "@ffleet/storage";
 import { convertOptions, type Entry, versionOf } from "../catalog/entry.ts";
 import type { LibraryContext } from "../context.ts";
-import type { Step } from "./tiers.ts";
 
 /** Hidden, so that a media server which reads the output folder sees only MP4s. */
 export const streamsFolder = ".streams";
@@ -27,9 +26,14 @@ export function seriesGroup({ group }: LibraryContext, series: string): string {
   return `${group}/series/${series.slice(0, 100)}`;
 }
 
-/** With it, no two processes queue one step twice. */
-export function keyOf({ group }: LibraryContext, entry: Entry, step: Step): string {
-  return [group, streamFolderOf(entry), sha256(entry.output ?? "").slice(0, 8), step].join("/");
+/** The keys of all jobs for this version of a file begin so. */
+export function keyPrefix({ group }: LibraryContext, entry: Entry): string {
+  return `${group}/${streamFolderOf(entry)}/${sha256(entry.output ?? "").slice(0, 8)}/`;
+}
+
+/** With it, no two processes queue one conversion twice. */
+export function keyOf(context: LibraryContext, entry: Entry): string {
+  return `${keyPrefix(context, entry)}convert`;
 }
 
 /** The id of the file that one of the library's jobs is for. */
@@ -37,32 +41,44 @@ export function fileOf({ meta }: Job): string {
   return String(meta.file);
 }
 
-function recipeFor(context: LibraryContext, roots: Roots, entry: Entry, step: Step) {
-  const stream = roots.locationOf(streamPath(context, entry));
-  const output = roots.locationOf(join(context.out, entry.output ?? ""));
-  const { codec, crf, speed, maxHeight, copy, audioLanguage } = entry.options;
-  const shared = { codec, maxHeight, audioLanguage };
-  if (step === "convert") return { preset: "web", output, options: convertOptions(entry) };
-  if (step === "finish") return { preset: "web", output, options: { ...shared, pictureFrom: stream } };
-  const options = { ...shared, crf, speed, copy, heights: [ownHeight], progressive: true };
-  return { preset: "hls", output: stream, options };
+/** Whether a job is still making a stream, which is then its first output. */
+export function isStreaming({ preset, results }: Job): boolean {
+  return preset === "hls" && !results?.stream;
 }
 
-export function requestFor(
-  context: LibraryContext,
-  roots: Roots,
-  entry: Entry,
-  step: Step,
-  priority: Priority,
-): JobRequest<string> {
+function commonFields(context: LibraryContext, roots: Roots, entry: Entry, priority: Priority) {
   const { series, title } = entry.name;
   return {
-    ...recipeFor(context, roots, entry, step),
     input: roots.locationOf(entry.source),
-    overwrite: entry.replaces === undefined || step === "stream" ? false : "own",
+    overwrite: entry.replaces === undefined ? false : ("own" as const),
     priority,
-    key: keyOf(context, entry, step),
     groups: [context.group, fileGroup(context, entry.id), ...(series ? [seriesGroup(context, series)] : [])],
-    meta: { file: entry.id, step, title, tier: priority },
+    meta: { file: entry.id, title, tier: priority },
+  };
+}
+
+function mp4Of({ out }: LibraryContext, roots: Roots, { output = "" }: Entry, options: PresetOptions<"web">) {
+  return { preset: "web" as const, output: roots.locationOf(join(out, output)), options };
+}
+
+export function convertRequest(context: LibraryContext, roots: Roots, entry: Entry, priority: Priority) {
+  return {
+    ...commonFields(context, roots, entry, priority),
+    ...mp4Of(context, roots, entry, convertOptions(entry)),
+    key: keyOf(context, entry),
+  };
+}
+
+/** The job that `play` puts in that one's place. Its outputs have the same options, so the picture is encoded once. */
+export function playRequest(context: LibraryContext, roots: Roots, entry: Entry) {
+  const stream = {
+    preset: "hls" as const,
+    output: roots.locationOf(streamPath(context, entry)),
+    options: { ...entry.options, heights: [ownHeight], progressive: true },
+  };
+  return {
+    ...commonFields(context, roots, entry, "urgent"),
+    outputs: { stream, mp4: mp4Of(context, roots, entry, entry.options) },
+    key: `${keyPrefix(context, entry)}stream`,
   };
 }

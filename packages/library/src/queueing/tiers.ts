@@ -1,7 +1,9 @@
 import { rank } from "@ffleet/job";
-import type { Job, Priority } from "@ffleet/sdk";
+import type { Priority } from "@ffleet/sdk";
 import { type Entry, hasSegments } from "../catalog/entry.ts";
+import type { Due } from "./due-jobs.ts";
 import { type Episode, episodeOrder } from "./order.ts";
+import { isStreaming } from "./requests.ts";
 
 /** What one viewer is at. */
 export interface Focus {
@@ -38,9 +40,6 @@ export interface Audience {
   seriesOf: (episode: Episode) => string | null;
 }
 
-/** `convert` makes the MP4 from the source; `stream` writes HLS to disk for a player; `finish` makes the MP4 from that. */
-export type Step = "convert" | "stream" | "finish";
-
 const isNeeded = ({ id }: Entry, { needs }: Audience) => needs.some(({ file }) => file === id);
 
 /** Whether someone is viewing its segments. */
@@ -55,30 +54,21 @@ function isUpNext(entry: Entry, { series, after, opened }: Focus, { seriesOf }: 
   return seriesOf(entry) === opened || (!after && entry.name.series === series);
 }
 
-interface Work {
-  entry: Entry;
-  step: Step;
-  job?: Pick<Job, "state" | "priority" | "startedAt">;
-  /** The priority that a user gave its job. */
-  chosen?: Priority;
-}
-
-function tierForViewers({ entry, step }: Work, audience: Audience): Priority | undefined {
+function tierForViewers({ entry, job }: Due, audience: Audience): Priority | undefined {
   const playing = audience.viewers.filter((focus) => focus.playing === entry.id);
-  if (step === "convert" && isNeeded(entry, audience)) return "urgent";
-  if (step === "stream" && playing.some(({ isViewing }) => !isViewing)) return "urgent";
+  const readsFromDisk = playing.some(({ isViewing }) => !isViewing);
+  if (job && isStreaming(job) ? readsFromDisk : isNeeded(entry, audience)) return "urgent";
   const isNext = audience.viewers.some((focus) => isUpNext(entry, focus, audience));
   return playing.length > 0 || isNext ? "high" : undefined;
 }
 
-/** The priority that a step should have. A user's choice holds, unless a viewer needs more. */
-export function tierOf(work: Work, audience: Audience): Priority {
-  const { entry, step, job, chosen } = work;
-  const wanted = tierForViewers(work, audience);
+/** The priority that a job should have. The one that a user has `chosen` holds, unless a viewer needs more. */
+export function tierOf(due: Due, chosen: Priority | undefined, audience: Audience): Priority {
+  const { entry, job } = due;
+  const wanted = tierForViewers(due, audience);
   if (chosen) return wanted && rank(wanted) < rank(chosen) ? wanted : chosen;
-  if (wanted || step === "finish") return wanted ?? "high";
   const base = entry.name.kind === "movie" ? "low" : "background";
   // A suspended job goes on before new ones whatever its priority. One that is back in its queue would not.
   const isInterrupted = job?.startedAt !== undefined && (job.state === "waiting" || job.priority !== base);
-  return isInterrupted || step === "stream" ? "normal" : base;
+  return wanted ?? (isInterrupted || (job && isStreaming(job)) ? "normal" : base);
 }

@@ -2,14 +2,14 @@ import { realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { findMedia } from "@ffleet/folders";
 import { FleetError, resolveRecipe } from "@ffleet/job";
-import { isInside } from "@ffleet/storage";
+import { isInside, removeOutput } from "@ffleet/storage";
 import pMap, { pMapSkip } from "p-map";
 import type { Folder } from "../catalog/catalog.ts";
 import { noteReplaced } from "../catalog/conversion.ts";
 import { type Entry, idOf } from "../catalog/entry.ts";
 import { type LibraryContext, statIfThere } from "../context.ts";
-import { sortStreams, tendStreams } from "../disk-streams.ts";
-import type { FileState } from "../queueing/next-steps.ts";
+import { sortStreams } from "../disk-streams.ts";
+import type { FileState } from "../queueing/due-jobs.ts";
 import { replayAfterOutages } from "../queueing/outages.ts";
 import { fileStateOf, reconcile } from "../queueing/reconcile.ts";
 import type { Finding, Removal, ScanOptions, ScanReport } from "../types.ts";
@@ -41,12 +41,12 @@ export async function openFolder(
   return { path, options: JSON.parse(JSON.stringify(options)) };
 }
 
-function findingOf({ out }: LibraryContext, { entry, hasOutput, jobs }: FileState): Finding {
+function findingOf({ out }: LibraryContext, { entry, hasOutput, job }: FileState): Finding {
   const { source: path, verdict } = entry;
   if (verdict.need !== "remux" && verdict.need !== "transcode") return { path, status: "playable" };
   const output = entry.output && join(out, entry.output);
   if (hasOutput) return { path, status: "converted", output };
-  const { id, state, error } = jobs.convert ?? {};
+  const { id, state, error } = job ?? {};
   if (state === "failed")
     return { path, status: "failed", reason: `job ${id}: ${error?.code}: ${error?.message}` };
   return { path, status: verdict.need, output, estimatedBytes: verdict.estimatedBytes };
@@ -104,10 +104,7 @@ async function queue(
   const jobs = await replayAfterOutages(context, entries, await context.fleet.jobs({ group: context.group }));
   const ids = new Set(entries.map(({ id }) => id));
   const { states, added } = await reconcile(context, jobs, ids, entries);
-  return {
-    states: states.filter(({ entry }) => ids.has(entry.id)),
-    added: [...added, ...(await tendStreams(context))],
-  };
+  return { states: states.filter(({ entry }) => ids.has(entry.id)), added };
 }
 
 /** Scans files that have been listed already. */
@@ -125,6 +122,7 @@ export async function scanContents(
   const gone = files.length > 0 ? absent.missing : [];
   const pruned = options.prune ? await prune(context, { gone, found: entries }, options.dryRun) : [];
   const { spent } = await sortStreams(context, entries);
+  if (!options.dryRun) for (const path of spent) await removeOutput(path);
 
   const { states, added } = options.dryRun
     ? { states: await pMap(entries, (entry) => fileStateOf(context, entry, []), { concurrency }), added: [] }

@@ -21,7 +21,7 @@ export const presenceMs = 6000;
 /** The path of the header of a file's segments, once a job has told where they go. */
 export async function initPath(context: LibraryContext, entry: Entry): Promise<string | undefined> {
   const record = await context.catalog.segments.read(entry.id);
-  if (record?.key !== keyOf(context, entry, "convert")) return undefined;
+  if (record?.key !== keyOf(context, entry)) return undefined;
   return join(stagingLocation(join(context.out, entry.output ?? ""), record.folder), record.init);
 }
 
@@ -51,7 +51,7 @@ async function lacks(
 
 async function convertJob(context: LibraryContext, entry: Entry): Promise<Job | undefined> {
   const jobs = await jobsOf(context, [fileGroup(context, entry.id)]);
-  return (await fileStateOf(context, entry, jobs)).jobs.convert;
+  return (await fileStateOf(context, entry, jobs)).job;
 }
 
 /** Keeps the needs of a library's viewers, and its jobs in line with them. It makes one change at a time. */
