@@ -17,7 +17,8 @@ async function place(context, isFolder = false) {
   const [bucket, rig] = [await useBucket(context), useRig()];
   const env = { ...bucket.env, FFLEET_ROOTS: bucket.url(), FFLEET_DATA: rig.folder };
   const { remote } = await Storage.open(readSettings({}, [env]));
-  const sources = [await remote.openSource(await bucket.put("secret-name.wav", "input"), { signal })];
+  const backend = remote.within();
+  const sources = [await backend.openSource(await bucket.put("secret-name.wav", "input"), { signal })];
   let leases = 0;
 
   async function stage(text, { key = "out/é + 1", work = "job", isUrgent = false, ...more } = {}) {
@@ -30,7 +31,7 @@ async function place(context, isFolder = false) {
       addedAt: 1,
       ...more,
     };
-    const output = (await remote.resolveOutput(bucket.url(key)))(intent);
+    const output = (await backend.resolveOutput(bucket.url(key)))(intent);
     const stage = output.stage({ work, lease: ++leases, isTransient: false }, { transfer, isUrgent });
     await stage.fence();
     const path = join(await stage.open(), "output");
@@ -209,8 +210,10 @@ test("an object is the same input whatever a host calls its root", async (contex
   const named = await Storage.open(
     readSettings({}, [{ ...bucket.env, FFLEET_ROOTS: `media=${bucket.url()}` }]),
   );
-  const { identity } = await named.remote.openSource("media://secret-name.wav", { signal });
-  expect((await remote.openSource(bucket.url("secret-name.wav"), { signal })).identity).toEqual(identity);
+  const { identity } = await named.remote.within().openSource("media://secret-name.wav", { signal });
+  expect((await remote.within().openSource(bucket.url("secret-name.wav"), { signal })).identity).toEqual(
+    identity,
+  );
 });
 
 test("overwrite replaces neither the input nor a folder of other files", async (context) => {
@@ -331,7 +334,7 @@ test("no key is written twice in a second, and a store that refuses that is wait
 test("an object that is copied to another key is the same input", async (context) => {
   const { bucket, remote, publish } = await place(context);
   const from = async (text) => ({
-    sources: [await remote.openSource(await bucket.put("moved.wav", text), { signal })],
+    sources: [await remote.within().openSource(await bucket.put("moved.wav", text), { signal })],
   });
   await publish("one");
   expect(await publish("one", await from("input"))).toMatchObject({ action: "skip" });

@@ -132,21 +132,19 @@ export async function dryRun(
   signatures: Signatures,
 ): Promise<Map<string, Outcome>> {
   const ended = new AbortController();
-  const outputs = await locate(host, { spec, addedAt: Infinity }, ended.signal, (location) => ({
-    query: signatures[location],
-  }));
   const tools = new Runner(host.installation, {
     nice: host.confinement.nice,
     relay: host.storage.remote?.relay.reader(ended.signal),
   });
-  const sources = outputs.flatMap(({ sources }) => sources);
-  const holds = sources.map((source) => source.hold?.((error) => tools.stop(error, "kill")));
   try {
+    const outputs = await locate(host, { spec, addedAt: Infinity }, ended.signal, {
+      signatureOf: (location) => ({ query: signatures[location] }),
+      onFailure: (error) => tools.stop(error, "kill"),
+    });
     assertSmallEnough(spec, outputs);
     await assertShortEnough(tools, spec, outputs);
     return await planAll(tools, outputs, host.budget.threads ?? 1);
   } finally {
-    for (const release of holds) release?.();
     ended.abort();
   }
 }

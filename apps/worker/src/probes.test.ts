@@ -11,7 +11,7 @@ test("a file that never opens holds up other probes only until its own times out
   );
   const probes = new Probes({
     budget: { cores: 1 },
-    storage: { isRemote: () => false, within: () => ({ of: () => ({ openSource }) }) },
+    storage: { isRemote: () => false, of: () => ({ openSource }) },
   });
 
   const codes = ["/hung/a.wav", "/healthy/a.wav"].map((input) =>

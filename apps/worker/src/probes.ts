@@ -103,22 +103,17 @@ export class Probes {
     return Promise.reject(new FleetError("WORKER_UNAVAILABLE", why));
   }
 
-  /** Holds the file until the probe has ended. */
-  async #open({ input, signatures, folders }: ProbeRequest, ended: AbortController): Promise<Source> {
-    const { signal } = ended;
-    const signature = { query: signatures[input] };
-    const source = await this.#host.storage
-      .within(folders)
-      .of(input)
-      .openSource(input, { signature, signal });
-    signal.throwIfAborted();
-    const release = source.hold?.((error) => ended.abort(error));
-    signal.addEventListener("abort", () => release?.());
-    return source;
+  #open({ input, signatures, folders }: ProbeRequest, ended: AbortController): Promise<Source> {
+    return this.#host.storage.of(input, folders).openSource(input, {
+      signature: { query: signatures[input] },
+      signal: ended.signal,
+      onFailure: (error) => ended.abort(error),
+    });
   }
 
   async #describe(source: Source, signal: AbortSignal, relay?: Reader): Promise<MediaInfo> {
     const { installation, confinement, memoryLimit } = this.#host;
+    signal.throwIfAborted();
     const isFlood = this.#turns[relay ? "remote" : "local"].pendingCount > 0;
     const tools = new Runner(installation, {
       ...confinement,

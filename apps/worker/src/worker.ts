@@ -138,7 +138,7 @@ export class Worker extends EventEmitter<WorkerEvents> {
       answerHostCalls(store, this.#presence.instance, {
         probe: (request) => probes.probe(request),
         removeOutput: ({ output, sha256, folders }) =>
-          host.storage.within(folders).of(output).removeOutput(output, sha256),
+          host.storage.of(output, folders).removeOutput(output, sha256),
       });
       answerSurveys(store, host.name, (asked) => this.#markerFiles.answer(asked));
     }

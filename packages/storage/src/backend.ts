@@ -1,5 +1,6 @@
 import type { Result, Root } from "@ffleet/job";
-import type { HashedOutput } from "./destination.ts";
+import type { Destination } from "./destination.ts";
+import type { HashedOutput } from "./hashed-output.ts";
 import type { Intent } from "./intent.ts";
 import type { ResolvedLocation } from "./places.ts";
 import type { Signature } from "./remote/origin.ts";
@@ -9,18 +10,18 @@ import type { Holder } from "./staging.ts";
 /** How a job opens a file that may be remote. */
 export interface Opening {
   signature?: Signature;
-  /** Aborts when the job is stopped, and so ends each wait for the file's server. */
+  /** The file is open until this aborts, which also ends each wait for its server, and its hashing. */
   signal: AbortSignal;
+  /** Is told of a read that failed, which to ffmpeg looks like the file's end. */
+  onFailure?(error: Error): void;
 }
 
 /** One kind of storage. Each method refuses a location outside the roots. */
 export interface Backend {
-  /** One for each root. */
-  readonly watches: Watch[];
   openSource(location: string, opening: Opening): Promise<Source>;
   openFolderSource(location: string): Promise<Source>;
   /** Checks the location at once, and takes the rest of the intent when the sources are open. */
-  resolveOutput(location: string): Promise<(intent: Omit<Intent, "location" | "path">) => Output>;
+  resolveOutput(location: string): Promise<(intent: Omit<Intent, "location" | "path">) => Destination>;
   /** Where a location leads, whether or not anything is there. */
   placeOf(location: string, use: "read" | "write"): Promise<ResolvedLocation>;
   /** Removes an output if its receipt vouches for it and has this hash. Returns whether it did. */
@@ -37,37 +38,12 @@ export interface Watch {
   readonly label: string;
   /** A folder on the local disk that fills when jobs write to the root. */
   readonly disk: string;
+  /** It was mounted so, and just holds inputs. */
+  readonly isReadOnly?: boolean;
   /** What is wrong with the root, if anything. */
   check(): Promise<string | undefined>;
   /** Has the next check look for itself, where it would trust an earlier one. */
   doubt?(): void;
-}
-
-/** What a job finds at its output. */
-export interface Found {
-  /** A `skip` result, if this very output is there, or the `keep` result of an earlier job. */
-  result?: Result;
-  /** The result of the output that the job is to replace, if that differs only in its labels. */
-  relabels?: Result;
-  /** Something must be written first, such as a newer receipt, which `Stage.adopt` does. */
-  isReceiptDue: boolean;
-  /** The files that go once a new output is verified, by path or URL. */
-  removes: string[];
-}
-
-/** The place that a job writes to. */
-export interface Output {
-  /** As every host names it. */
-  readonly location: string;
-  /** The same for all jobs that may be writing to this place, however their hosts name it. */
-  readonly lockName: string;
-  /** A hash of the recipe and of the sources as they are now. It names the job's plan and its checkpoints. */
-  readonly fingerprint: string;
-  /** A folder on the local disk where it is staged. */
-  readonly disk: string;
-  /** Writes nothing. Throws OUTPUT_EXISTS or SUPERSEDED if the job may not write. */
-  check(): Promise<Found>;
-  stage(holder: Holder, mover: Mover): Stage;
 }
 
 /** A job, as one that moves files to and from a store. */
@@ -91,27 +67,26 @@ export interface Footprint {
 /** One holder's way to an output. */
 export interface Stage {
   readonly name: string;
-  readonly checkpoints: KeptParts;
+  readonly checkpoints: Checkpoints;
   /** Leaves earlier holders nothing to publish. */
   fence(): Promise<void>;
   /** Makes the local folder in which ffmpeg writes. */
   open(): Promise<string>;
   /** Lets viewers play a playlist in that folder while it grows. Returns its location. */
   show(playlist: string): Promise<string>;
-  /** A `skip` result if this very output is there, whose receipt it then brings up to date. */
-  adopt(): Promise<Result | undefined>;
   /** Copies the files of the folder that is published into one of the holder's, and returns that. */
   copyPublished(): Promise<string>;
-  /** Has later jobs find that this one has left its input as it is. */
-  remember(reason: string): Promise<void>;
   publish(hashed: HashedOutput, guard: Guard): Promise<Result>;
   footprint(): Promise<Footprint>;
   /** Removes all that is not published, or with `keepShown` all that no viewer needs. */
   remove(keepShown?: boolean): Promise<void>;
 }
 
-/** The finished parts of one output, where every host finds them. */
-export interface KeptParts {
+/**
+ * The finished parts of one output, where every host finds them. They are named by what they are made from and not by
+ * a job, so a retry, a replay and a repeated batch all find them.
+ */
+export interface Checkpoints {
   readonly name: string;
   list(): Promise<string[]>;
   /** Takes a verified file. */

@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
 import { type FileHandle, lstat, open, readdir } from "node:fs/promises";
 import { join, sep } from "node:path";
-import { hasCode, ignoring } from "@ffleet/job";
+import { ignoring } from "@ffleet/job";
+import pMap from "p-map";
+import { shared } from "./shared-calls.ts";
 
 /** What is at a path: one file, or the files of a folder. */
 export interface Contents {
@@ -43,21 +45,32 @@ export async function bytesIn(folder: string): Promise<number> {
   return found.reduce((bytes, stats) => bytes + (stats?.isFile() ? stats.size : 0), 0);
 }
 
-export async function hashFile(path: string, bytes: number, signal?: AbortSignal): Promise<string> {
+async function withOpen<T>(path: string, flags: string, use: (file: FileHandle) => Promise<T>): Promise<T> {
+  const file = await open(path, flags);
+  return use(file).finally(() => file.close());
+}
+
+async function hashOpenFile(file: FileHandle, bytes: number, signal?: AbortSignal): Promise<string> {
   const hash = createHash("sha256");
   // One block serves every read. A stream would allocate one for each, and leave it to be collected.
   const block = Buffer.allocUnsafe(Math.min(bytes + 1, 2 ** 20));
-  const file = await open(path);
-  try {
-    for (;;) {
-      signal?.throwIfAborted();
-      const { bytesRead } = await file.read(block);
-      if (bytesRead === 0) return hash.digest("hex");
-      hash.update(block.subarray(0, bytesRead));
-    }
-  } finally {
-    await file.close();
+  for (let left = bytes; ; ) {
+    signal?.throwIfAborted();
+    const { bytesRead } = await file.read(block);
+    hash.update(block.subarray(0, bytesRead));
+    left -= bytesRead;
+    if (bytesRead === 0 || (left === 0 && bytesRead < block.length)) return hash.digest("hex");
   }
+}
+
+export function hashFile(path: string, bytes: number, signal?: AbortSignal): Promise<string> {
+  return withOpen(path, "r", (file) => hashOpenFile(file, bytes, signal));
+}
+
+/** As `hashFile` and `flushFile` at once. */
+export async function hashAndFlush(path: string, bytes: number): Promise<string> {
+  const [hash] = await withOpen(path, "r+", (file) => Promise.all([hashOpenFile(file, bytes), file.sync()]));
+  return hash;
 }
 
 const sampleBytes = 16_384;
@@ -72,8 +85,7 @@ export async function readSample(file: FileHandle, bytes: number): Promise<Buffe
 }
 
 export async function sampleFile(path: string, bytes: number): Promise<string> {
-  const file = await open(path);
-  return hashSample(await readSample(file, bytes).finally(() => file.close()));
+  return hashSample(await withOpen(path, "r", (file) => readSample(file, bytes)));
 }
 
 export function hashSample(blocks: Buffer[]): string {
@@ -81,29 +93,27 @@ export function hashSample(blocks: Buffer[]): string {
 }
 
 /** A file's SHA-256. A folder's is that of the lines which `sha256sum` prints for its sorted files. */
-export async function hashContents({ path, isFolder, files, bytes }: Contents): Promise<string> {
-  if (!isFolder) return hashFile(path, bytes);
+export function hashContents({ path, isFolder, files, bytes }: Contents, hash = hashFile): Promise<string> {
   const named = files.map((name) => ({ name, path: join(path, name) }));
-  return hashListing(named, bytes);
+  return isFolder ? hashListing(named, bytes, hash) : hash(path, bytes);
 }
 
 /** `bytes` is the size of them all. */
-export async function hashListing(files: { name: string; path: string }[], bytes: number): Promise<string> {
-  let listing = "";
-  for (const { name, path } of files) listing += `${await hashFile(path, bytes)}  ${name}\n`;
-  return sha256(listing);
+export async function hashListing(files: { name: string; path: string }[], bytes: number, hash = hashFile) {
+  // Several at once, as a file system commits the flushes that wait together in one go.
+  const lines = pMap(files, async ({ name, path }) => `${await hash(path, bytes)}  ${name}\n`, {
+    concurrency: 3,
+  });
+  return sha256((await lines).join(""));
 }
 
-/** Waits until a file or a folder's entry list is on disk, so that a power cut cannot undo a success. */
-export async function flush(path: string, kind: "file" | "folder"): Promise<void> {
-  if (kind === "folder" && process.platform === "win32") return;
-  const handle = await open(path, kind === "file" ? "r+" : "r");
-  try {
-    await handle.sync();
-  } catch (error) {
-    // Some network file systems cannot flush a folder.
-    if (kind === "file" || !hasCode(error, "EINVAL", "ENOTSUP")) throw error;
-  } finally {
-    await handle.close();
-  }
+/** Waits until a file is on disk, so that a power cut cannot undo a success. */
+export function flushFile(path: string): Promise<void> {
+  return withOpen(path, "r+", (file) => file.sync());
 }
+
+/** The same for a folder's list of entries, which Windows and some network file systems cannot flush. */
+export const flushFolder = shared(async (path) => {
+  if (process.platform !== "win32")
+    await withOpen(path, "r", (folder) => folder.sync().catch(ignoring("EINVAL", "ENOTSUP")));
+});

@@ -1,175 +1,106 @@
-import { readFile, stat } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { FleetError, type OutputFacts, type Result } from "@ffleet/job";
-import pMap from "p-map";
-import type { Found, Guard } from "./backend.ts";
-import { type Contents, flush, hashContents, readContents } from "./contents.ts";
+import type { Result } from "@ffleet/job";
+import type { Mover, Stage } from "./backend.ts";
 import { fingerprintOf, type Intent, indexOf } from "./intent.ts";
-import { keptNote, recallKept } from "./kept.ts";
-import { duplicateFolder, moveIfFree, moveOver } from "./move.ts";
-import { isInside } from "./paths.ts";
+import { type KeptNote, keptNote, recallKept } from "./kept.ts";
 import { unlistedFiles } from "./playlists.ts";
-import {
-  appearanceOf,
-  findReceipt,
-  type Receipt,
-  readKeptNote,
-  receiptsOf,
-  removeReceipt,
-  writeKeptNote,
-  writeReceipt,
-} from "./receipts.ts";
-import {
-  assertNoStrangers,
-  isKept,
-  isTheInput,
-  outputExists,
-  receiptFor,
-  relabelled,
-  renewed,
-  skipped,
-} from "./rules.ts";
+import type { Receipt } from "./receipts.ts";
+import { assertNoStrangers, isKept, relabelled, renewed, skipped } from "./rules.ts";
+import type { Holder } from "./staging.ts";
 
-/** A verified output in its staging folder, on disk and hashed. */
-export interface HashedOutput {
-  contents: Contents;
-  result: Result;
-}
-
-/** `keepInPlace` leaves the staged files where they are too, for viewers of a preview. */
-export async function hashOutput(
-  path: string,
-  facts: OutputFacts,
-  keepInPlace = false,
-): Promise<HashedOutput> {
-  let contents = await readContents(path);
-  if (contents && keepInPlace) {
-    await duplicateFolder(contents, `${path}.published`);
-    contents = await readContents(`${path}.published`);
-  }
-  if (!contents) throw new FleetError("STORAGE_FAILED", "the staged output disappeared");
-  const paths = contents.files.map((name) => join(contents.path, name));
-  // A file system commits the flushes that wait together in one go.
-  const flushing = pMap(paths, (path) => flush(path, "file"), { concurrency: 3 });
-  const [sha256] = await Promise.all([hashContents(contents), flushing]);
-  return { contents, result: { ...facts, bytes: contents.bytes, sha256 } };
+/** What a job finds at its output. */
+export interface Found {
+  /** A `skip` result, if this very output is there, or the `keep` result of an earlier job. */
+  result?: Result;
+  /** The result of the output that the job is to replace, if that differs only in its labels. */
+  relabels?: Result;
+  /** Something must be written first, such as a newer receipt, which `adopt` does. */
+  isReceiptDue: boolean;
+  /** The files that go once a new output is verified, by path or URL. */
+  removes: string[];
 }
 
 /** What is at an output's name. */
-interface Inspection {
-  /** This very output, and the receipt that it should have if that is another. */
-  own?: { receipt: Receipt; renewal?: Receipt };
-  /** Something that the job may replace. `stale` are the receipts that it leaves behind. */
-  other?: { contents: Contents; receipt?: Receipt; stale: Receipt[] };
+export interface Existing {
+  /** The receipt that vouches for it as it is now. */
+  receipt?: Receipt;
+  /** What a receipt keeps of it, to know it again without reading it. */
+  appearance?: Partial<Receipt>;
+  /** A folder's files, and those of them that a receipt of an earlier state names. */
+  files: string[];
+  made: string[];
+  removes: string[];
+  /** `scratch` is the holder's staging folder. */
+  writeReceipt(receipt: Receipt, scratch: string): Promise<void>;
 }
 
-/** An output's name in a folder. */
-export class Destination {
-  readonly #intent: Intent;
+/** The place that a job writes to, and the rules that hold for it in a folder and in a bucket alike. */
+export abstract class Destination<There extends Existing = Existing> {
+  readonly intent: Intent;
+  /** As every host names it. */
+  readonly location: string;
+  /** A hash of the recipe and of the sources as they are now. It names the job's plan and its checkpoints. */
   readonly fingerprint: string;
+  /** The same for all jobs that may be writing to this place, however their hosts name it. */
+  abstract readonly lockName: string;
+  /** A folder on the local disk where it is staged. */
+  abstract readonly disk: string;
 
-  constructor(intent: Intent) {
-    this.#intent = intent;
+  constructor(intent: Intent, location: string) {
+    this.intent = intent;
+    this.location = location;
     this.fingerprint = fingerprintOf(intent);
   }
 
-  get path(): string {
-    return this.#intent.path;
-  }
+  abstract stage(holder: Holder, mover: Mover): Stage;
+  /** Throws OUTPUT_EXISTS if what is there is, or holds, an input. */
+  protected abstract look(): Promise<There | undefined>;
+  /** A file of the folder that is there. */
+  protected abstract readText(name: string): Promise<string>;
+  protected abstract readKeptNote(): Promise<KeptNote | undefined>;
+  protected abstract writeKeptNote(note: KeptNote, scratch: string): Promise<void>;
 
-  /** As `Output.check`. */
+  /** Writes nothing. Throws OUTPUT_EXISTS or SUPERSEDED if the job may not write. */
   async check(): Promise<Found> {
-    const { own, other } = await this.#inspect();
-    const removes = other?.contents.files.map((name) => join(this.path, name)) ?? [];
-    const relabels = await relabelled(this.#intent, other?.receipt);
+    const { own, renewal, other } = await this.#inspect();
     return {
       result: own ? skipped(own.receipt) : await this.recall(),
-      relabels,
-      isReceiptDue: own?.renewal !== undefined,
-      removes,
+      relabels: await relabelled(this.intent, other?.receipt),
+      isReceiptDue: renewal !== undefined,
+      removes: other?.removes ?? [],
     };
   }
 
-  /** As `Stage.adopt`. */
-  async adopt(scratch: string): Promise<Result | undefined> {
-    const { own } = await this.#inspect();
-    return own && this.#renew(own, scratch);
+  /** A `skip` result if this very output is there, whose receipt it then brings up to date. Or else what is to be replaced. */
+  async adopt(scratch: string): Promise<{ result?: Result; other?: There }> {
+    const { own, renewal, other } = await this.#inspect();
+    if (renewal) await own?.writeReceipt(renewal, scratch);
+    return { result: own && skipped(own.receipt), other };
   }
 
-  /** As `Stage.remember`. */
+  /** Has later jobs find that this one has left its input as it is. */
   async remember(reason: string, scratch: string): Promise<void> {
-    await writeKeptNote(this.path, await keptNote(this.#intent, reason), scratch);
+    await this.writeKeptNote(await keptNote(this.intent, reason), scratch);
   }
 
   protected recall(): Promise<Result | undefined> {
-    return recallKept(this.#intent, () => readKeptNote(this.path));
+    return recallKept(this.intent, () => this.readKeptNote());
   }
 
-  /** Puts a hashed output in place. `guard` keeps other publishers of this name away. */
-  async publish({ contents, result }: HashedOutput, scratch: string, guard: Guard): Promise<Result> {
-    const receipt = {
-      ...(await receiptFor(this.#intent, result, contents.modified)),
-      ...appearanceOf(contents),
-    };
-    return guard(() => this.#commit(contents, receipt, scratch));
-  }
-
-  /** The receipt comes first, so that no crash leaves an output without one. */
-  async #commit(contents: Contents, receipt: Receipt, scratch: string): Promise<Result> {
-    const { location, path } = this.#intent;
-    const { own, other } = await this.#inspect();
-    if (own) return this.#renew(own, scratch);
-
-    const order = Math.max(receipt.order, other?.receipt?.order ?? 0);
-    const previous = other?.contents.bytes === contents.bytes ? other.receipt : undefined;
-    await writeReceipt(path, { ...receipt, order, previous }, scratch);
-    if (other) {
-      await moveOver(contents, path, scratch);
-      for (const { result } of other.stale)
-        if (result.bytes !== contents.bytes) await removeReceipt(path, result.bytes);
-    } else if (!(await moveIfFree(contents, path))) {
-      // Something outside this fleet came in between.
-      const { result } = await this.check();
-      if (result) return result;
-      throw new FleetError("STORAGE_FAILED", `${location} appeared while it was being published`);
-    }
-    await flush(dirname(path), "folder");
-    return receipt.result;
-  }
-
-  async #renew({ receipt, renewal }: NonNullable<Inspection["own"]>, scratch: string): Promise<Result> {
-    if (renewal) await writeReceipt(this.path, renewal, scratch);
-    return skipped(receipt);
-  }
-
-  async #inspect(): Promise<Inspection> {
-    const intent = this.#intent;
-    const { location, path, isFolder } = intent;
-    const stats = await stat(path).catch(() => undefined);
-    for (const source of intent.sources) {
-      const isSameFile = stats && stats.ino === source.stats?.ino && stats.dev === source.stats.dev;
-      if (isSameFile || (source.stats && isInside(source.path, path))) throw isTheInput(location);
-    }
-    if (stats && stats.isDirectory() !== isFolder)
-      throw outputExists(location, isFolder ? "is not a folder" : "is a folder");
-
-    const contents = await readContents(path);
-    if (!contents || contents.files.length === 0) return {};
-    const receipt = await findReceipt(contents);
+  /** `own` is this very output, with the `renewal` of its receipt if one is due. The job may replace an `other`. */
+  async #inspect(): Promise<{ own?: There & { receipt: Receipt }; renewal?: Receipt; other?: There }> {
+    const { intent } = this;
+    const there = await this.look();
+    if (!there) return {};
+    const { receipt, appearance, files } = there;
     if ((await isKept(intent, receipt)) && receipt)
-      return { own: { receipt, renewal: await renewed(intent, receipt, appearanceOf(contents)) } };
-    if (receipt || !contents.isFolder)
-      return { other: { contents, receipt, stale: receipt ? [receipt] : [] } };
-
-    // The folder is someone else's, or has gained, lost or changed a file since it was made.
-    const stale = await receiptsOf(path);
-    const made = new Set(stale.flatMap(({ files = [] }) => files));
-    const read = (name: string) => readFile(join(path, name), "utf8");
-    const unlisted = await unlistedFiles(contents.files, indexOf(intent), read);
-    assertNoStrangers(
-      location,
-      unlisted.filter((name) => !made.has(name)),
-    );
-    return { other: { contents, stale } };
+      return { own: { ...there, receipt }, renewal: await renewed(intent, receipt, appearance) };
+    if (intent.isFolder && !receipt) {
+      // The folder is someone else's, or has gained, lost or changed a file since it was made.
+      const unlisted = await unlistedFiles(files, indexOf(intent), (name) => this.readText(name));
+      const made = new Set(there.made);
+      const strangers = unlisted.filter((name) => !made.has(name));
+      assertNoStrangers(intent.location, strangers);
+    }
+    return { other: there };
   }
 }

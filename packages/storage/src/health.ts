@@ -5,11 +5,14 @@ import type { Watch } from "./backend.ts";
 import { RootIdentity } from "./identity/identity.ts";
 import type { RootMemory } from "./identity/records.ts";
 import { followOnceThere, type RealRoot, showRoot } from "./roots.ts";
+import { shared } from "./shared-calls.ts";
+
+const readDisk = shared((path) => statfs(path));
 
 /** The bytes free on the file system where `path` is, or would be made. */
 export async function freeBytes(path: string): Promise<number> {
   try {
-    const { bavail, bsize } = await statfs(path);
+    const { bavail, bsize } = await readDisk(path);
     return bavail * bsize;
   } catch (error) {
     if (dirname(path) === path || !hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "ENAMETOOLONG")) throw error;
@@ -21,6 +24,7 @@ export async function freeBytes(path: string): Promise<number> {
 export class RootWatch implements Watch {
   readonly root: Root;
   readonly label: string;
+  isReadOnly = false;
   readonly #real: RealRoot;
   readonly #identity: RootIdentity;
   #writableFolder: string | undefined;
@@ -61,6 +65,8 @@ export class RootWatch implements Watch {
   async #hasTurnedReadOnly(folder: string): Promise<boolean> {
     const refusal: unknown = await access(this.#real.path, constants.W_OK).catch((error: unknown) => error);
     if (refusal === undefined) this.#writableFolder = folder;
-    return this.#writableFolder === folder && hasCode(refusal, "EROFS");
+    const wasWritable = this.#writableFolder === folder;
+    this.isReadOnly = !wasWritable && hasCode(refusal, "EROFS");
+    return wasWritable && hasCode(refusal, "EROFS");
   }
 }

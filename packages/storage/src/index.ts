@@ -1,8 +1,9 @@
-export type { Footprint, KeptParts, Output, Stage, Watch } from "./backend.ts";
+export type { Checkpoints, Footprint, Opening, Stage, Watch } from "./backend.ts";
 export { hashSample, readContents, readSample, sha256 } from "./contents.ts";
-export { Destination, type HashedOutput, hashOutput } from "./destination.ts";
+export type { Destination } from "./destination.ts";
 export { Files } from "./files/files.ts";
 export type { FileVersion, StagedUpload } from "./files/stored-file.ts";
+export { type HashedOutput, hashOutput } from "./hashed-output.ts";
 export { freeBytes } from "./health.ts";
 export { mountPointOf } from "./identity/describe.ts";
 export type { RecipeKey } from "./intent.ts";
@@ -11,7 +12,7 @@ export { MarkerFiles, type MarkerQuestion, type RootReport } from "./marker-file
 export { findOwnOutput, latestAddedAt, latestWarnings, moveOutput, removeOutput } from "./own-outputs.ts";
 export { isInside, resolveLinks } from "./paths.ts";
 export { isAtOrIn, wouldReplace } from "./places.ts";
-export { madeFrom } from "./receipts.ts";
+export { findOutput, isNamedAfter } from "./receipts.ts";
 export type { Signature } from "./remote/origin.ts";
 export type { Reader } from "./remote/reader.ts";
 export { unlessAborted } from "./remote/retries.ts";
@@ -24,6 +25,7 @@ export {
 } from "./replacing/originals.ts";
 export { shrunkFrom } from "./replacing/replacement.ts";
 export { Roots, showRoot } from "./roots.ts";
-export { assertUnchanged, openSource, type Source } from "./source.ts";
-export { clearStaleStaging, makeStaging, stagingLocation } from "./staging.ts";
+export { shared } from "./shared-calls.ts";
+export { assertUnchanged, type Source } from "./source.ts";
+export { stagingLocation } from "./staging.ts";
 export { openRemote, Storage, urlOf } from "./storage.ts";

@@ -15,7 +15,10 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Destination, hashOutput, makeStaging, openSource, Roots } from "./index.ts";
+import { hashOutput, Roots } from "./index.ts";
+import { LocalDestination } from "./local/destination.ts";
+import { openSource } from "./source.ts";
+import { makeStaging } from "./staging.ts";
 
 const recipe = { asked: "a", resolved: "a", terms: "a", legacyTerms: "a" };
 
@@ -42,7 +45,7 @@ function place(bytes: number) {
       overwrite: false,
       addedAt: 1,
     };
-    const destination = new Destination(intent);
+    const destination = new LocalDestination(intent);
     const folder = await makeStaging(path, `job.${++leases}`);
     async function make() {
       whileEncoding();
@@ -55,7 +58,7 @@ function place(bytes: number) {
       return destination.publish(hashed, folder, (commit) => commit());
     }
     const outcome = await destination.adopt(folder).then(
-      async (found) => (found ?? (await make())).action,
+      async ({ result }) => (result ?? (await make())).action,
       ({ code }) => code,
     );
     return digest.mock.calls.length > 0 ? `${outcome}, read` : outcome;

@@ -2,10 +2,10 @@ import type { Stats } from "node:fs";
 import { mkdir, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Warning } from "@ffleet/job";
-import { hashFile, readContents } from "./contents.ts";
+import { hashFile } from "./contents.ts";
 import { moveIfFree } from "./move.ts";
 import {
-  findReceipt,
+  findOutput,
   hashInputName,
   latestReceipt,
   type Receipt,
@@ -40,9 +40,9 @@ async function rewriteReceipt(output: string, receipt: Receipt): Promise<void> {
 }
 
 export async function findOwnOutput(output: string): Promise<OwnOutput | undefined> {
-  const contents = await readContents(output);
-  const receipt = contents && (await findReceipt(contents));
-  if (!receipt) return undefined;
+  const found = await findOutput(output);
+  if (!found) return undefined;
+  const { contents, receipt } = found;
   const [input] = receipt.inputs ?? [];
   return {
     addedAt: receipt.order,
@@ -78,18 +78,16 @@ export async function latestWarnings(output: string, bytes: number): Promise<War
 
 /** Returns whether there was an output to remove. With `sha256`, an output of other contents stays. */
 export async function removeOutput(path: string, sha256?: string): Promise<boolean> {
-  const contents = await readContents(path);
-  const receipt = contents && (await findReceipt(contents));
-  if (!contents || !receipt || (sha256 !== undefined && receipt.result.sha256 !== sha256)) return false;
+  const found = await findOutput(path);
+  if (!found || (sha256 !== undefined && found.receipt.result.sha256 !== sha256)) return false;
   await rm(path, { recursive: true, force: true });
-  await removeReceipt(path, contents.bytes);
+  await removeReceipt(path, found.contents.bytes);
   return true;
 }
 
 /** Gives an output and its receipt a free name, after its input was renamed to `input`. */
 export async function moveOutput(from: string, to: string, input: string): Promise<void> {
-  const contents = await readContents(from);
-  const receipt = contents && (await findReceipt(contents));
+  const { contents, receipt } = (await findOutput(from)) ?? {};
   if (!contents || !receipt) return;
   await mkdir(dirname(to), { recursive: true });
   await rewriteReceipt(to, { ...receipt, inputName: hashInputName(input) });

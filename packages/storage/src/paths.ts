@@ -1,5 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { shared } from "./shared-calls.ts";
 
 /** Holds staging and receipts, beside the outputs and so on their file system. */
 export const hiddenFolder = ".ffleet";
@@ -18,3 +19,6 @@ export async function resolveLinks(path: string): Promise<string> {
     return dirname(path) === path ? path : join(await resolveLinks(dirname(path)), basename(path));
   }
 }
+
+/** As `resolveLinks`, for a folder that several jobs may have in common. */
+export const resolveFolder = shared(resolveLinks);

@@ -2,10 +2,11 @@ import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promise
 import { basename, dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { hasCode, type Result } from "@ffleet/job";
-import { type Contents, flush, hashContents, readContents, sha256 } from "./contents.ts";
+import { type Contents, hashContents, readContents, sha256 } from "./contents.ts";
 import type { InputRecord } from "./inputs.ts";
-import { type KeptNote } from "./kept.ts";
+import type { KeptNote } from "./kept.ts";
 import { hiddenFolder } from "./paths.ts";
+import { shared } from "./shared-calls.ts";
 
 /**
  * Ties an output to what made it. It holds no path, as output folders are often public.
@@ -96,23 +97,28 @@ export async function receiptsOf(output: string): Promise<Receipt[]> {
   return receipts.flatMap((receipt) => receipt ?? []);
 }
 
-/** Undefined if nothing is at `output` or ffleet did not make it; else a test for the input that it came from. */
-export async function madeFrom(output: string): Promise<((input: string) => boolean) | undefined> {
-  const contents = await readContents(output).catch(() => undefined);
-  const receipt = contents && (await findReceipt(contents).catch(() => undefined));
-  return receipt && ((input) => hashInputName(input) === receipt.inputName);
+/** What is at `path`, if a receipt vouches for it. */
+export async function findOutput(path: string, options?: { orReplacement: boolean }) {
+  const contents = await readContents(path);
+  const receipt = contents && (await findReceipt(contents, options));
+  return contents && receipt && { contents, receipt };
+}
+
+/** Whether a receipt is of an input with this location's file name. */
+export function isNamedAfter({ inputName }: Receipt, input: string): boolean {
+  return hashInputName(input) === inputName;
 }
 
 export function hashInputName(location: string): string {
   return sha256(basename(location));
 }
 
+const makeFolder = shared((path) => mkdir(path, { recursive: true }));
+
 /** `scratch` is a staging folder: a receipt appears whole, and a crash leaves no stray file. */
 async function writeWhole(path: string, receipt: Receipt | KeptNote, scratch: string): Promise<void> {
   const draft = join(scratch, "receipt.json");
-  await writeFile(draft, JSON.stringify(receipt));
-  await flush(draft, "file");
-  await mkdir(dirname(path), { recursive: true });
+  await Promise.all([makeFolder(dirname(path)), writeFile(draft, JSON.stringify(receipt), { flush: true })]);
   await rename(draft, path);
 }
 

@@ -84,7 +84,7 @@ export class Roots {
   async resolveOutput(location: string): Promise<string> {
     const path = this.#toPath(location);
     const output = join(this.#confine(await resolveLinks(dirname(path)), location), basename(path));
-    const target = this.#confine(await resolveLinks(output), location);
+    const target = this.#confine(await realpath(output).catch(() => output), location);
     await this.#assertInFolders([output, target], location);
     assertNotHidden(output.split(sep), location);
     return output;

@@ -28,7 +28,11 @@ function unlabelledRecord(
 }
 
 /** The receipt for what a job has made. It may read the sources whole, so it is written up before any lock is taken. */
-export async function receiptFor(intent: Intent, result: Result, modified: number): Promise<Receipt> {
+export async function receiptFor(
+  intent: Intent,
+  result: Result,
+  appearance = { modified: 0 },
+): Promise<Receipt> {
   const { sources, recipe, addedAt } = intent;
   return {
     format: 1,
@@ -38,7 +42,7 @@ export async function receiptFor(intent: Intent, result: Result, modified: numbe
     ...unlabelledRecord(intent, ["asked", "resolved"]),
     inputName: hashInputName(sources[0].location),
     order: addedAt,
-    modified,
+    ...appearance,
     result,
   };
 }

@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { access, constants, stat } from "node:fs/promises";
 import { FleetError, hasCode, messageOf } from "@ffleet/job";
-import { hashFile, sampleFile } from "./contents.ts";
+import { hashContents, hashFile, readContents, sampleFile } from "./contents.ts";
 import type { Roots } from "./roots.ts";
 
 /** A file that a job reads, as it was when the job began. */
@@ -24,8 +24,6 @@ export interface Source {
   learnDigest?(digest: string): void;
   /** A hash of a few blocks of a local file. */
   sample?(): Promise<string>;
-  /** Keeps the file readable at `path` until the returned function is called, and tells of a read that failed. */
-  hold?(onFailure: (error: Error) => void): () => void;
 }
 
 function whyUnusable(stats: Stats): string | undefined {
@@ -35,32 +33,37 @@ function whyUnusable(stats: Stats): string | undefined {
   return stats.size === 0 ? "is empty" : undefined;
 }
 
-export async function openSource(roots: Roots, location: string): Promise<Source> {
+export async function openSource(roots: Roots, location: string, signal?: AbortSignal): Promise<Source> {
   const path = await roots.resolveInput(location);
-  let stats: Stats;
-  try {
-    stats = await stat(path);
-    await access(path, constants.R_OK);
-  } catch (error) {
+  const [stats] = await Promise.all([stat(path), access(path, constants.R_OK)]).catch((error: unknown) => {
     if (hasCode(error, "ENOENT", "ENOTDIR"))
       throw new FleetError("INPUT_NOT_FOUND", `${location} does not exist`);
     const code = hasCode(error, "EACCES", "ELOOP", "ENAMETOOLONG") ? "INPUT_UNREADABLE" : "STORAGE_FAILED";
     throw new FleetError(code, `${location} cannot be read: ${messageOf(error)}`);
-  }
+  });
   const problem = whyUnusable(stats);
   if (problem) throw new FleetError("INPUT_UNREADABLE", `${location} ${problem}`);
   const identity = { name: roots.locationOf(path), bytes: stats.size, modified: Math.floor(stats.mtimeMs) };
-  const hash = (signal: AbortSignal) => hashFile(path, stats.size, signal);
   const sample = () => sampleFile(path, stats.size);
-  return localSource({ location, path, stats, identity, sample }, hash);
+  return localSource({ location, path, stats, identity, sample }, () => hashFile(path, stats.size, signal));
 }
 
-export function localSource(
+/** As `openSource`, for a folder that is read as a whole. Its identity is that of its files. */
+export async function openFolderSource(roots: Roots, location: string): Promise<Source> {
+  const path = await roots.resolveInput(location);
+  const contents = await readContents(path);
+  if (!contents) throw new FleetError("INPUT_NOT_FOUND", `${location} does not exist`);
+  if (!contents.isFolder) throw new FleetError("INPUT_UNREADABLE", `${location} is a file, not a folder`);
+  const { bytes, modified } = contents;
+  const identity = { name: roots.locationOf(path), bytes, modified: Math.floor(modified) };
+  return localSource({ location, path, stats: await stat(path), identity }, () => hashContents(contents));
+}
+
+function localSource(
   found: Pick<Source, "location" | "path" | "identity" | "sample"> & { stats: Stats },
-  hash: (signal: AbortSignal) => Promise<string>,
+  hash: () => Promise<string>,
 ): Source {
   const { path, stats } = found;
-  const released = new AbortController();
   let digest: Promise<string> | undefined;
   async function stillHas(...fields: (keyof Stats)[]): Promise<boolean> {
     const now = await stat(path).catch(() => undefined);
@@ -71,7 +74,7 @@ export function localSource(
     isUnchanged: () => stillHas("size", "mtimeMs", "ino"),
     isUntouched: () => stillHas("size", "mtimeMs", "ino", "ctimeMs"),
     digest() {
-      digest ??= hash(released.signal);
+      digest ??= hash();
       // The job's next output may be able to read it.
       digest.catch(() => (digest = undefined));
       return digest;
@@ -79,7 +82,6 @@ export function localSource(
     learnDigest(known) {
       digest ??= Promise.resolve(known);
     },
-    hold: () => () => released.abort(),
   };
 }
 

@@ -1,11 +1,12 @@
 import { existsSync, readlinkSync } from "node:fs";
-import { mkdir, readdir, rm } from "node:fs/promises";
+import { mkdir, readdir, rm, rmdir } from "node:fs/promises";
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { isAlive } from "@ffleet/host";
 import { FleetError } from "@ffleet/job";
 import { bytesIn, sha256 } from "./contents.ts";
-import { hiddenFolder, resolveLinks } from "./paths.ts";
+import { hiddenFolder, resolveFolder } from "./paths.ts";
+import { shared } from "./shared-calls.ts";
 
 /** Whose staging folder it is. */
 export interface Holder {
@@ -37,7 +38,7 @@ function jobOf(name: string): string | undefined {
 /** Whether a transient process on this machine left it when it died. */
 export function isOrphan(name: string): boolean {
   const [, , place, pid] = name.split(".");
-  return place === machine && !isAlive(Number(pid));
+  return place === machine && Number(pid) !== process.pid && !isAlive(Number(pid));
 }
 
 /** Whether it is of an earlier lease of the holder's work, or an orphan. */
@@ -49,7 +50,7 @@ export function isStale(name: string, holder: Holder): boolean {
 /** The folder that holds the staging folders for `output` and its neighbours. */
 async function stagingArea(output: string): Promise<string> {
   const area = join(dirname(output), hiddenFolder, "staging");
-  if ((await resolveLinks(area)) === area) return area;
+  if ((await resolveFolder(area)) === area) return area;
   throw new FleetError(
     "OUTSIDE_ROOTS",
     `${area} leads through a symlink, and ffleet writes its temporary files only to a real folder`,
@@ -65,8 +66,10 @@ export function stagingLocation(output: string, name: string): string {
   return `${output.slice(0, -basename(output).length)}${hiddenFolder}/staging/${name}`;
 }
 
+const listArea = shared((area) => readdir(area).catch(() => []));
+
 export async function listStaging(output: string): Promise<string[]> {
-  return readdir(await stagingArea(output)).catch(() => []);
+  return listArea(await stagingArea(output));
 }
 
 /** The bytes that a job and its tasks have staged beside an output. */
@@ -83,8 +86,9 @@ export async function makeStaging(output: string, name: string): Promise<string>
 }
 
 export async function removeStaging(output: string, name: string): Promise<void> {
-  // A killed ffmpeg may add one last file.
-  await rm(await stagingPath(output, name), { recursive: true, force: true, maxRetries: 3 });
+  const folder = await stagingPath(output, name);
+  // Most are empty by now. Into any other, a killed ffmpeg may add one last file.
+  await rmdir(folder).catch(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
 }
 
 /**

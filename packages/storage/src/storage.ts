@@ -11,7 +11,7 @@ import type { Settings } from "@ffleet/settings";
 import type { Backend, Watch } from "./backend.ts";
 import { RootWatch } from "./health.ts";
 import type { RootMemory } from "./identity/records.ts";
-import { localBackend } from "./local.ts";
+import { localBackend } from "./local/backend.ts";
 import type { Remote } from "./remote/remote.ts";
 import { type KnowsRoot, Roots } from "./roots.ts";
 
@@ -36,8 +36,6 @@ export class Storage {
   readonly watches: Watch[];
   readonly #roots: Root[];
   readonly #localRoots: Roots;
-  readonly #local: Backend;
-  readonly #remote: Backend | undefined;
 
   static async open(settings: Settings, knows?: KnowsRoot): Promise<Storage> {
     const [roots, remote] = await Promise.all([
@@ -47,19 +45,11 @@ export class Storage {
     return new Storage(settings.FFLEET_ROOTS, roots, remote);
   }
 
-  private constructor(roots: Root[], localRoots: Roots, remote: Remote | undefined, folders?: string[]) {
-    const local = localBackend(localRoots.within(folders));
+  private constructor(roots: Root[], localRoots: Roots, remote: Remote | undefined) {
     this.remote = remote;
-    this.watches = [...local.watches, ...(remote?.watches ?? [])];
+    this.watches = [...localRoots.list.map((root) => new RootWatch(root)), ...(remote?.watches ?? [])];
     this.#roots = roots;
     this.#localRoots = localRoots;
-    this.#local = local;
-    this.#remote = folders ? remote?.within(folders) : remote;
-  }
-
-  /** The same storage, whose backends refuse whatever leads outside a token's folders. */
-  within(folders: string[] | undefined): Storage {
-    return folders ? new Storage(this.#roots, this.#localRoots, this.remote, folders) : this;
   }
 
   /** Has each root compared with what a lasting fleet knows of it. Call it before the first check. */
@@ -76,7 +66,9 @@ export class Storage {
     return [...locationsRead(spec), ...locationsWritten(spec)].some((location) => this.isRemote(location));
   }
 
-  of(location: string): Backend {
-    return this.#remote && this.isRemote(location) ? this.#remote : this.#local;
+  /** With a token's `folders`, the backend refuses whatever leads outside them. */
+  of(location: string, folders?: string[]): Backend {
+    if (this.remote && this.isRemote(location)) return this.remote.within(folders);
+    return localBackend(this.#localRoots.within(folders));
   }
 }

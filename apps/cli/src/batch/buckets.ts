@@ -32,7 +32,7 @@ export class Buckets {
       files,
       async (file) => {
         const isInOut = outWithin && file.relative.startsWith(`${outWithin}/`);
-        const isOutput = outWithin === "" && (await this.madeFrom(joinUrl(url, file.relative), false));
+        const isOutput = outWithin === "" && (await this.findReceipt(joinUrl(url, file.relative), false));
         return isInOut || isOutput ? [] : [file];
       },
       { concurrency: 16 },
@@ -40,10 +40,10 @@ export class Buckets {
     return kept.flat();
   }
 
-  /** As `madeFrom`. Where this machine cannot see the output, the worker has the last word. */
-  async madeFrom(url: string, isFolder: boolean) {
+  /** Where this machine cannot see the output, the worker has the last word. */
+  async findReceipt(url: string, isFolder: boolean) {
     if (this.#isBlind) return undefined;
-    return (await this.#open(url))?.madeFrom(url, isFolder).catch(() => {
+    return (await this.#open(url))?.findReceipt(url, isFolder).catch(() => {
       this.#isBlind = true;
       return undefined;
     });

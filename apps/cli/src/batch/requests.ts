@@ -1,6 +1,6 @@
-import { stat } from "node:fs/promises";
-import { join } from "node:path";
-import { findMedia, isVideoName } from "@ffleet/folders";
+import { readdir, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { findMedia, fold, isVideoName } from "@ffleet/folders";
 import {
   isUrl,
   jobSpec,
@@ -16,7 +16,7 @@ import {
   validate,
 } from "@ffleet/job";
 import type { Settings } from "@ffleet/settings";
-import { madeFrom, resolveLinks, urlOf } from "@ffleet/storage";
+import { findOutput, isNamedAfter, resolveLinks, urlOf } from "@ffleet/storage";
 import type { Command } from "commander";
 import { usageError } from "../exit.ts";
 import { repeatable } from "../invocation.ts";
@@ -158,6 +158,8 @@ interface Places {
   buckets: Buckets;
 }
 
+const receiptOf = async (path: string) => (await findOutput(path).catch(() => undefined))?.receipt;
+
 /** Undefined if it is no folder. */
 async function searchFolder(path: string, out: string | undefined) {
   if (!(await stat(path).catch(() => undefined))?.isDirectory()) return undefined;
@@ -166,7 +168,7 @@ async function searchFolder(path: string, out: string | undefined) {
   // Where outputs land among the inputs, those of an earlier run are not inputs.
   if (except !== (await resolveLinks(path))) return files;
   const inputs = [];
-  for (const file of files) if (!(await madeFrom(join(path, file.relative)))) inputs.push(file);
+  for (const file of files) if (!(await receiptOf(join(path, file.relative)))) inputs.push(file);
   return inputs;
 }
 
@@ -193,12 +195,21 @@ async function expand(location: string, out: string | undefined, places: Places)
 function ownershipIn(out: string, inputs: Input[], isFolder: boolean, { roots, buckets }: Places): Ownership {
   const placeOf = (location: string) => localPath(location, roots) ?? urlOf(location, roots);
   const inputPlaces = new Set(inputs.map(({ input }) => placeOf(input)));
+  // Most names of a batch are free, which one listing of their folder shows for them all.
+  const listings = new Map<string, Promise<Set<string>>>();
+  async function localReceipt(path: string) {
+    const folder = dirname(path);
+    const list = async () => new Set((await readdir(folder).catch(() => [])).map(fold));
+    const listing = listings.get(folder) ?? list();
+    listings.set(folder, listing);
+    return (await listing).has(fold(basename(path))) ? receiptOf(path) : undefined;
+  }
   return async (relativeOutput, input) => {
     const place = placeOf(joinLocation(out, relativeOutput));
     if (place === undefined) return "none";
     if (inputPlaces.has(place)) return "other";
-    const isFrom = await (isUrl(place) ? buckets.madeFrom(place, isFolder) : madeFrom(place));
-    return isFrom ? (isFrom(input) ? "own" : "other") : "none";
+    const receipt = await (isUrl(place) ? buckets.findReceipt(place, isFolder) : localReceipt(place));
+    return receipt ? (isNamedAfter(receipt, input) ? "own" : "other") : "none";
   };
 }
 

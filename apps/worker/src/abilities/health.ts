@@ -8,10 +8,14 @@ import {
   rootHolding,
   type Troubles,
 } from "@ffleet/routing";
-import { mountPointOf } from "@ffleet/storage";
+import { mountPointOf, shared } from "@ffleet/storage";
 import type { Host } from "../host.ts";
 import { measureDisk } from "./disks.ts";
 import { RootHealth } from "./root-health.ts";
+
+const whyUnusable = shared((tool) =>
+  access(tool, constants.X_OK).catch(() => `${tool} is gone, or is no longer executable`),
+);
 
 /** Trouble that is the host's or its storage's, not the job's. The job waits, and spends no attempt. */
 export class Outage extends Error {
@@ -128,13 +132,8 @@ export class Health {
 
   async #checkTools(): Promise<void> {
     const { ffmpeg, ffprobe } = this.#host.installation;
-    const problems = [ffmpeg, ffprobe].map((file) =>
-      access(file, constants.X_OK).then(
-        () => undefined,
-        () => `${file} is gone, or is no longer executable`,
-      ),
-    );
-    this.#lostTool = (await Promise.all(problems)).find(Boolean);
+    const problems = await Promise.all([ffmpeg, ffprobe].map(whyUnusable));
+    this.#lostTool = problems.find((problem) => problem !== undefined);
   }
 
   async #measureFullDisks(): Promise<void> {

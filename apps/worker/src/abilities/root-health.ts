@@ -1,8 +1,7 @@
-import { access, constants } from "node:fs/promises";
-import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode, isUrl } from "@ffleet/job";
+import { isUrl } from "@ffleet/job";
 import type { HostRoot, Troubles } from "@ffleet/routing";
 import type { Watch } from "@ffleet/storage";
+import { isLate } from "../attempt/timeouts.ts";
 import type { Host } from "../host.ts";
 import { measureDisk } from "./disks.ts";
 
@@ -17,7 +16,6 @@ export class RootHealth {
   trouble: Troubles["roots"][string] | undefined;
   readonly #watch: Watch;
   readonly #host: Host;
-  #isReadOnly = false;
   #inspection: { done: Promise<void>; since: number } | undefined;
 
   constructor(watch: Watch, host: Host) {
@@ -26,9 +24,9 @@ export class RootHealth {
   }
 
   get root(): HostRoot {
-    const { root, disk } = this.#watch;
+    const { root, disk, isReadOnly } = this.#watch;
     const isLinked = !isUrl(root.path) && disk !== root.path;
-    return { ...root, ...(isLinked && { realPath: disk }), ...(this.#isReadOnly && { isReadOnly: true }) };
+    return { ...root, ...(isLinked && { realPath: disk }), ...(isReadOnly && { isReadOnly }) };
   }
 
   /** Why it can be neither read nor written, if it cannot. */
@@ -45,14 +43,8 @@ export class RootHealth {
     // One inspection at a time, or a hung mount would take all of Node's I/O threads.
     this.#inspection ??= { done: this.#inspect(), since: performance.now() };
     const { done, since } = this.#inspection;
-    const answered = new AbortController();
-    const left = Math.max(0, since + answerMs - performance.now());
-    const isSilent = await Promise.race([
-      done,
-      sleep(left, true, { signal: answered.signal }).catch(() => false),
-    ]);
-    answered.abort();
-    if (isSilent) this.trouble = { problem: `root ${this.#watch.label} does not answer` };
+    if (await isLate(done, Math.max(0, since + answerMs - performance.now())))
+      this.trouble = { problem: `root ${this.#watch.label} does not answer` };
   }
 
   /** As `check`, by an inspection that begins after this call: one under way may predate the trouble. */
@@ -72,11 +64,8 @@ export class RootHealth {
   }
 
   async #lackOfRoom(): Promise<RootHealth["trouble"]> {
-    const { root, disk, label } = this.#watch;
-    const refusal: unknown =
-      isUrl(root.path) || (await access(disk, constants.W_OK).catch((error: unknown) => error));
-    this.#isReadOnly = hasCode(refusal, "EROFS");
-    const room = this.#isReadOnly ? undefined : await measureDisk(disk, this.#host).catch(() => undefined);
+    const { disk, label, isReadOnly } = this.#watch;
+    const room = isReadOnly ? undefined : await measureDisk(disk, this.#host).catch(() => undefined);
     return room && room.spareBytes < 0
       ? { problem: `root ${label}: ${room.problem}`, isReadable: true }
       : undefined;

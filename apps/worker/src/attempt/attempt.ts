@@ -11,7 +11,7 @@ import { diagnose } from "./diagnose.ts";
 import { reportFailure } from "./failure.ts";
 import { limitsFor } from "./limits.ts";
 import { type Located, locate } from "./locate.ts";
-import { unlessSlow, unlessStuck } from "./timeouts.ts";
+import { isLate, unlessStuck } from "./timeouts.ts";
 import { type Target, Workspace } from "./workspace.ts";
 
 /** Tells the queue how an attempt went. It is called once the staging folder is gone. */
@@ -54,16 +54,7 @@ export class Attempt<Held extends Lease = Lease> {
         diagnose(slot.tools.stopReason ?? error, context, lease, this.#current),
       );
       // Before the report, so that whoever sees the job end finds no partial file.
-      const failure = outcome instanceof Error ? outcome : undefined;
-      const closing = Promise.all(this.#targets.map(({ workspace }) => workspace.close(failure)));
-      await unlessSlow(closing).catch((error: unknown) => {
-        // Without Redis only the notes are left, and the outage is logged elsewhere.
-        if (!hasCode(error, "REDIS_UNREACHABLE"))
-          context.log.warn(
-            { err: error },
-            "temporary files could not be removed; a later sweep will try again",
-          );
-      });
+      await this.#close(outcome instanceof Error ? outcome : undefined);
       await (outcome instanceof Error ? reportFailure(outcome, context, lease, this.stats()) : outcome());
     } catch (error) {
       lease.abandon();
@@ -76,8 +67,12 @@ export class Attempt<Held extends Lease = Lease> {
 
   /** Finds the files of each of the job's outputs on this host, unless that has been done. */
   async locate(known?: Located[]): Promise<Target[]> {
-    const located =
-      known ?? (await locate(this.context.host, this.lease, this.slot.stopped, await this.#signatures()));
+    const { context, lease, slot } = this;
+    const remote = {
+      signatureOf: await this.#signatures(),
+      onFailure: (error: Error) => slot.stop(error, "kill"),
+    };
+    const located = known ?? (await locate(context.host, lease, slot.stopped, remote));
     const checkpointTarget = located.find(({ conversion }) => mayHaveChunks(conversion.recipe));
     this.#targets = located.map((output, position) => ({
       ...output,
@@ -154,6 +149,17 @@ export class Attempt<Held extends Lease = Lease> {
       threads: this.#threads,
       loadAverage: Number(loadavg()[0]?.toFixed(2)),
     };
+  }
+
+  async #close(failure: Error | undefined): Promise<void> {
+    try {
+      const closing = Promise.all(this.#targets.map(({ workspace }) => workspace.close(failure)));
+      if (await isLate(closing)) throw new Error("the file system does not answer");
+    } catch (err) {
+      // Without Redis only the notes are left, and the outage is logged elsewhere.
+      if (hasCode(err, "REDIS_UNREACHABLE")) return;
+      this.context.log.warn({ err }, "temporary files could not be removed; a later sweep will try again");
+    }
   }
 
   async #signatures(): Promise<((location: string) => Signature) | undefined> {

@@ -18,7 +18,7 @@ import {
   soundDrawnBy,
   succeedsInput,
 } from "@ffleet/job";
-import { type Output, type Signature, type Source, shrunkFrom } from "@ffleet/storage";
+import { type Destination, type Opening, type Signature, type Source, shrunkFrom } from "@ffleet/storage";
 import type { Conversion } from "@ffleet/transcode";
 import type { Host } from "../host.ts";
 import { assertApart } from "./overlaps.ts";
@@ -30,7 +30,7 @@ export interface Located {
   isOptional: boolean;
   conversion: Conversion;
   sources: [input: Source, ...Source[]];
-  destination: Output;
+  destination: Destination;
   /** The name of the output whose finished sound it is made from, in place of the input. */
   soundFrom?: string;
   /** What an earlier lease of the job has published there. */
@@ -64,28 +64,27 @@ function recipeHere(output: NamedOutput, presets: OperatorPreset[]): Recipe {
   }
 }
 
-/** Each of a job's outputs, in order. A location that several read is opened once. */
+/** Each of a job's outputs, in order. A location that several read is opened once, until the signal aborts. */
 export async function locate(
-  { storage: whole, presets, installation }: Pick<Host, "storage" | "presets" | "installation">,
+  { storage, presets, installation }: Pick<Host, "storage" | "presets" | "installation">,
   { spec, addedAt, results = {} }: Request,
   signal: AbortSignal,
-  signatureOf?: (location: string) => Signature,
+  { signatureOf, onFailure }: Pick<Opening, "onFailure"> & { signatureOf?(location: string): Signature } = {},
 ): Promise<Located[]> {
   if (needsSandbox(spec) && !installation.commands?.sandbox)
     throw new FleetError("UNSUPPORTED", "a token's command needs a worker with FFLEET_COMMANDS=sandboxed");
-  const storage = whole.within(spec.folders);
   // The files of an operator's own choosing are not held to a token's folders.
   const operatorFiles = presets.flatMap(({ files = {} }) => Object.values(files));
   const opened = new Map<string, Source>();
   async function open(location: string, isFolder = false): Promise<Source> {
     if (location === "") return noInput;
     const isOperators = operatorFiles.includes(location) && !locationsRead(spec).includes(location);
-    const backend = (isOperators ? whole : storage).of(location);
+    const backend = storage.of(location, isOperators ? undefined : spec.folders);
     const source =
       opened.get(location) ??
       (await (isFolder
         ? backend.openFolderSource(location)
-        : backend.openSource(location, { signal, signature: signatureOf?.(location) })));
+        : backend.openSource(location, { signal, onFailure, signature: signatureOf?.(location) })));
     opened.set(location, source);
     return source;
   }
@@ -105,7 +104,7 @@ export async function locate(
     const drawn = soundDrawnBy(output, outputs);
     // The sound that it draws is edited already.
     const recipe = recipeHere(drawn ? { ...output, edit: undefined } : output, presets);
-    const outputFor = await storage.of(output.output).resolveOutput(output.output);
+    const outputFor = await storage.of(output.output, spec.folders).resolveOutput(output.output);
     const input = await open(spec.input).catch(openReplacement);
     const sound = drawn && unlabelledKey(recipeHere(drawn, presets), drawn.options);
     const files: Source[] = [];

@@ -1,10 +1,10 @@
 import { FleetError, hasCode, isRetried, type Result } from "@ffleet/job";
 import { areCheckpointsShared, cancelledError, exclusively, forgetStaging, type Lease } from "@ffleet/queue";
 import {
+  type Checkpoints,
+  type Destination,
   type Footprint,
   type HashedOutput,
-  type KeptParts,
-  type Output,
   type Stage,
   sha256,
 } from "@ffleet/storage";
@@ -20,7 +20,7 @@ export type Target = Located & { workspace: Workspace };
 
 /** One lease's private staging folder for one output, and the publishing from there. */
 export class Workspace {
-  readonly checkpoints: KeptParts;
+  readonly checkpoints: Checkpoints;
   readonly keepsCheckpoints: boolean;
   /** Viewers have been offered its staged playlist. */
   hasPreview = false;
@@ -28,9 +28,8 @@ export class Workspace {
   relabels: Result | undefined;
   readonly #context: WorkerContext;
   readonly #lease: Lease;
-  readonly #destination: Output;
+  readonly #destination: Destination;
   readonly #stage: Stage;
-  readonly #releases: (() => void)[];
   readonly #note: { output: string; name: string };
   #folder: string | undefined;
   #isNoted = false;
@@ -39,7 +38,7 @@ export class Workspace {
 
   constructor(
     { context, lease, slot }: { context: WorkerContext; lease: Lease; slot: Slot },
-    { destination, sources }: Located,
+    { destination }: Located,
     { position, keepsCheckpoints }: { position: number; keepsCheckpoints: boolean },
   ) {
     // Outputs may be neighbours, and each needs a folder of its own.
@@ -52,9 +51,6 @@ export class Workspace {
     this.#lease = lease;
     this.#destination = destination;
     this.#note = { output: destination.location, name: this.#stage.name };
-    this.#releases = sources.flatMap((source) => source.hold?.((error) => slot.stop(error, "kill")) ?? []);
-    // It ends the downloads and the hashing that nothing else would.
-    slot.stopped.addEventListener("abort", () => this.#release());
   }
 
   /** Removes what earlier leases have staged, so that a stale worker cannot publish it. */
@@ -68,8 +64,8 @@ export class Workspace {
     this.relabels = relabels;
     if (!isReceiptDue) return result;
     try {
-      await this.open();
-      return await this.#exclusively(() => this.#stage.adopt());
+      const folder = await this.open();
+      return (await this.#exclusively(() => this.#destination.adopt(folder))).result;
     } catch (error) {
       // Without `overwrite` the new receipt only spares the next job some reading, so a read-only output still skips.
       const isDenied = hasCode(error, "EACCES", "EPERM", "EROFS", "ENOSPC", "STORAGE_FAILED");
@@ -144,8 +140,7 @@ export class Workspace {
   }
 
   async remember(reason: string): Promise<void> {
-    await this.open();
-    await this.#stage.remember(reason);
+    await this.#destination.remember(reason, await this.open());
   }
 
   /** Leaves the folder to the sweeper, so that a viewer who began on the preview plays through to the end. */
@@ -159,17 +154,12 @@ export class Workspace {
 
   /** If this fails, the note stays and the sweeper tries again. */
   async close(failure: Error | undefined): Promise<void> {
-    this.#release();
     if (this.#isNoted) await this.#stage.remove(this.#isKept);
     if (this.#isOver(failure) && this.keepsCheckpoints) await this.#clearCheckpoints();
     if (!this.#isNoted || this.#isKept) return;
     const { health, store } = this.#context;
     if (store.isConnected && (!failure || (await health.canReach(this.#note.output))))
       await forgetStaging(store, { id: this.#lease.id, name: this.#note.name });
-  }
-
-  #release(): void {
-    for (const release of this.#releases.splice(0)) release();
   }
 
   /** A dead letter keeps its checkpoints for a replay. `ffleet run` keeps them only if a rerun may succeed. */

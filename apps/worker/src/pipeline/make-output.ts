@@ -35,10 +35,10 @@ async function withPublished<T>(
   { destination: { location } }: Target,
   use: (path: string) => Promise<T>,
 ): Promise<T> {
-  const source = await context.host.storage.of(location).openSource(location, { signal: slot.stopped });
   let failure: Error | undefined;
-  const release = source.hold?.((error) => (failure ??= error));
-  const used = await use(source.path).finally(() => release?.());
+  const opening = { signal: slot.stopped, onFailure: (error: Error) => void (failure ??= error) };
+  const source = await context.host.storage.of(location).openSource(location, opening);
+  const used = await use(source.path);
   if (failure) throw failure;
   await assertUnchanged(source);
   return used;

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { lstat, open, rename, stat, unlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { FleetError, ignoring } from "@ffleet/job";
-import { flush } from "../contents.ts";
+import { flushFolder } from "../contents.ts";
 import { freeBytes } from "../health.ts";
 import { moveIfFree } from "../move.ts";
 import { makeStaging, removeStaging, stagingPath } from "../staging.ts";
@@ -52,7 +52,7 @@ function stagedUpload(path: string, upload: UploadName, minFree: number): Staged
       if (overwrite) await rename(from, path);
       else if (!(await moveIfFree({ path: from, isFolder: false }, path)))
         return staged.nlink > 1 && there?.ino === staged.ino;
-      await flush(dirname(path), "folder");
+      await flushFolder(dirname(path));
       return true;
     },
 

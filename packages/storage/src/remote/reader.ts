@@ -7,7 +7,7 @@ import { unlessAborted } from "./retries.ts";
 export interface Lent {
   file: RemoteFile;
   /** Each job that has it open is told of a read that failed. */
-  holders: Set<{ onFailure: (error: unknown) => void }>;
+  holders: Set<(error: unknown) => void>;
 }
 
 /** Sockets soak up megabytes that nobody reads, so a tool that has had enough gets this long to hang up. */
@@ -84,7 +84,7 @@ export class Reader {
       return block;
     } catch (error) {
       // Before the connection drops, so that the job is stopped before its tool can make anything of that.
-      if (!(hungUp ?? this.#signal).aborted) for (const { onFailure } of holders) onFailure(error);
+      if (!(hungUp ?? this.#signal).aborted) for (const onFailure of holders) onFailure(error);
       throw error;
     } finally {
       this.#waits.delete(wait);

@@ -45,7 +45,11 @@ async function lend({ failures = 0, maxBytes = Infinity, subfolder = "", ...kind
   });
   const relay = new Relay(cache);
   await relay.listen();
-  const hold = (other = {}) => relay.lend(origin, { ...version, ...other }, () => {});
+  function hold(other = {}) {
+    const held = new AbortController();
+    relay.lend(origin, { ...version, ...other }, held.signal, () => {});
+    return () => held.abort();
+  }
   const release = hold();
   const path = relay.pathOf(version);
   const reader = relay.reader(stop.signal);

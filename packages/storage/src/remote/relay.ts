@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { pipeline } from "node:stream/promises";
@@ -48,21 +48,23 @@ export class Relay {
     return `http://${this.#host}/${nameOf(version)}${/^\w{1,8}$/.test(extension) ? `.${extension}` : ""}`;
   }
 
-  /** Serves a file until the returned function is called. To ffmpeg a failed read looks like the file's end. */
-  lend(origin: Origin, version: Version, onFailure: (error: unknown) => void): () => void {
+  /** Serves a file until the signal aborts. */
+  lend(origin: Origin, version: Version, signal: AbortSignal, onFailure: (error: unknown) => void): void {
+    signal.throwIfAborted();
     const path = this.pathOf(version);
     const lent = this.#lent.get(path) ?? {
       file: new RemoteFile(origin, version, this.#cache, nameOf(version)),
       holders: new Set(),
     };
-    const holder = { onFailure };
-    lent.holders.add(holder);
+    lent.holders.add(onFailure);
+    // One job may have many files.
+    setMaxListeners(0, signal);
     this.#lent.set(path, lent);
-    return () => {
-      if (!lent.holders.delete(holder) || lent.holders.size > 0) return;
+    signal.addEventListener("abort", () => {
+      if (!lent.holders.delete(onFailure) || lent.holders.size > 0) return;
       this.#lent.delete(path);
       lent.file.close();
-    };
+    });
   }
 
   async #serve({ url: path = "", headers }: IncomingMessage, response: ServerResponse): Promise<void> {

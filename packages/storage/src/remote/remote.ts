@@ -9,28 +9,28 @@ import {
   urlProblem,
 } from "@ffleet/job";
 import type { Settings } from "@ffleet/settings";
-import type { Backend, Opening } from "../backend.ts";
+import type { Backend } from "../backend.ts";
 import { freeBytes } from "../health.ts";
 import type { MarkerPlace } from "../marker-files.ts";
-import { type ResolvedLocation, remotePlace } from "../places.ts";
+import { remotePlace } from "../places.ts";
+import type { Receipt } from "../receipts.ts";
 import { assertNotHidden, outsideRoots } from "../roots.ts";
-import type { Source } from "../source.ts";
 import { urlOf } from "../storage.ts";
 import { Cache } from "./cache.ts";
 import { Https } from "./https.ts";
 import type { Origin } from "./origin.ts";
 import { Relay } from "./relay.ts";
 import { S3 } from "./s3/client.ts";
+import { S3Destination } from "./s3/destination.ts";
 import { eraseObject } from "./s3/erase.ts";
-import { S3Output } from "./s3/output.ts";
-import { madeFrom, removePublished } from "./s3/published.ts";
+import { findPublishedReceipt, removePublished } from "./s3/published.ts";
 import { removeStaging } from "./s3/staging.ts";
 import { Scratch, scratchDisk } from "./scratch.ts";
 import { openRemoteSource } from "./source.ts";
 import { RemoteWatch } from "./watch.ts";
 
 /** Roots in S3 and on web servers. ffmpeg reads through a relay, and writes to a scratch folder. */
-export class Remote implements Backend {
+export class Remote {
   readonly cache: Cache;
   readonly relay: Relay;
   readonly watches: RemoteWatch[];
@@ -56,54 +56,36 @@ export class Remote implements Backend {
     this.watches = this.#roots.map((root) => new RemoteWatch(root, this.#originOf(root.path), this.#scratch));
   }
 
-  /** The same, for the holder of a token that has these folders. */
-  within(folders: string[]): Backend {
-    const urls = folders.flatMap((folder) => urlOf(folder, this.#roots) ?? []);
+  /** All its roots, or what lies inside a token's `folders`. */
+  within(folders?: string[]): Backend {
+    const s3 = this.#s3;
+    const urls = folders?.flatMap((folder) => urlOf(folder, this.#roots) ?? []);
     const inside = (location: string) => {
       const url = urlOf(location, this.#roots) ?? "";
       const isInRoots = this.#roots.some(({ path }) => isInFolder(url, path));
-      if (isInRoots && urls.some((folder) => isInFolder(url, folder))) return location;
+      if (!urls || (isInRoots && urls.some((folder) => isInFolder(url, folder)))) return location;
       throw outsideRoots(location, this.#all, folders);
     };
+    const toRead = (location: string) => this.#resolve(inside(location));
+    const toWrite = (location: string) => this.#resolveOutput(inside(location));
     return {
-      watches: this.watches,
-      openSource: async (location, opening) => this.openSource(inside(location), opening, urls),
-      openFolderSource: async (location) => this.openFolderSource(inside(location)),
-      resolveOutput: async (location) => this.resolveOutput(inside(location)),
-      placeOf: async (location, use) => this.placeOf(inside(location), use),
-      removeOutput: async (location, sha256) => this.removeOutput(inside(location), sha256),
-      removeStaging: async (location, name) => this.removeStaging(inside(location), name),
+      openSource: async (location, opening) => {
+        const { url } = toRead(location);
+        const origin = url.startsWith("s3:") ? s3 : this.#https.forFile(opening.signature, urls);
+        return openRemoteSource(origin, this.relay, { location, url }, opening);
+      },
+      async openFolderSource(location) {
+        const why = "is not in a local root, and ffleet can read a whole folder only from one";
+        throw new FleetError("INPUT_UNREADABLE", `${inside(location)} ${why}`);
+      },
+      resolveOutput: async (location) => {
+        const { url, name } = toWrite(location);
+        return (intent) => new S3Destination({ ...intent, location, path: url }, name, s3, this.#scratch);
+      },
+      placeOf: async (location, use) => remotePlace((use === "read" ? toRead : toWrite)(location).url),
+      removeOutput: async (location, sha256) => removePublished(s3, toWrite(location).url, sha256),
+      removeStaging: async (location, name) => removeStaging(s3, toWrite(location).url, name),
     };
-  }
-
-  async openSource(location: string, { signature, signal }: Opening, folders?: string[]): Promise<Source> {
-    const { url } = this.#resolve(location);
-    const origin = url.startsWith("s3:") ? this.#s3 : this.#https.forFile(signature, folders);
-    return openRemoteSource(origin, this.relay, { location, url, signal });
-  }
-
-  async openFolderSource(location: string): Promise<Source> {
-    throw new FleetError(
-      "INPUT_UNREADABLE",
-      `${location} is not in a local root, and ffleet can read a whole folder only from one`,
-    );
-  }
-
-  async resolveOutput(location: string): ReturnType<Backend["resolveOutput"]> {
-    const { url, name } = this.#resolveOutput(location);
-    return (intent) => new S3Output(this.#s3, this.#scratch, name, { ...intent, location, path: url });
-  }
-
-  async placeOf(location: string, use: "read" | "write"): Promise<ResolvedLocation> {
-    return remotePlace((use === "read" ? this.#resolve(location) : this.#resolveOutput(location)).url);
-  }
-
-  async removeOutput(location: string, sha256: string): Promise<boolean> {
-    return removePublished(this.#s3, this.#resolveOutput(location).url, sha256);
-  }
-
-  async removeStaging(output: string, name: string): Promise<void> {
-    await removeStaging(this.#s3, this.#resolveOutput(output).url, name);
   }
 
   /** The objects below an `s3://` prefix. */
@@ -111,9 +93,9 @@ export class Remote implements Backend {
     return this.#s3.list(joinUrl(url, ""));
   }
 
-  /** As `madeFrom`, for an `s3://` output. */
-  madeFrom(url: string, isFolder: boolean): Promise<((input: string) => boolean) | undefined> {
-    return madeFrom(this.#s3, url, isFolder);
+  /** The receipt that vouches for an `s3://` output. */
+  findReceipt(url: string, isFolder: boolean): Promise<Receipt | undefined> {
+    return findPublishedReceipt(this.#s3, url, isFolder);
   }
 
   markerPlace(root: string): MarkerPlace {

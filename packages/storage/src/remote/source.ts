@@ -1,21 +1,19 @@
 import { FleetError } from "@ffleet/job";
+import type { Opening } from "../backend.ts";
 import { inputChanged, type Source } from "../source.ts";
 import { hasStatus, type Origin, unlessMissing } from "./origin.ts";
 import type { Relay } from "./relay.ts";
 
-interface Wanted {
-  /** As the job gave it. */
-  location: string;
-  url: string;
-  /** Ends each wait for the server. */
-  signal: AbortSignal;
-}
-
 /** An object's tag is a hash of its bytes, or of its parts. Some gateways give all objects a tag of zeros. */
 const contentTag = /^"?(?!0{32})[\da-f]{32}(-\d+)?"?$/;
 
-export async function openRemoteSource(origin: Origin, relay: Relay, wanted: Wanted): Promise<Source> {
-  const { location, url, signal } = wanted;
+/** `location` is as the job gave it. */
+export async function openRemoteSource(
+  origin: Origin,
+  relay: Relay,
+  { location, url }: { location: string; url: string },
+  { signal, onFailure }: Opening,
+): Promise<Source> {
   const stat = () => origin.stat(url, signal).finally(() => signal.throwIfAborted());
   if (/^\w+:\/\/[^/]*$|\/$/.test(url))
     throw new FleetError("INPUT_UNREADABLE", `${location} is a folder, not a file`);
@@ -27,6 +25,10 @@ export async function openRemoteSource(origin: Origin, relay: Relay, wanted: Wan
   if (version.bytes === 0) throw new FleetError("INPUT_UNREADABLE", `${location} is empty`);
 
   await relay.listen();
+  relay.lend(origin, version, signal, (error) => {
+    if (hasStatus(error, 404, 410, 412, 416)) onFailure?.(inputChanged(location));
+    else if (error instanceof Error) onFailure?.(error);
+  });
   return {
     location,
     path: relay.pathOf(version),
@@ -38,10 +40,5 @@ export async function openRemoteSource(origin: Origin, relay: Relay, wanted: Wan
       const now = await stat().catch(unlessMissing);
       return now?.tag === version.tag && now.bytes === version.bytes;
     },
-    hold: (onFailure) =>
-      relay.lend(origin, version, (error) => {
-        if (hasStatus(error, 404, 410, 412, 416)) onFailure(inputChanged(location));
-        else if (error instanceof Error) onFailure(error);
-      }),
   };
 }

@@ -3,7 +3,7 @@ import { lstat, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/
 import { basename, dirname, join } from "node:path";
 import { FleetError, hasCode, messageOf } from "@ffleet/job";
 import * as z from "zod";
-import { flush, hashFile, sampleFile } from "../contents.ts";
+import { flushFolder, hashFile, sampleFile } from "../contents.ts";
 import { moveIfFree } from "../move.ts";
 import { hiddenFolder, resolveLinks } from "../paths.ts";
 import { writeKeptNote } from "../receipts.ts";
@@ -61,13 +61,12 @@ export async function shelve(draft: string, path: string, result: Original["resu
     replacedAt,
     result: { name: basename(result.path), bytes, sha256 },
   };
-  await writeFile(join(draft, recordName), JSON.stringify(written));
-  await flush(join(draft, recordName), "file");
-  await flush(draft, "folder");
+  await writeFile(join(draft, recordName), JSON.stringify(written), { flush: true });
+  await flushFolder(draft);
   const shelf = await shelfOf(dirname(path));
   await mkdir(shelf, { recursive: true });
   await rename(draft, join(shelf, `${replacedAt.replaceAll(":", "")}-${sha256.slice(0, 8)}`));
-  for (const folder of [shelf, dirname(shelf), dirname(path)]) await flush(folder, "folder");
+  for (const folder of [shelf, dirname(shelf), dirname(path)]) await flushFolder(folder);
 }
 
 /** The originals of one folder's files, the oldest first. */
@@ -149,7 +148,7 @@ export async function restoreOriginal(path: string): Promise<Original> {
 
   if (isOver) await rename(stored, original.path);
   else if (!there && !(await moveIfFree({ path: stored, isFolder: false }, original.path))) throw occupied();
-  await flush(dirname(original.path), "folder");
+  await flushFolder(dirname(original.path));
   if (hasResult && !isOver) await rm(result.path);
   await purgeOriginal(original);
   return original;

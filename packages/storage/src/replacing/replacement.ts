@@ -1,13 +1,14 @@
 import type { Stats } from "node:fs";
 import { chmod, chown, mkdir, open, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { hasCode, LeftAlone, type Result } from "@ffleet/job";
-import type { Found, Guard } from "../backend.ts";
-import { flush, readContents } from "../contents.ts";
-import { Destination, type HashedOutput } from "../destination.ts";
-import type { Intent } from "../intent.ts";
+import type { Guard } from "../backend.ts";
+import { flushFolder } from "../contents.ts";
+import type { Found } from "../destination.ts";
+import type { HashedOutput } from "../hashed-output.ts";
+import { LocalDestination } from "../local/destination.ts";
 import { linkOrCopy, moveIfFree } from "../move.ts";
-import { findReceipt, hashInputName, type Receipt, writeReceipt } from "../receipts.ts";
+import { findOutput, isNamedAfter, type Receipt, writeReceipt } from "../receipts.ts";
 import { receiptFor, skipped } from "../rules.ts";
 import { assertUnchanged } from "../source.ts";
 import { areLinked, lstatIfThere, originalsIn, purgeOriginal, shelve } from "./originals.ts";
@@ -36,31 +37,23 @@ async function copyAttributes(path: string, { uid, gid, mode, atimeMs, mtimeMs }
 
 /** The receipt of the file at `path`, if `shrink` has made that. */
 export async function shrunkReceipt(path: string): Promise<Receipt | undefined> {
-  const contents = await readContents(path);
-  const receipt = contents && (await findReceipt(contents, { orReplacement: true }));
+  const { receipt } = (await findOutput(path, { orReplacement: true })) ?? {};
   return receipt?.result.shrink && receipt;
 }
 
-/** As `madeFrom`, for a shrunk file alone. */
+/** Undefined unless `shrink` has made the file at `path`; else a test for the input that it came from. */
 export async function shrunkFrom(path: string): Promise<((input: string) => boolean) | undefined> {
   const receipt = await shrunkReceipt(path);
-  return receipt && ((input) => hashInputName(input) === receipt.inputName);
+  return receipt && ((input) => isNamedAfter(receipt, input));
 }
 
 /**
  * An output that takes its input's place, with the same name or another extension. The original gets its second name
  * in `.ffleet` before it loses its first, and the result arrives in one step, so a whole file is there at every instant.
  */
-export class Replacement extends Destination {
-  readonly #intent: Intent;
+export class Replacement extends LocalDestination {
   /** The input's own name, which is not followed if it is a link. */
-  readonly #input: string;
-
-  constructor(intent: Intent) {
-    super({ ...intent, overwrite: false });
-    this.#intent = intent;
-    this.#input = join(dirname(intent.path), basename(intent.sources[0].location));
-  }
+  readonly #input = join(this.disk, basename(this.intent.sources[0].location));
 
   override async check(): Promise<Found> {
     const own = await this.#findOwn();
@@ -72,28 +65,28 @@ export class Replacement extends Destination {
   }
 
   /** Ends a change of name that a crash has cut short. Or else it tries now what must not fail after hours of work. */
-  override async adopt(scratch: string): Promise<Result | undefined> {
+  override async adopt(scratch: string): Promise<{ result?: Result }> {
     const own = await this.#findOwn();
     if (own) {
       await this.#dropOldName();
-      return skipped(own);
+      return { result: skipped(own) };
     }
     const trial = join(scratch, "owner");
     await writeFile(trial, "");
     await copyAttributes(trial, await stat(this.#input)).finally(() => rm(trial));
-    return undefined;
+    return {};
   }
 
   override async publish({ contents, result }: HashedOutput, scratch: string, guard: Guard): Promise<Result> {
-    const [source] = this.#intent.sources;
-    const unplaced = await receiptFor(this.#intent, result, 0);
+    const [source] = this.intent.sources;
+    const unplaced = await receiptFor(this.intent, result);
     const stats = await this.#assertReplaceable();
     // Reading the input has moved its time of access.
     stats.atimeMs = source.stats?.atimeMs ?? stats.atimeMs;
     await copyAttributes(contents.path, stats);
     const receipt: Receipt = { ...unplaced, replaces: true, modified: (await stat(contents.path)).mtimeMs };
 
-    const earlier = await originalsIn(dirname(this.path));
+    const earlier = await originalsIn(this.disk);
     const draft = join(scratch, "original");
     const original = join(draft, basename(this.#input));
     await mkdir(draft, { recursive: true });
@@ -108,7 +101,7 @@ export class Replacement extends Destination {
       await assertUnchanged(source);
       if (this.#input === this.path) await rename(contents.path, this.path);
       else if (!(await moveIfFree(contents, this.path))) throw this.#nameTaken();
-      await flush(dirname(this.path), "folder");
+      await flushFolder(this.disk);
       await this.#dropOldName();
       // Only now, as a twin may be all that another job, which is about to replace the file, has kept of it.
       for (const twin of earlier.filter((one) => areLinked(stats, one.stats))) await purgeOriginal(twin);
@@ -125,8 +118,8 @@ export class Replacement extends Destination {
 
   /** Whether the input is kept as the original of the result with this hash. Without hard links, that is a copy. */
   async #isShelved(sha256: string): Promise<boolean> {
-    const [source] = this.#intent.sources;
-    return (await originalsIn(dirname(this.path))).some(
+    const [source] = this.intent.sources;
+    return (await originalsIn(this.disk)).some(
       ({ path, stats, result }) =>
         path === this.#input &&
         result.sha256 === sha256 &&
@@ -136,9 +129,9 @@ export class Replacement extends Destination {
   }
 
   async #dropOldName(): Promise<void> {
-    if (this.#input === this.path || !(await this.#intent.sources[0].isUnchanged())) return;
+    if (this.#input === this.path || !(await this.intent.sources[0].isUnchanged())) return;
     await rm(this.#input);
-    await flush(dirname(this.path), "folder");
+    await flushFolder(this.disk);
   }
 
   #nameTaken(): LeftAlone {
@@ -148,13 +141,13 @@ export class Replacement extends Destination {
   }
 
   async #assertReplaceable(): Promise<Stats> {
-    const [source] = this.#intent.sources;
+    const [source] = this.intent.sources;
     await assertUnchanged(source);
     const stats = await lstatIfThere(this.#input);
     if (!stats?.isFile() || stats.ino !== source.stats?.ino) throw leftAlone("it is a symbolic link");
     if (this.#input !== this.path && (await lstatIfThere(this.path))) throw this.#nameTaken();
     // A replacement that was cut short may have left a link of its own.
-    const originals = stats.nlink > 1 ? await originalsIn(dirname(this.path)) : [];
+    const originals = stats.nlink > 1 ? await originalsIn(this.disk) : [];
     if (stats.nlink > 1 + originals.filter((one) => areLinked(stats, one.stats)).length)
       throw leftAlone(
         "it is hard-linked, so replacing it would free no space and part it from its other names",

@@ -2,8 +2,8 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { hashOutput } from "../destination.ts";
-import { localBackend } from "../local.ts";
+import { hashOutput } from "../hashed-output.ts";
+import { localBackend } from "../local/backend.ts";
 import { removeOutput } from "../own-outputs.ts";
 import { Roots } from "../roots.ts";
 import { originalsIn, purgeOriginal, restoreOriginal, shelve } from "./originals.ts";
@@ -57,15 +57,16 @@ function library(name = "film.mkv") {
     force = false,
     guard = (commit) => commit(),
   } = {}) {
-    const sources = [await backend.openSource(fs.existsSync(input) ? input : output)];
+    const sources = [await backend.openSource(fs.existsSync(input) ? input : output, {})];
     const recipe = { asked: "a", resolved: "a", terms: "a", legacyTerms: "a" };
     const intent = { sources, recipe, force, replaces: true, mayKeep: true, addedAt: 1 };
     const destination = (await backend.resolveOutput(output))(intent);
     const stage = destination.stage({ work: "job", lease: ++lease });
     await stage.fence();
     const found = await destination.check();
-    const staged = join(await stage.open(), "output");
-    const earlier = found.isReceiptDue ? await stage.adopt() : found.result;
+    const folder = await stage.open();
+    const staged = join(folder, "output");
+    const earlier = found.isReceiptDue ? (await destination.adopt(folder)).result : found.result;
     if (earlier) return earlier;
     fs.writeFileSync(staged, shrunk);
     await meanwhile();

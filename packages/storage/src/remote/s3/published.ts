@@ -1,5 +1,5 @@
 import { indexOf } from "../../intent.ts";
-import { hashInputName, type Receipt } from "../../receipts.ts";
+import type { Receipt } from "../../receipts.ts";
 import { unlessMissing } from "../origin.ts";
 import type { S3 } from "./client.ts";
 import { eraseObject, removeAll } from "./erase.ts";
@@ -36,11 +36,10 @@ export async function readPublished(s3: S3, output: string, shape: Shape): Promi
 const fileShape: Shape = { isFolder: false };
 const folderShapes: Shape[] = ["index.m3u8", "index.vtt"].map((index) => ({ isFolder: true, index }));
 
-/** As `madeFrom` for a local output. */
-export async function madeFrom(s3: S3, output: string, isFolder: boolean) {
+export async function findPublishedReceipt(s3: S3, output: string, isFolder: boolean) {
   for (const shape of isFolder ? folderShapes : [fileShape]) {
     const receipt = (await readPublished(s3, output, shape))?.receipt;
-    if (receipt) return (input: string) => hashInputName(input) === receipt.inputName;
+    if (receipt) return receipt;
   }
   return undefined;
 }

@@ -1,29 +1,22 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { FleetError, messageOf, type Result } from "@ffleet/job";
-import type { Footprint, Guard, KeptParts, Stage } from "../../backend.ts";
+import type { Checkpoints, Footprint, Guard, Mover, Stage } from "../../backend.ts";
 import { hashListing } from "../../contents.ts";
-import type { HashedOutput } from "../../destination.ts";
+import type { HashedOutput } from "../../hashed-output.ts";
 import { indexOf } from "../../intent.ts";
 import { fromAbove } from "../../playlists.ts";
 import { receiptFor } from "../../rules.ts";
 import { type Holder, isStale, stagingName } from "../../staging.ts";
 import { hasStatus } from "../origin.ts";
-import type { Scratch } from "../scratch.ts";
-import { fetchFolder, S3Checkpoints } from "./checkpoints.ts";
+import { fetchFolder, s3Checkpoints } from "./checkpoints.ts";
 import type { S3, Upload } from "./client.ts";
+import type { S3Destination } from "./destination.ts";
 import { headUrl, outputVersionField, outputVersionOf, receiptUrl, stagingUrl } from "./layout.ts";
-import type { S3Output } from "./output.ts";
 import { readPublished } from "./published.ts";
 import { holderOf, type Note, noteName, reconcile, removeStaging, type Step } from "./staging.ts";
 import { StreamCopy } from "./stream.ts";
 import { type Sender, sendParts } from "./upload.ts";
-
-interface Setting extends Sender {
-  scratch: Scratch;
-  output: S3Output;
-  holder: Holder;
-}
 
 /**
  * One holder's way to an output in a bucket. Even a small file goes up as a multipart upload, because the next
@@ -31,8 +24,10 @@ interface Setting extends Sender {
  */
 export class S3Stage implements Stage {
   readonly name: string;
-  readonly checkpoints: KeptParts;
-  readonly #setting: Setting;
+  readonly checkpoints: Checkpoints;
+  readonly #destination: S3Destination;
+  readonly #holder: Holder;
+  readonly #sender: Sender;
   readonly #s3: S3;
   readonly #url: string;
   readonly #outputVersion: string;
@@ -43,20 +38,22 @@ export class S3Stage implements Stage {
   #stream: StreamCopy | undefined;
   #showing: Promise<unknown> | undefined;
 
-  constructor(setting: Setting) {
-    const { s3, output, holder, mover } = setting;
+  constructor(destination: S3Destination, holder: Holder, mover: Mover) {
+    const { s3, intent, fingerprint } = destination;
     this.name = stagingName(holder);
-    this.#setting = setting;
+    this.#destination = destination;
+    this.#holder = holder;
+    this.#sender = { s3, mover };
     this.#s3 = s3;
-    this.#url = output.intent.path;
+    this.#url = intent.path;
     this.#outputVersion = outputVersionOf(this.name);
-    this.#index = indexOf(output.intent);
-    this.checkpoints = new S3Checkpoints({ s3, mover, output: this.#url, fingerprint: output.fingerprint });
+    this.#index = indexOf(intent);
+    this.checkpoints = s3Checkpoints(this.#sender, this.#url, fingerprint);
   }
 
   async fence(): Promise<void> {
     for (const name of new Set((await this.#s3.names(stagingUrl(this.#url))).map(holderOf)))
-      if (isStale(name, this.#setting.holder)) await removeStaging(this.#s3, this.#url, name);
+      if (isStale(name, this.#holder)) await removeStaging(this.#s3, this.#url, name);
   }
 
   async open(): Promise<string> {
@@ -65,11 +62,11 @@ export class S3Stage implements Stage {
       await this.#write().catch((error: unknown) => {
         if (!hasStatus(error, 403)) throw error;
         this.#note = undefined;
-        const { location } = this.#setting.output.intent;
+        const { location } = this.#destination.intent;
         throw new FleetError("STORAGE_FAILED", `${location} cannot be written: ${messageOf(error)}`);
       });
     }
-    return this.#setting.scratch.make(this.#outputVersion);
+    return this.#destination.scratch.make(this.#outputVersion);
   }
 
   async show(playlist: string): Promise<string> {
@@ -78,56 +75,51 @@ export class S3Stage implements Stage {
     }));
     this.#showing = starting.catch(() => {});
     await (await starting).isPlayable;
-    return `${this.#setting.output.location}/${this.#outputVersion}/${this.#index}`;
-  }
-
-  async adopt(): Promise<Result | undefined> {
-    const { output } = this.#setting;
-    const { own } = await output.inspect();
-    return own && output.renew(own);
+    return `${this.#destination.location}/${this.#outputVersion}/${this.#index}`;
   }
 
   async copyPublished(): Promise<string> {
-    const { outputVersion } = (await readPublished(this.#s3, this.#url, this.#setting.output.intent)) ?? {};
-    return fetchFolder(this.#setting, `${this.#url}/${outputVersion}/`, join(await this.open(), "published"));
-  }
-
-  remember(reason: string): Promise<void> {
-    return this.#setting.output.remember(reason);
+    const { outputVersion } = (await readPublished(this.#s3, this.#url, this.#destination.intent)) ?? {};
+    return fetchFolder(this.#sender, `${this.#url}/${outputVersion}/`, join(await this.open(), "published"));
   }
 
   publish(hashed: HashedOutput, guard: Guard): Promise<Result> {
-    return this.#setting.mover.transfer(async (signal) => {
-      const { isFolder } = hashed.contents;
+    return this.#sender.mover.transfer(async (signal) => {
+      const { intent } = this.#destination;
+      const { isFolder, files } = hashed.contents;
       await this.#showing;
       const { path, result } = isFolder
         ? await this.#sendStream(hashed, signal)
         : { path: hashed.contents.path, result: hashed.result };
 
-      await this.open();
+      const scratch = await this.open();
       this.#isAsking = true;
       const headers = {
         ContentType: result.contentType,
         Metadata: { [outputVersionField]: this.#outputVersion },
       };
-      const upload = await this.#s3.begin(headUrl(this.#url, this.#setting.output.intent), headers);
+      const upload = await this.#s3.begin(headUrl(this.#url, intent), headers);
       this.#isAsking = false;
       await this.#write("upload", upload.id);
-      const tags = await sendParts(this.#setting, upload, path, signal);
-      await this.#writeReceipt(result, isFolder ? hashed.contents.files : undefined);
-      return guard(() => this.#commit(upload, tags, result));
+      const tags = await sendParts(this.#sender, upload, path, signal);
+      const receipt = { ...(await receiptFor(intent, result)), files: isFolder ? files : undefined };
+      await this.#s3.putJson(receiptUrl(this.#url, this.#outputVersion), receipt);
+      return guard(() => this.#commit(upload, tags, result, scratch));
     });
   }
 
   /** Its checkpoints are in the bucket. */
   async footprint(): Promise<Footprint> {
-    return { checkpoints: new Map(), stagedBytes: await this.#setting.scratch.bytesOf(this.#outputVersion) };
+    return {
+      checkpoints: new Map(),
+      stagedBytes: await this.#destination.scratch.bytesOf(this.#outputVersion),
+    };
   }
 
   async remove(keepShown = false): Promise<void> {
     await this.#showing;
     await this.#stream?.stop();
-    await this.#setting.scratch.remove(this.#outputVersion);
+    await this.#destination.scratch.remove(this.#outputVersion);
     if (!this.#note || keepShown) return;
     const remains = {
       holder: this.name,
@@ -140,7 +132,7 @@ export class S3Stage implements Stage {
   }
 
   #write(step?: Step, value?: string): Promise<void> {
-    const { isFolder, index } = this.#setting.output.intent;
+    const { isFolder, index } = this.#destination.intent;
     const name = noteName(this.name, step);
     this.#notes.add(name);
     this.#note = { ...this.#note, ...(step && { [step]: value }), isFolder, index };
@@ -148,12 +140,8 @@ export class S3Stage implements Stage {
   }
 
   #copyOf(folder: string): StreamCopy {
-    return (this.#stream ??= new StreamCopy(
-      this.#setting,
-      folder,
-      `${this.#url}/${this.#outputVersion}/`,
-      this.#index,
-    ));
+    const url = `${this.#url}/${this.#outputVersion}/`;
+    return (this.#stream ??= new StreamCopy(this.#sender, folder, url, this.#index));
   }
 
   /** Sends the version's subfolder. Returns the playlist that is to lead there, and the facts of the two together. */
@@ -176,20 +164,15 @@ export class S3Stage implements Stage {
     return { path, result: { ...result, bytes, sha256 } };
   }
 
-  async #writeReceipt(result: Result, files: string[] | undefined): Promise<void> {
-    const receipt = await receiptFor(this.#setting.output.intent, result, 0);
-    await this.#s3.putJson(receiptUrl(this.#url, this.#outputVersion), { ...receipt, files });
-  }
-
-  async #commit(upload: Upload, tags: string[], result: Result): Promise<Result> {
-    const { output } = this.#setting;
-    const { own, other } = await output.inspect();
-    if (own) return output.renew(own);
+  async #commit(upload: Upload, tags: string[], result: Result, scratch: string): Promise<Result> {
+    const { intent } = this.#destination;
+    const { result: adopted, other } = await this.#destination.adopt(scratch);
+    if (adopted) return adopted;
     if (other?.outputVersion) await this.#write("replaces", other.outputVersion);
 
     let failure: unknown = new FleetError(
       "STORAGE_FAILED",
-      `${output.intent.location} changed while it was being published`,
+      `${intent.location} changed while it was being published`,
     );
     try {
       if (await this.#s3.complete(upload, tags, other?.tag)) {
@@ -200,10 +183,10 @@ export class S3Stage implements Stage {
       failure = error;
     }
     // Something outside this fleet came in between, or the write was made and only its answer was lost.
-    if ((await readPublished(this.#s3, this.#url, output.intent))?.outputVersion === this.#outputVersion)
+    if ((await readPublished(this.#s3, this.#url, intent))?.outputVersion === this.#outputVersion)
       return result;
-    const now = (await output.inspect()).own;
+    const now = (await this.#destination.adopt(scratch)).result;
     if (!now) throw failure;
-    return output.renew(now);
+    return now;
   }
 }

@@ -12,7 +12,10 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { clearStaleStaging, Destination, hashOutput, makeStaging, openSource, Roots } from "./index.ts";
+import { hashOutput, Roots } from "../index.ts";
+import { openSource } from "../source.ts";
+import { clearStaleStaging, makeStaging } from "../staging.ts";
+import { LocalDestination } from "./destination.ts";
 
 const disk = vi.hoisted(() => ({ callsLeft: Infinity, hasHardLinks: true }));
 
@@ -44,7 +47,7 @@ async function place(isFolder = false) {
   let leases = 0;
 
   async function stage(text, more = {}) {
-    const destination = new Destination({
+    const destination = new LocalDestination({
       location: path,
       path,
       isFolder,
