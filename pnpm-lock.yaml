@@ -188,30 +188,12 @@ importers:
       '@bull-board/api':
         specifier: 9.10.1
         version: 9.10.1(@bull-board/ui@9.10.1(bullmq@6.9.0(ioredis@6.2.0))(typescript@7.1.2))(bullmq@6.9.0(ioredis@6.2.0))(typescript@7.1.2)
-      '@bull-board/fastify':
+      '@bull-board/ui':
         specifier: 9.10.1
         version: 9.10.1(bullmq@6.9.0(ioredis@6.2.0))(typescript@7.1.2)
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
-      '@fastify/cookie':
-        specifier: 11.1.0
-        version: 11.1.0
-      '@fastify/formbody':
-        specifier: ^9.0.2
-        version: 9.0.2
-      '@fastify/helmet':
-        specifier: ^13.2.0
-        version: 13.2.0
-      '@fastify/send':
-        specifier: ^4.2.1
-        version: 4.2.1
-      '@fastify/static':
-        specifier: 10.1.3
-        version: 10.1.3
-      '@fastify/swagger':
-        specifier: ^9.9.5
-        version: 9.9.5
       bullmq:
         specifier: 6.9.0
         version: 6.9.0(ioredis@6.2.0)
@@ -233,9 +215,6 @@ importers:
       fast-xml-parser:
         specifier: ^5.12.2
         version: 5.12.2
-      fastify:
-        specifier: ^5.12.10
-        version: 5.12.10
       fft.js:
         specifier: ^4.0.4
         version: 4.0.4
@@ -254,9 +233,6 @@ importers:
       leven:
         specifier: ^4.1.0
         version: 4.1.0
-      light-my-request:
-        specifier: 6.6.0
-        version: 6.6.0
       lru-cache:
         specifier: ^11.6.8
         version: 11.6.8
@@ -281,18 +257,9 @@ importers:
       picomatch:
         specifier: ^4.0.7
         version: 4.0.7
-      pino-pretty:
-        specifier: ^13.2.0
-        version: 13.2.0
-      prom-client:
-        specifier: ^15.1.3
-        version: 15.1.3
       quick-lru:
         specifier: ^7.3.0
         version: 7.3.0
-      strip-json-comments:
-        specifier: 5.0.3
-        version: 5.0.3
       systeminformation:
         specifier: ^6.0.2
         version: 6.0.2
@@ -312,6 +279,27 @@ importers:
       '@biomejs/biome':
         specifier: ^2.6.12
         version: 2.6.12
+      '@bull-board/fastify':
+        specifier: 9.10.1
+        version: 9.10.1(bullmq@6.9.0(ioredis@6.2.0))(typescript@7.1.2)
+      '@fastify/cookie':
+        specifier: 11.1.0
+        version: 11.1.0
+      '@fastify/formbody':
+        specifier: ^9.0.2
+        version: 9.0.2
+      '@fastify/helmet':
+        specifier: ^13.2.0
+        version: 13.2.0
+      '@fastify/send':
+        specifier: ^4.2.1
+        version: 4.2.1
+      '@fastify/static':
+        specifier: 10.1.3
+        version: 10.1.3
+      '@fastify/swagger':
+        specifier: ^9.9.5
+        version: 9.9.5
       '@tus/server':
         specifier: ^2.4.7
         version: 2.4.7(@opentelemetry/api@1.10.0)
@@ -339,6 +327,9 @@ importers:
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
       fastify-type-provider-zod:
         specifier: ^7.0.0
         version: 7.0.0(@fastify/swagger@9.9.5)(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
@@ -360,6 +351,9 @@ importers:
       konva:
         specifier: ^9.3.22
         version: 9.3.22
+      light-my-request:
+        specifier: 6.6.0
+        version: 6.6.0
       log-update:
         specifier: ^7.2.0
         version: 7.2.0
@@ -381,6 +375,9 @@ importers:
       pino:
         specifier: ^10.4.0
         version: 10.4.0
+      pino-pretty:
+        specifier: ^13.2.0
+        version: 13.2.0
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
@@ -390,12 +387,18 @@ importers:
       pretty-ms:
         specifier: ^9.3.0
         version: 9.3.1
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
       standardwebhooks:
         specifier: ^1.4.2
         version: 1.4.2
       string-width:
         specifier: ^8.1.0
         version: 8.3.0
+      strip-json-comments:
+        specifier: 5.0.3
+        version: 5.0.3
       tsx:
         specifier: ^4.20.0
         version: 4.23.18

@@ -2,7 +2,7 @@
 // by folder, and needs only the root's dependencies.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { licencesOf, packagesIn } from "./licences.mjs";
 import { manifest, root } from "./workspace.mjs";
@@ -71,33 +71,42 @@ function bundleForNode(build, options) {
   });
 }
 
-/** These read their own files, or only the server loads them. */
-const besideTheCommand = /^(@bull-board\/|@fastify\/|fastify$|pino|prom-client$|systeminformation$)/;
-
-/** The command has its libraries inside: loading their thousand files would more than double its start. */
-function bundleCommand(build) {
-  return bundleForNode(build, {
-    entryPoints: { cli: "apps/cli/src/main.ts" },
-    external: Object.keys(manifest.dependencies).filter((name) => besideTheCommand.test(name)),
-    // What CommonJS libraries take for granted.
-    define: { __filename: "import.meta.filename", __dirname: "import.meta.dirname" },
-    banner: {
-      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-    },
-  });
-}
-
-/** The shim is apart from the command, and is one CommonJS file, which is what V8 can cache the code of. */
-function bundleShim(build) {
-  return bundleForNode(build, {
-    entryPoints: { shim: "apps/shim/src/start.ts", "shim-main": "apps/shim/src/main.ts" },
-    format: "cjs",
-    splitting: false,
+/**
+ * A program has its libraries inside: loading their thousand files would more than double its start. Its chunks are
+ * CommonJS, which is what V8 can cache the code of, and `starter` runs them from that cache.
+ */
+async function bundleProgram({ build, transform }, name, starter) {
+  const result = await bundleForNode(build, {
+    entryPoints: { [`${name}-main`]: `apps/${name}/src/main.ts` },
     outExtension: { ".js": ".cjs" },
     define: { "import.meta.dirname": "__dirname" },
-    external: [],
+    // Only other systems than Linux load the first. Bull Board can show the second's queues too.
+    external: ["systeminformation", "bull"],
+    write: false,
   });
+  // esbuild splits only ES modules.
+  const asCommonJs = { format: "cjs", platform: "node", supported: { "dynamic-import": false } };
+  mkdirSync(dist, { recursive: true });
+  await Promise.all(
+    result.outputFiles.map(async ({ path, text }) =>
+      writeFileSync(path, (await transform(text, asCommonJs)).code),
+    ),
+  );
+  await bundleForNode(build, {
+    entryPoints: { [name]: "apps/cli/src/start.ts" },
+    splitting: false,
+    external: [],
+    ...starter,
+  });
+  return result;
 }
+
+/** The shim starts once for every command, and Node starts a CommonJS file sooner. */
+const commonJsStarter = {
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  define: { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
+};
 
 /** An install has no lockfile, and the S3 client's parts would float to releases that need a newer Node. */
 const awsSdk = /^(@aws|@aws-sdk|@smithy)\//;
@@ -136,12 +145,12 @@ export async function bundle() {
   const stampFile = join(dist, ".sources");
   const stamp = stampOfSources();
   if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp) return;
-  const { build } = await import("esbuild");
+  const esbuild = await import("esbuild");
   const results = await Promise.all([
-    bundlePages(build),
-    bundleCommand(build),
-    bundleShim(build),
-    bundleImports(build),
+    bundlePages(esbuild.build),
+    bundleProgram(esbuild, "cli"),
+    bundleProgram(esbuild, "shim", commonJsStarter),
+    bundleImports(esbuild.build),
   ]);
   writeFileSync(join(dist, "LICENSES.txt"), licencesOf(packagesIn(results)));
   writeFileSync(stampFile, stamp);

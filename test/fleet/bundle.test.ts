@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { useRig } from "../support/use-rig.ts";
 
 /** The workspace packages in a bundled file and in all that it imports. */
 function packagesIn(file: URL): string[] {
@@ -24,3 +25,17 @@ test("each library inside the bundles has its notice beside them", () => {
   for (const name of ["bullmq", "@aws-sdk/client-s3", "hls.js"])
     expect(notices).toMatch(new RegExp(`^${name} [\\d.]+ \\(.+\\)\\n\\n\\s*\\w`, "m"));
 });
+
+test.runIf(process.platform === "linux")(
+  "the command keeps its compiled code, mends it, and runs without it",
+  async () => {
+    const rig = useRig();
+    const version = (cache: string) => rig.cli(["--version"], { XDG_CACHE_HOME: cache });
+    const works = { exitCode: 0, stdout: expect.stringMatching(/^\d/), stderr: "" };
+    expect(await version(rig.path("cache"))).toMatchObject(works);
+    const spoilt = rig.write(`cache/ffleet/code/${readdirSync(rig.path("cache/ffleet/code"))[0]}`, "spoilt");
+    expect(await version(rig.path("cache"))).toMatchObject(works);
+    expect(readFileSync(spoilt, "utf8")).not.toBe("spoilt");
+    expect(await version(rig.write("not a folder", ""))).toMatchObject(works);
+  },
+);

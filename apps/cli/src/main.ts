@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { FleetError, hasCode } from "@ffleet/job";
 import { Command, CommanderError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
@@ -55,9 +54,10 @@ for (const addTo of [
 
 watchAudience();
 
-try {
-  await program.parseAsync();
-} catch (error) {
+// Node leaves once nothing is pending, which is no success while the command still waits.
+process.exitCode = exitCodes.jobFailed;
+
+program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError)
     process.exitCode = error.exitCode === 0 ? exitCodes.done : exitCodes.usage;
   else if (error instanceof FleetError) {
@@ -70,4 +70,4 @@ try {
     tell(`ffleet: ${error.message}`);
     process.exitCode = exitCodes.usage;
   } else throw error;
-}
+});

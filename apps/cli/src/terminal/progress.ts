@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import { hasEnded, type Job } from "@ffleet/job";
-import { createLogUpdate } from "log-update";
 import { duration, percent } from "./job-text.ts";
 import { fit, plain } from "./text.ts";
 
@@ -24,13 +23,23 @@ class Pace {
   }
 }
 
-/** Calls `show` for each frame, if stderr is a terminal. */
-function startFrames(show: () => void): NodeJS.Timeout | undefined {
+/** Draws `frame` again and again, if stderr is a terminal. */
+function startFrames(frame: () => string) {
   if (!process.stderr.isTTY) return undefined;
   // A terminal that was never given a size, as under `script` or in CI, says 0, and nothing would be drawn.
   process.stderr.columns ||= 80;
   process.stderr.rows ||= 24;
-  return setInterval(show, frameMs);
+  // Other runs need not wait for it to load.
+  const { createLogUpdate } = require("log-update") as typeof import("log-update");
+  const draw = createLogUpdate(process.stderr, { showCursor: true });
+  const timer = setInterval(() => draw(frame()), frameMs);
+  return {
+    clear: () => draw.clear(),
+    stop() {
+      clearInterval(timer);
+      draw.clear();
+    },
+  };
 }
 
 function line(name: string, fraction: number, note: string): string {
@@ -44,29 +53,24 @@ export async function withBar<T>(
   name: string,
   work: (onProgress: (fraction: number) => void) => Promise<T>,
 ): Promise<T> {
-  const [draw, pace] = [createLogUpdate(process.stderr, { showCursor: true }), new Pace()];
+  const pace = new Pace();
   let done = 0;
-  const timer = startFrames(() => draw(line(name, done, done > 0 ? pace.timeLeft(done) : "")));
-  return work((fraction) => (done = fraction)).finally(() => {
-    clearInterval(timer);
-    if (timer) draw.clear();
-  });
+  const frames = startFrames(() => line(name, done, done > 0 ? pace.timeLeft(done) : ""));
+  return work((fraction) => (done = fraction)).finally(() => frames?.stop());
 }
 
 /** A bar for each job under way and one for the batch, on stderr when that is a terminal. */
 export class ProgressBars {
-  readonly #draw = createLogUpdate(process.stderr, { showCursor: true });
   readonly #total: number;
   readonly #underWay = new Map<string, { job: Job; pace: Pace; timeLeft: string }>();
   readonly #pace = new Pace();
-  readonly #timer: NodeJS.Timeout | undefined;
+  readonly #frames = startFrames(() => this.#lines().join("\n"));
   #ended = 0;
   #skipped = 0;
   #waitingReason = "";
 
   constructor(total: number) {
     this.#total = total;
-    this.#timer = startFrames(() => this.#draw(this.#lines().join("\n")));
   }
 
   update(job: Job): void {
@@ -82,12 +86,11 @@ export class ProgressBars {
 
   /** Makes way for other output until the next frame. */
   clear(): void {
-    if (this.#timer) this.#draw.clear();
+    this.#frames?.clear();
   }
 
   stop(): void {
-    this.clear();
-    clearInterval(this.#timer);
+    this.#frames?.stop();
   }
 
   #lines(): string[] {

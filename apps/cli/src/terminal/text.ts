@@ -1,6 +1,8 @@
-import stringWidth from "string-width";
-
-const graphemes = new Intl.Segmenter();
+/** The library takes a tenth of a command's start to load, so it is left alone while each character is one column. */
+function stringWidth(text: string): number {
+  if (/^[ -~]*$/.test(text)) return text.length;
+  return (require("string-width") as typeof import("string-width")).default(text);
+}
 
 /** Makes users' text safe for a terminal: control and direction characters are shown, not obeyed. */
 export function plain(text: string): string {
@@ -17,7 +19,7 @@ export function pad(text: string, width: number): string {
 export function fit(text: string, width: number): string {
   if (stringWidth(text) <= width) return pad(text, width);
   let kept = "";
-  for (const { segment } of graphemes.segment(text)) {
+  for (const { segment } of new Intl.Segmenter().segment(text)) {
     if (stringWidth(kept + segment) >= width) break;
     kept += segment;
   }

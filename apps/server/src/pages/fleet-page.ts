@@ -1,4 +1,4 @@
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import files from "@fastify/static";
 import { jobFilter, pageOptions, tenantName, tenantSettings } from "@ffleet/job";
 import { resumePriority } from "@ffleet/queue";
@@ -12,7 +12,7 @@ import { readOverview } from "./overview.ts";
 import { toShares } from "./shares.ts";
 
 /** The build puts apps/server/page there, beside the bundle. */
-const folder = fileURLToPath(new URL("page", import.meta.url));
+const folder = join(import.meta.dirname, "page");
 
 const hidden = { hide: true };
 
