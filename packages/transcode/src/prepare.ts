@@ -6,13 +6,12 @@ import { builtInPresets, type Recipe } from "@ffleet/job";
 import {
   type Abilities,
   checkAbilities,
-  edited,
   fileOf,
   Ledger,
   type Plan,
   type Range,
   type Source,
-  type TimelineWish,
+  sourceFor,
   withCoverArt,
   withoutCopies,
   withRange,
@@ -82,22 +81,8 @@ export async function examine(
   return { path, facts: (only && (await search(tools, { path, facts }, only, scratch))) ?? facts };
 }
 
-/** What a recipe is planned from: the input itself, or the timeline that its edit makes of that. */
-function sourceFor(
-  { installation }: Tools,
-  recipe: Recipe,
-  file: Source,
-): { source: Source; recipe: Recipe } {
-  const { preset, options, edit } = recipe;
-  if (!edit) return { source: file, recipe };
-  const adopted = presetNamed(preset).adopt?.(options, edit, file.facts) ?? { options, edit };
-  const input = { ...file, isPipelined: installation.isPipelined };
-  const source = edited(input, adopted.edit, options as TimelineWish, installation);
-  return { source, recipe: { ...recipe, ...adopted } as Recipe };
-}
-
-async function planFor(plain: Tools, asked: Recipe, purpose: Purpose): Promise<Plan> {
-  const { source, recipe } = sourceFor(plain, asked, fileOf(purpose.source));
+async function planFor(plain: Tools, recipe: Recipe, purpose: Purpose): Promise<Plan> {
+  const source = sourceFor(recipe, fileOf(purpose.source), plain.installation);
   const tools = splicing(plain, source);
   const files = await presetNamed(recipe.preset).read?.(tools, recipe.options, { ...purpose, source });
   const plan = makePlan({ source, recipe, files }, tools.installation);

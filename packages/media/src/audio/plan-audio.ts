@@ -1,5 +1,6 @@
-import { FleetError, hasCode, type JobEdit, messageOf, type ResolvedOptions } from "@ffleet/job";
-import { type Piece, pieceOf } from "../episode/piece.ts";
+import { FleetError, hasCode, messageOf, type ResolvedOptions } from "@ffleet/job";
+import { openSource } from "../command/input.ts";
+import type { Piece } from "../episode/piece.ts";
 import type { AudioPlan } from "../episode/plan.ts";
 import { type LabelFiles, planLabels } from "../labels/plan-labels.ts";
 import { loudnessTarget } from "../loudness/level.ts";
@@ -7,8 +8,8 @@ import { audioCost, withMemory } from "../plan/cost.ts";
 import { Ledger, nameOf } from "../plan/ledger.ts";
 import type { AudioTrack, Source } from "../plan/plan.ts";
 import { showSeconds, statedSeconds } from "../plan/range.ts";
-import { chooseAudio, delayOf, type PlanContext, requireAudio } from "../plan/streams.ts";
-import { type AudioStream, audioStreams, type MediaFacts, videoStreams } from "../probe/facts.ts";
+import { delayOf, type PlanContext, requireAudio } from "../plan/streams.ts";
+import { type AudioStream, videoStreams } from "../probe/facts.ts";
 import { fileOf } from "../timeline/timeline.ts";
 import { coverMemory, planCover } from "./cover.ts";
 import { formats } from "./formats.ts";
@@ -25,21 +26,6 @@ export interface AudioFiles extends LabelFiles {
   outro?: Source;
   /** Of each piece that is mixed down to mono. */
   polarities?: Partial<Record<Piece["role"], Polarity>>;
-}
-
-/** An edit's intro and outro are given their levels apart from the episode, and stay outside its trim, as the options' do. */
-export function withEndsAsPieces(options: Options, edit: JobEdit, facts: MediaFacts) {
-  const hasRange = options.start !== undefined || options.duration !== undefined;
-  const ends = (["intro", "outro"] as const).filter((end) => {
-    const file = facts.edit?.files[end];
-    return !hasRange && options[end] === undefined && file && audioStreams(file).length > 0;
-  });
-  const each = (valueOf: (end: "intro" | "outro") => string | undefined) =>
-    Object.fromEntries(ends.map((end) => [end, valueOf(end)]));
-  return {
-    options: { ...options, ...each((end) => edit[end]) },
-    edit: { ...edit, ...each(() => undefined) },
-  };
 }
 
 function whyNotCopied(
@@ -81,11 +67,11 @@ function planBumper(
       const message = `the ${stream.channels} channels of the ${role} were mixed down to the episode's ${wish.channels}`;
       ledger.warn("CHANNELS_REDUCED", message);
     }
-    const track = planTrack(stream, wish, context);
+    const { filters } = planTrack(stream, wish, context);
     const corrections = context.ledger.close().warnings.filter(({ code }) => code === "PHASE_CORRECTED");
     for (const { code, message } of corrections)
       ledger.warn(code, message.replace(nameOf(stream), `the ${role}`));
-    return pieceOf(role, track, source);
+    return { role, source, input: openSource(source), stream, filters };
   } catch (error) {
     if (!hasCode(error, "NO_USABLE_STREAM")) throw error;
     throw new FleetError("NO_USABLE_STREAM", messageOf(error).replace("the input", `the ${role}`));
@@ -106,23 +92,6 @@ function summarise({ loudness, trimsSilence, chapters }: AudioPlan, files: Audio
   ].filter((line) => typeof line === "string");
 }
 
-/** The streams of the pieces that will be mixed down to mono, for which `AudioFiles` must have a polarity. */
-export function mixedToMono(context: PlanContext, options: Options, { intro, outro }: AudioFiles) {
-  const streamOf = (source: Source) =>
-    chooseAudio({ ...context, source, ledger: new Ledger(source.facts) })[0];
-  const { source } = context;
-  if ((options.channels ?? streamOf(source)?.channels) !== 1) return [];
-  const sources = [
-    ["episode", source],
-    ["intro", intro],
-    ["outro", outro],
-  ] as const;
-  return sources.flatMap(([role, source]) => {
-    const stream = source && streamOf(source);
-    return stream && stream.channels > 1 ? { role, source, stream } : [];
-  });
-}
-
 /** The `audio` and `podcast` presets. */
 export function planAudio(context: PlanContext, options: Options, files: AudioFiles = {}): AudioPlan {
   const { source, range, ledger } = context;
@@ -139,7 +108,8 @@ export function planAudio(context: PlanContext, options: Options, files: AudioFi
   const wish = { format, sampleRate, channels, mustEncode, isChannelsChosen: options.channels === undefined };
   const bumper = (role: "intro" | "outro") =>
     files[role] ? [planBumper(role, files[role], { ...wish, polarity: polarities[role] }, context)] : [];
-  const pieces = [...bumper("intro"), pieceOf("episode", track), ...bumper("outro")];
+  const episode: Piece = { role: "episode", source, stream, filters: track.filters };
+  const pieces = [...bumper("intro"), episode, ...bumper("outro")];
   const cover = planCover({ ...context, source: fileOf(source) }, format, files.cover);
   const { tags, chapters, id3Notes } = planLabels(context, stream, options, files);
   for (const video of videoStreams(source.facts)) ledger.note(video, "left out: the output is audio");

@@ -83,11 +83,11 @@ export function copiedSound({ format }: AudioPlan, path: string): CommandPart {
 
 /**
  * For a WAV that is known to hold plain samples. ffmpeg would search them for other codecs again, and before version 7
- * would handle them in packets of 4 kB, where a twelfth of a second is cheaper.
+ * would handle them in packets of 4 kB, where a quarter of a second is cheaper.
  */
 export function plainWavArguments({ source: { facts, timeline }, audio: [{ stream }] }: AudioPlan): string[] {
   if (timeline || facts.container !== "wav" || !stream.codec.startsWith("pcm_")) return [];
-  const bytes = (stream.sampleRate * stream.channels * (stream.depth ?? 16)) / 8 / 12;
+  const bytes = (stream.sampleRate * stream.channels * (stream.depth ?? 16)) / 8 / 4;
   return [
     "-max_probe_packets",
     "1",
@@ -96,21 +96,25 @@ export function plainWavArguments({ source: { facts, timeline }, audio: [{ strea
   ];
 }
 
+/** Opens a plan's source where its range begins. In a short WAV, ffmpeg's own search costs next to nothing. */
+export function openEpisode(plan: AudioPlan): string[] {
+  const wav = (plan.mediaSeconds ?? 0) > 60 ? plainWavArguments(plan) : [];
+  return [...wav, ...openSource(plan.source, plan.range?.start)];
+}
+
 export function audioCommand(
   plan: AudioPlan,
   sound = plainSound(plan),
   labelling: Labelling = { chapters: [], id3Room: 0 },
 ): string[] {
-  const { source, range, output } = plan;
+  const { output } = plan;
   const [track] = plan.audio;
   const timing = [...cutBeforeRange(track.stream, plan), startingAtZero(track.stream, plan)];
   const cover = coverPart(plan.cover, 1 + sound.inputs.length);
   const chapters = chapterPart(plan, labelling, 1 + sound.inputs.length + cover.inputs.length);
   return [
     ["-y", ...quietLog, ...threadArguments(1)],
-    // Excerpts are taken in whole packets, which must be short beside them.
-    (plan.mediaSeconds ?? 0) > 60 ? plainWavArguments(plan) : [],
-    openSource(source, range?.start),
+    openEpisode(plan),
     [sound.inputs, cover.inputs, chapters.inputs].flat(2),
     sound.mapping,
     cover.mapping,

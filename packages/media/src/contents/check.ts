@@ -2,8 +2,9 @@ import { FleetError, type OutputFacts } from "@ffleet/job";
 import { quietLog, threadArguments, time } from "../command/input.ts";
 import { nameOf } from "../plan/ledger.ts";
 import type { AudioTrack, Plan, Rendition, VideoTrack } from "../plan/plan.ts";
-import { showSeconds, statedSeconds } from "../plan/range.ts";
+import { showSeconds } from "../plan/range.ts";
 import type { Stream, VideoStream } from "../probe/facts.ts";
+import { episodeSpan } from "../timeline/times.ts";
 import { CopyFailed } from "../verify/copies.ts";
 import { isRefusal } from "../verify/damage.ts";
 import type { Excerpts, Packet } from "./excerpts.ts";
@@ -108,13 +109,10 @@ export function soundLooks(
   { sounds }: Excerpts,
   shaping: Shaping,
 ): Look[] {
-  const { introSeconds = 0, trimmedStartSeconds = 0, trimmedEndSeconds = 0 } = shaping.edit ?? {};
-  const shift = introSeconds - trimmedStartSeconds;
-  const end = trimmedEndSeconds
-    ? (statedSeconds(track.stream, plan.source.facts, plan.range) ?? 0) - trimmedEndSeconds
-    : Infinity;
+  const { start, end, at } = episodeSpan(plan, shaping.edit);
+  const shift = at - start;
   const kept = sounds.filter(
-    ({ stream, from, to }) => stream === track.stream.index && from >= trimmedStartSeconds && to <= end,
+    ({ stream, from, to }) => stream === track.stream.index && from >= start && to <= end,
   );
   const margin = 0.25 + made.seekError;
   return kept.map((source) => {

@@ -2,7 +2,7 @@ export { formats } from "../audio/formats.ts";
 export { damageBesideJoins, findInnerTags } from "../audio/joins.ts";
 export { fourthAndItsTreble, isBass, needsFourthHeard } from "../audio/layouts.ts";
 export { type Pair, PairLog, pairCommand } from "../audio/pair-log.ts";
-export { type AudioFiles, mixedToMono, planAudio, withEndsAsPieces } from "../audio/plan-audio.ts";
+export { type AudioFiles, planAudio } from "../audio/plan-audio.ts";
 export { polarityOf, sumAndDifference } from "../audio/polarity.ts";
 export { withTwinEncoder } from "../audio/twin-channels.ts";
 export { parseChapterFile } from "../labels/chapter-file.ts";

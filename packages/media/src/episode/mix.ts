@@ -1,24 +1,27 @@
-import type { Edit } from "@ffleet/job";
+import type { Edit, EditRange } from "@ffleet/job";
 import { layoutFor } from "../audio/layouts.ts";
-import type { CommandPart } from "../command/audio.ts";
-import { openSource, threadArguments, time } from "../command/input.ts";
+import { type CommandPart, openEpisode } from "../command/audio.ts";
+import { nowhere, threadArguments } from "../command/input.ts";
 import { encoderArguments } from "../command/tracks.ts";
 import { type Envelope, toPower } from "../loudness/envelope.ts";
 import { limiterFilter } from "../loudness/limiter.ts";
-import { meterFilters } from "../loudness/meter.ts";
+import { loudnessFilter, measuringLog } from "../loudness/meter.ts";
 import { excessOf, type Level } from "../loudness/ride.ts";
-import { fadeSeconds } from "../timeline/sound.ts";
+import { mixSpans } from "../timeline/mixer.ts";
+import type { Open, Read } from "../timeline/reads.ts";
+import { endToEnd } from "../timeline/spans.ts";
+import { toMilliseconds } from "../timeline/times.ts";
 import { withThreads } from "../video/encoders.ts";
-import { cutFilters, decoded, measuringLog, type Piece } from "./piece.ts";
+import { decoded, type Piece } from "./piece.ts";
 import type { AudioPlan } from "./plan.ts";
 
-/** A piece as it goes into the output. */
-export interface Cut {
+/** The span of a piece that goes into the output. */
+export interface Cut extends EditRange {
   piece: Piece;
-  /** Of what is kept. */
+  /** The length of the whole piece. */
+  seconds: number;
+  /** Of the span. */
   envelope: Envelope;
-  /** The seconds that are taken off each end. */
-  trimmed: { start: number; end: number };
   /** Absent: it keeps its own. */
   level?: Level;
 }
@@ -43,54 +46,40 @@ export function curveSamples({ envelope }: Cut, curve: Float32Array): Uint8Array
   return new Uint8Array(samples.buffer);
 }
 
-function levelFilters({ piece, envelope, level }: Cut, layout: string, channels: number): string[] {
-  if (!level) return [];
-  const volume = `volume=${level.gain.toFixed(2)}dB`;
-  if (excessOf(envelope, level) <= 0) return [volume];
-  return [volume, limiterFilter(level.ceiling, piece.role, layout, channels)];
-}
-
-/** A fade at each end that is cut, or that meets another piece. */
-function fades({ trimmed, envelope }: Cut, isFirst: boolean, isLast: boolean): string[] {
-  const out = time(Math.max(0, envelope.seconds - fadeSeconds));
-  return [
-    ...(isFirst && trimmed.start === 0 ? [] : [`afade=t=in:d=${fadeSeconds}`]),
-    ...(isLast && trimmed.end === 0 ? [] : [`afade=t=out:st=${out}:d=${fadeSeconds}`]),
-  ];
-}
-
-/** The filter graph that joins cuts at their levels, and ends with `last`. */
-function graphOf({ audio: [track], format }: AudioPlan, cuts: Cut[], last: string[]): CommandPart {
+/** A piece at its level, from the start of its cut on. */
+function soundOf({ audio: [track], format }: AudioPlan, cut: Cut, name: string, open: Open): string {
+  const { piece, start, envelope, level } = cut;
+  const { sampleRate, channels } = track;
   const layout = layoutFor({ ...track, format });
-  const floats = `aformat=fltp:${track.sampleRate}:${layout}`;
-  const toEach = Array.from({ length: track.channels }, (_, n) => `c${n}=c0`).join("|");
-  // A cubic through the values is smooth, and is exactly level where they are.
-  const smooth = `aresample=${track.sampleRate}:filter_type=cubic:filter_size=4,pan=${layout}|${toEach}`;
-  const inputs: string[][] = [];
-  const add = (input: string[]) => inputs.push(["-threads", "1", ...input]);
+  const floats = `aformat=fltp:${sampleRate}:${layout}`;
+  const chain = [decoded(piece, piece.input ? open(piece.input) : 0), floats];
+  if (start > 0) chain.push(`atrim=start_sample=${Math.round(start * sampleRate)}`);
+  if (level?.curve) {
+    const curve = open(["-f", "f32le", "-ar", String(curveRate), "-i", curveFile(cut)]);
+    const toEach = Array.from({ length: channels }, (_, n) => `c${n}=c0`).join("|");
+    // A cubic through the values is smooth, and is exactly level where they are.
+    const smooth = `aresample=${sampleRate}:filter_type=cubic:filter_size=4,pan=${layout}|${toEach},${floats}`;
+    chain.push(`anull[${name}sound];[${curve}:0]${smooth}[${name}gain];[${name}sound][${name}gain]amultiply`);
+  }
+  if (level) chain.push(`volume=${level.gain.toFixed(2)}dB`);
+  if (level && excessOf(envelope, level) > 0)
+    chain.push(limiterFilter(level.ceiling, name, layout, channels));
+  return chain.join(",");
+}
 
-  const chains = cuts.map((cut, n) => {
-    const { piece, trimmed, envelope, level } = cut;
-    const { role } = piece;
-    const isTrimmed = trimmed.start + trimmed.end > 0;
-    const trim = isTrimmed ? cutFilters(trimmed.start, envelope.seconds) : [];
-    const head = [decoded(piece, piece.input ? add(piece.input) : 0), ...trim, floats].join(",");
-    const tail = [
-      ...levelFilters(cut, layout, track.channels),
-      ...fades(cut, n === 0, n === cuts.length - 1),
-      "anull",
-    ].join(",");
-    if (!level?.curve) return `${head},${tail}[${role}]`;
-    const curve = add(["-f", "f32le", "-ar", String(curveRate), "-i", curveFile(cut)]);
-    const gain = `[${curve}:0]${smooth},${floats}[${role}gain]`;
-    return `${head}[${role}sound];${gain};[${role}sound][${role}gain]amultiply,${tail}[${role}]`;
+/** The filter graph that joins cuts, and ends with `more`. */
+function graphOf(plan: AudioPlan, cuts: Cut[], more: string[]): CommandPart {
+  const inputs: string[][] = [];
+  const open: Open = (input) => inputs.push(["-threads", "1", ...input]);
+  const [first, last] = [cuts[0], cuts.at(-1)];
+  const reads = endToEnd(cuts).map((span): Read<typeof span> => [span]);
+  const graph = mixSpans(reads, {
+    name: "mix",
+    sampleRate: plan.audio[0].sampleRate,
+    soundOf: ([cut], name) => soundOf(plan, cut, name, open),
+    fades: { in: first?.start !== 0, out: last?.end !== last?.seconds },
   });
-  const joined = cuts.map(({ piece }) => `[${piece.role}]`).join("");
-  const end = [cuts.length > 1 ? `concat=n=${cuts.length}:v=0:a=1` : "anull", ...last].join(",");
-  return {
-    inputs,
-    mapping: ["-filter_complex", `${chains.join(";")};${joined}${end}[mix]`, "-map", "[mix]"],
-  };
+  return { inputs, mapping: ["-filter_complex", `${[graph, ...more].join()}[mix]`, "-map", "[mix]"] };
 }
 
 export function mixOf(plan: AudioPlan, cuts: Cut[]): CommandPart {
@@ -102,20 +91,20 @@ export function mixOf(plan: AudioPlan, cuts: Cut[]): CommandPart {
   return { inputs, mapping: [...mapping, ...encoding, "-disposition:a:0", "default"] };
 }
 
-/** Measures one cut at its level, without the cost of encoding it. */
+/** Measures the loudness of one cut at its level, without the cost of encoding it. */
 export function rehearsalCommand(plan: AudioPlan, cut: Cut): string[] {
-  const { inputs, mapping } = graphOf(plan, [cut], meterFilters(plan.loudness?.dualMono ?? false));
-  const source = openSource(plan.source, plan.range?.start);
-  return [...measuringLog, ...threadArguments(1), ...source, ...inputs.flat(), ...mapping, "-f", "null", "-"];
+  const { inputs, mapping } = graphOf(plan, [cut], [loudnessFilter(plan.loudness?.dualMono ?? false)]);
+  return [measuringLog, threadArguments(1), openEpisode(plan), ...inputs, mapping, nowhere].flat();
 }
 
 export function editOf(cuts: Cut[]): Edit {
-  const cutOf = (role: Piece["role"]) => cuts.find(({ piece }) => piece.role === role);
-  const rounded = (seconds = 0) => Number(seconds.toFixed(3));
+  const cutOf = (role: Piece["role"]) =>
+    cuts.find(({ piece }) => piece.role === role) ?? { start: 0, end: 0, seconds: 0 };
+  const { start, end, seconds } = cutOf("episode");
   return {
-    introSeconds: rounded(cutOf("intro")?.envelope.seconds),
-    trimmedStartSeconds: rounded(cutOf("episode")?.trimmed.start),
-    trimmedEndSeconds: rounded(cutOf("episode")?.trimmed.end),
-    outroSeconds: rounded(cutOf("outro")?.envelope.seconds),
+    introSeconds: toMilliseconds(cutOf("intro").seconds),
+    trimmedStartSeconds: toMilliseconds(start),
+    trimmedEndSeconds: toMilliseconds(seconds - end),
+    outroSeconds: toMilliseconds(cutOf("outro").seconds),
   };
 }

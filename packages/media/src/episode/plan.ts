@@ -24,19 +24,13 @@ export interface AudioPlan extends Plan {
   id3Notes: Notes;
 }
 
-export const noEdit: Edit = {
-  introSeconds: 0,
-  trimmedStartSeconds: 0,
-  trimmedEndSeconds: 0,
-  outroSeconds: 0,
-};
-
 export function isEdited({ pieces, trimsSilence }: Pick<AudioPlan, "pieces" | "trimsSilence">): boolean {
   return pieces.length > 1 || trimsSilence;
 }
 
 /** The plan with the length that an edit gives it, which only measuring can tell. */
-export function withEdit(plan: AudioPlan, edit: Edit): AudioPlan {
+export function withEdit(plan: AudioPlan, edit: Edit | undefined): AudioPlan {
+  if (!edit) return plan;
   const added = edit.introSeconds + edit.outroSeconds - edit.trimmedStartSeconds - edit.trimmedEndSeconds;
   const [track] = plan.audio;
   return {

@@ -24,6 +24,6 @@ function soundBlocks(envelope: Envelope): { from: number; to: number } {
 export function withoutDeadAir(cut: Cut): Cut {
   const { from, to } = soundBlocks(cut.envelope);
   const { blockSeconds, seconds } = cut.envelope;
-  const trimmed = { start: from * blockSeconds, end: Math.max(0, seconds - to * blockSeconds) };
-  return { ...cut, envelope: sliceOf(cut.envelope, from, to), trimmed };
+  const span = { start: from * blockSeconds, end: Math.min(seconds, to * blockSeconds) };
+  return { ...cut, ...span, envelope: sliceOf(cut.envelope, from, to) };
 }

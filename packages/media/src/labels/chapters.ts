@@ -3,7 +3,7 @@ import { type AudioFormat, formats } from "../audio/formats.ts";
 import type { Ledger } from "../plan/ledger.ts";
 import type { Cover, Range, Source } from "../plan/plan.ts";
 import type { Chapter, Tags } from "../probe/facts.ts";
-import { chaptersOn } from "../timeline/times.ts";
+import { chaptersOn, chaptersWithin, endOf, episodeSpan, rangeSpan } from "../timeline/times.ts";
 
 /** The bytes of a JPEG or PNG from the source's own tag, or a file that the job names. */
 export type ChapterPicture = Uint8Array | Omit<Cover, "as">;
@@ -44,14 +44,6 @@ function inOrder(chapters: LabelledChapter[]): PlacedChapter[] {
     });
 }
 
-/** The chapters that overlap a span of time, moved so that the span begins at `at`. */
-function within(chapters: PlacedChapter[], from: number, to: number, at = 0): PlacedChapter[] {
-  const move = (time: number) => Math.min(Math.max(time, from), to) - from + at;
-  return chapters
-    .map((chapter) => ({ ...chapter, start: move(chapter.start), end: move(chapter.end) }))
-    .filter(({ start, end }) => end - start >= 0.001);
-}
-
 /** A command line holds at most 2 MB, and one of its arguments 128 kB. */
 const mostTextBytes = { inAll: 1e6, each: 100e3 };
 
@@ -76,9 +68,8 @@ export function planChapters(
   format: AudioFormat,
   { source, range, ledger }: { source?: Source; range?: Range; ledger: Ledger },
 ): LabelledChapter[] {
-  const { start = 0, duration = Infinity } = range ?? {};
   const edited = source?.timeline ? chaptersOn(source.timeline.spans, inOrder(all)) : all;
-  const chapters = range ? within(inOrder(edited), start, start + duration) : edited;
+  const chapters = range ? chaptersWithin(inOrder(edited), rangeSpan(range)) : edited;
   const how = formats[format].chapters;
   if (!how) {
     if (chapters.length > 0)
@@ -99,14 +90,15 @@ export function planChapters(
 /** Moves chapters with the intro and the trim. */
 export function placeChapters(
   { chapters: planned, mediaSeconds }: { chapters: LabelledChapter[]; mediaSeconds: number | undefined },
-  edit: Edit,
+  edit?: Edit,
 ): { chapters: PlacedChapter[]; warnings: Warning[] } {
   const seconds = mediaSeconds ?? Math.max(...planned.map(({ start, end }) => end ?? start + 1));
-  const { introSeconds, trimmedStartSeconds, trimmedEndSeconds, outroSeconds } = edit;
-  const chapters = within(inOrder(planned), trimmedStartSeconds, seconds - trimmedEndSeconds, introSeconds);
+  const span = edit
+    ? episodeSpan({ mediaSeconds: seconds }, edit)
+    : rangeSpan({ start: 0, duration: seconds });
+  const chapters = chaptersWithin(inOrder(planned), span);
   const last = chapters.at(-1);
-  const episodeEnd = introSeconds + seconds - trimmedStartSeconds - trimmedEndSeconds;
-  if (last && last.end > episodeEnd - 0.1) last.end += outroSeconds;
+  if (last && last.end > endOf(span) - 0.1) last.end += edit?.outroSeconds ?? 0;
   const lost = planned.length - chapters.length;
   const message = `dropped ${counted(lost)} that would be empty: after the end, in a part that was cut, or at the same time as the next chapter`;
   return { chapters, warnings: lost > 0 ? [{ code: "CHAPTERS_DROPPED", message }] : [] };

@@ -3,7 +3,7 @@ export interface MeterReading {
   loudness: number;
   /** In LU. */
   range: number;
-  /** In dBTP. */
+  /** In dBTP. Infinite unless all of `meterFilters` have run. */
   peak: number;
 }
 
@@ -13,6 +13,9 @@ export const silence = -70;
 export function isMeasurable({ loudness }: { loudness: number }): boolean {
   return loudness > silence;
 }
+
+/** Filters log what they measure at this level. Damage is counted when the sound is encoded. */
+export const measuringLog = ["-v", "info", "-max_error_rate", "1"];
 
 export function loudnessFilter(dualMono: boolean): string {
   return `ebur128=framelog=verbose:dualmono=${dualMono}`;
@@ -44,8 +47,7 @@ export class MeterLog {
   }
 
   get reading(): MeterReading | undefined {
-    const { loudness, range, peak } = this.#found;
-    if (loudness === undefined || range === undefined || peak === undefined) return undefined;
-    return { loudness, range, peak };
+    const { loudness, range, peak = Infinity } = this.#found;
+    return loudness === undefined || range === undefined ? undefined : { loudness, range, peak };
   }
 }

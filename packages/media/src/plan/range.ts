@@ -1,5 +1,6 @@
 import { FleetError } from "@ffleet/job";
 import type { Chapter, MediaFacts, Stream } from "../probe/facts.ts";
+import { chaptersWithin, rangeSpan } from "../timeline/times.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Range, Source } from "./plan.ts";
 
@@ -52,10 +53,5 @@ export function rangeSeconds({ seconds }: MediaFacts, range: Range | undefined):
 
 /** The chapters that overlap a range, on the output's clock. */
 export function chaptersIn({ chapters }: MediaFacts, range: Range | undefined): Chapter[] {
-  if (!range) return chapters;
-  const { start, duration = Infinity } = range;
-  const clamp = (time: number) => Math.min(Math.max(time - start, 0), duration);
-  return chapters
-    .map((chapter) => ({ ...chapter, start: clamp(chapter.start), end: clamp(chapter.end) }))
-    .filter((chapter) => chapter.end > chapter.start);
+  return range ? chaptersWithin(chapters, rangeSpan(range)) : chapters;
 }

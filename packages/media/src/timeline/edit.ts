@@ -1,9 +1,9 @@
-import { FleetError, inputsOf, type JobEdit } from "@ffleet/job";
+import { FleetError, inputsOf, type JobEdit, type Recipe } from "@ffleet/job";
 import { Ledger } from "../plan/ledger.ts";
-import type { Abilities, Source } from "../plan/plan.ts";
+import type { Abilities, Range, Source } from "../plan/plan.ts";
 import { statedSeconds } from "../plan/range.ts";
 import { chooseAudio, delayOf, isUsable, mainVideo, type PlanContext } from "../plan/streams.ts";
-import { isStill, videoStreams } from "../probe/facts.ts";
+import { audioStreams, isStill, videoStreams } from "../probe/facts.ts";
 import { fitSize } from "../video/geometry.ts";
 import { factsOf } from "./facts.ts";
 import { fitted, pictureOf } from "./footage.ts";
@@ -12,12 +12,16 @@ import type { Span, Timeline } from "./timeline.ts";
 import { gainFor, microphonesOf, mixedStreams, soundsOf } from "./voices.ts";
 
 /** The options of an output that bear on its timeline. */
-export interface TimelineWish {
+interface TimelineWish extends Partial<Range> {
   maxHeight?: number;
   heights?: number[];
   aspect?: unknown;
   leveler?: boolean;
   loudness?: number;
+  /** Only the presets that measure their sound have these, and they always have the first. */
+  trimSilence?: boolean;
+  intro?: string;
+  outro?: string;
 }
 
 /** The paths of an edit's files, by their fields. */
@@ -37,7 +41,7 @@ function rangeOf({ facts }: Source): Pick<Span, "start" | "end"> {
 }
 
 /** Makes the timeline of an edit, whose locations are paths. The input's facts have those of the edit's files. */
-export function edited(input: Source, edit: JobEdit, wish: TimelineWish, abilities: Abilities): Source {
+function edited(input: Source, edit: JobEdit, wish: TimelineWish, abilities: Abilities): Source {
   const paths = filesOf(edit);
   const contextOf = (source: Source) => ({ source, abilities, ledger: new Ledger(source.facts) });
   const context = contextOf(input);
@@ -57,9 +61,21 @@ export function edited(input: Source, edit: JobEdit, wish: TimelineWish, abiliti
     : Math.min(wish.maxHeight ?? Infinity, Math.max(...(wish.heights ?? [Infinity])));
   const size = main && fitSize(main, mostHeight);
   const voices = microphonesOf(edit, context, fileIn, wish.leveler);
+  const ends: Timeline["ends"] = {};
+  // A range counts in the edited result, ends and all.
+  const takesEnds = wish.trimSilence !== undefined && wish.start === undefined && wish.duration === undefined;
+  for (const end of ["intro", "outro"] as const) {
+    const file = takesEnds && edit[end] !== undefined && wish[end] === undefined && fileIn(end).source;
+    if (file && audioStreams(file.facts).length > 0) ends[end] = file;
+  }
+  const rest = {
+    ...edit,
+    intro: ends.intro ? undefined : edit.intro,
+    outro: ends.outro ? undefined : edit.outro,
+  };
   // Whoever stops recording last ends an episode. A video ends with its picture.
   const recordings = [input, ...(main ? [] : voices.map(({ source }) => source))];
-  const spans = spansOf(edit, Math.max(...recordings.map(({ facts }) => facts.seconds ?? 0)), (field) => {
+  const spans = spansOf(rest, Math.max(...recordings.map(({ facts }) => facts.seconds ?? 0)), (field) => {
     const file = fileIn(field);
     const [stream] = chooseAudio(file);
     const hasPicture = videoStreams(file.source.facts).length > 0;
@@ -80,7 +96,14 @@ export function edited(input: Source, edit: JobEdit, wish: TimelineWish, abiliti
     input,
     spans,
     sounds,
+    ends,
     picture: main && size && pictureOf(spans, context, main, size),
   };
   return { ...input, facts: factsOf(timeline, mixedStreams(voices, input)), timeline };
+}
+
+/** What a recipe is planned from: the input itself, or the timeline that its edit makes of that. */
+export function sourceFor({ edit, options }: Recipe, input: Source, abilities: Abilities): Source {
+  if (!edit) return input;
+  return edited({ ...input, isPipelined: abilities.isPipelined }, edit, options as TimelineWish, abilities);
 }

@@ -1,4 +1,4 @@
-export { edited, filesOf, type TimelineWish } from "./edit.ts";
+export { filesOf, sourceFor } from "./edit.ts";
 export { steadyIndex, tallyOf } from "./facts.ts";
 export { loudnessCommands } from "./loudness.ts";
 export { sharedSource, timeMapOf, withTimeline } from "./plan.ts";

@@ -1,6 +1,5 @@
 import { nowhere, openSource, threadArguments } from "../command/input.ts";
-import { measuringLog } from "../episode/piece.ts";
-import { loudnessFilter } from "../loudness/meter.ts";
+import { loudnessFilter, measuringLog } from "../loudness/meter.ts";
 import type { Source } from "../plan/plan.ts";
 import { endToEnd } from "./spans.ts";
 import { splice } from "./splice.ts";
@@ -18,10 +17,9 @@ export function loudnessCommands(source: Source, hasLeveler: boolean): Map<strin
   const { spans } = timeline;
   const own = spans.filter(({ addition }) => !addition);
   const measuring = (spans: Span[], voices: Voice[]) => {
-    const filters = [loudnessFilter(false), "astats=measure_perchannel=none:measure_overall=Peak_level"];
     const command = [
       [...measuringLog, ...threadArguments(1), ...openSource(source)],
-      ["-map", `0:${sound.stream.index}`, "-filter:a", filters.join(), ...nowhere],
+      ["-map", `0:${sound.stream.index}`, "-filter:a", loudnessFilter(false), ...nowhere],
     ];
     const sounds = [{ ...sound, voices, isLevelledLater: true }];
     return splice(command.flat(), { ...source, timeline: { ...timeline, spans: endToEnd(spans), sounds } })

@@ -5,7 +5,7 @@ import { showSeconds } from "../plan/range.ts";
 import { framedSpans, pictureReads } from "./picture.ts";
 import { lastOf } from "./reads.ts";
 import type { Span, Timeline } from "./timeline.ts";
-import { between, keptParts, lengthOf, toMilliseconds } from "./times.ts";
+import { episodeSpan, keptParts, lengthOf, partsIn, toMilliseconds } from "./times.ts";
 
 function summarise({ spans, sounds }: Timeline): string[] {
   const own = spans.filter(({ addition }) => !addition);
@@ -79,11 +79,9 @@ export function sharedSource([{ source }, ...others]: [Plan, ...Plan[]]): Source
 
 /** For a result. `trim` is what an audio preset has added and taken off by itself. */
 export function timeMapOf(plan: Plan, trim: Edit | undefined): KeptPart[] {
-  const { introSeconds = 0, trimmedStartSeconds = 0, trimmedEndSeconds = 0 } = trim ?? {};
-  const end = trimmedEndSeconds ? (plan.mediaSeconds ?? 0) - trimmedEndSeconds : Infinity;
-  return between(keptParts(plan), trimmedStartSeconds, end).map(({ start, end, at }) => ({
+  return partsIn(keptParts(plan), episodeSpan(plan, trim)).map(({ start, end, at }) => ({
     start: toMilliseconds(start),
     end: toMilliseconds(end),
-    at: toMilliseconds(at + introSeconds - trimmedStartSeconds),
+    at: toMilliseconds(at),
   }));
 }

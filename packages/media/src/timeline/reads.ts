@@ -1,7 +1,8 @@
+import type { KeptPart } from "@ffleet/job";
 import type { Span } from "./timeline.ts";
 
 /** Spans of one file that one input of a command decodes, together with what lies between them. */
-export type Read<S extends Span> = [S, ...S[]];
+export type Read<S extends KeptPart> = [S, ...S[]];
 
 /** Each input has a decoder of its own. So only the `most` widest gaps are sought over, and none under `least` seconds. */
 export function readsOf<S extends Span>(
@@ -24,7 +25,7 @@ export function readsOf<S extends Span>(
   return reads;
 }
 
-export const lastOf = <S extends Span>(read: Read<S>): S => read.at(-1) ?? read[0];
+export const lastOf = <S extends KeptPart>(read: Read<S>): S => read.at(-1) ?? read[0];
 
 /** Adds an input to the command, and gives its number. */
 export type Open = (input: string[]) => number;

@@ -5,12 +5,10 @@ import { limiterFilter } from "../loudness/limiter.ts";
 import { delayOf } from "../plan/streams.ts";
 import type { AudioStream } from "../probe/facts.ts";
 import { mostDrift } from "../probe/survey.ts";
-import { lastOf, type Open, type Read, readsOf, type Slice } from "./reads.ts";
+import { mixSpans } from "./mixer.ts";
+import { type Open, type Read, readsOf, type Slice } from "./reads.ts";
 import type { Span, TimelineSound, Voice } from "./timeline.ts";
 import { between, endOf, lengthOf } from "./times.ts";
-
-/** Long enough to take the click out of a cut, and too short to be heard as a fade. */
-export const fadeSeconds = 0.005;
 
 /** Decoders need the frames before the first that is kept. */
 const runUp = 1;
@@ -55,7 +53,7 @@ function voiceChain({ source, stream, gain }: Voice, start: number, made: AudioS
   return soundSource(stream, input) + chain.join(",");
 }
 
-/** The sum of a read's voices, without an end, and timed by its samples. */
+/** The sum of a read's voices, without an end. */
 function readChain(
   [{ start, addition }]: Read<Span>,
   sound: TimelineSound,
@@ -73,7 +71,6 @@ function readChain(
     ...(voices.length > 1 ? [`amix=inputs=${voices.length}:normalize=0`] : []),
     "apad",
     ...(mayOverload ? [limiterFilter(ceiling, name, layout, stream.channels), "aformat=fltp"] : []),
-    `asettb=1/${stream.sampleRate},asetpts=N`,
   ];
   const chains = voices.map((voice, n) => voiceChain(voice, start, stream, open) + labels[n]);
   return [...chains, labels.join("") + summing.join(",")].join(";");
@@ -88,37 +85,16 @@ export function soundGraph(
   open: Open,
 ): string {
   const { sampleRate } = sound.stream;
-  const samples = (seconds: number) => Math.round(seconds * sampleRate);
-  // Each span's length follows from its place, so the roundings never add up.
-  const lengthIn = (span: Span) => samples(endOf(span)) - samples(span.at);
-  const spans = between(all, slice.from, slice.to).filter((span) => lengthIn(span) > 0);
+  const hasSamples = (span: Span) => Math.round(endOf(span) * sampleRate) > Math.round(span.at * sampleRate);
+  const spans = between(all, slice.from, slice.to).filter(hasSamples);
+  const [first, last] = [spans[0], spans.at(-1)];
   const inputSeconds = Math.max(...sound.voices.map(({ source }) => source.facts.seconds ?? 0));
-  const labelOf = (span: Span) => `[${name}s${spans.indexOf(span)}]`;
-
-  /** Takes a span, which begins at the read's sample `first`, with a fade at each end that is cut or joined. */
-  function cutting(span: Span, first: number): string {
-    const fade = Math.max(1, Math.min(samples(fadeSeconds), lengthIn(span) >> 1));
-    const isStart = span.at <= slice.from && (span.start === 0 || slice.from > 0);
-    const isEnd = endOf(span) >= lengthOf(all) && span.end >= inputSeconds && !span.addition;
-    return [
-      `atrim=start_pts=${first}`,
-      ...(isStart ? [] : [`afade=in:${first}:${fade}`]),
-      ...(isEnd ? [] : [`afade=out:${first + lengthIn(span) - fade}:${fade}`]),
-    ].join(",");
-  }
-
-  const reads = readsOf(spans, { most: Math.ceil(16 / Math.max(1, sound.voices.length)), least: 10 });
-  const graphs = reads.flatMap((read, n) => {
-    const firstOf = ({ start }: Span) => samples(start - read[0].start);
-    const afterOf = (span: Span) => firstOf(span) + lengthIn(span);
-    // Each segment is a span and the gap before it. A filter that ended early would close all the others.
-    const points = read.slice(0, -1).map(afterOf);
-    const dividing = points.length > 0 ? `,asegment=samples=${points.join("|")}` : "";
-    const labels = read.map((_, k) => `[${name}r${n}g${k}]`);
-    const whole = `${readChain(read, sound, `${name}r${n}`, open)},atrim=end_sample=${afterOf(lastOf(read))}`;
-    const cuts = read.map((span, k) => labels[k] + cutting(span, firstOf(span)) + labelOf(span));
-    return [whole + dividing + labels.join(""), ...cuts];
+  const isInputsEnd = last && endOf(last) >= lengthOf(all) && last.end >= inputSeconds && !last.addition;
+  return mixSpans(readsOf(spans, { most: Math.ceil(16 / Math.max(1, sound.voices.length)), least: 10 }), {
+    name,
+    sampleRate,
+    soundOf: (read, name) => readChain(read, sound, name, open),
+    fades: { in: first?.start !== 0 && slice.from === 0, out: !isInputsEnd },
+    origin: slice.from + slice.shift,
   });
-  const timing = `asettb=1/${sampleRate},asetpts=N+(${samples(slice.from + slice.shift)})`;
-  return [...graphs, `${spans.map(labelOf).join("")}concat=n=${spans.length}:v=0:a=1,${timing}`].join(";");
 }

@@ -53,7 +53,7 @@ function withInsert(spans: Unplaced[], time: number, insert: Unplaced): Unplaced
   return spans.toSpliced(position, 1, { ...next, end: time }, insert, { ...next, start: time });
 }
 
-export function endToEnd(spans: Unplaced[]): Span[] {
+export function endToEnd<S extends EditRange>(spans: S[]): (S & { at: number })[] {
   let time = 0;
   return spans.map((span) => {
     const at = time;

@@ -4,6 +4,7 @@ import type { Source } from "../plan/plan.ts";
 import { pictureGraph } from "./picture.ts";
 import type { Open, Slice } from "./reads.ts";
 import { soundGraph } from "./sound.ts";
+import { chaptersWithin, rangeSpan } from "./times.ts";
 
 /** The file in the working folder from which a spliced command takes its chapters. */
 export const editedChaptersFile = "edited-chapters.txt";
@@ -83,9 +84,7 @@ export function splice(command: string[], { timeline, facts }: Source): Spliced 
     feed(sound.stream.index, "a", (name) => soundGraph(spans, sound, slice, name, opener()));
 
   const mapping = rest.findIndex((value, n) => value === "0" && rest[n - 1] === "-map_chapters");
-  const moved = facts.chapters
-    .map((one) => ({ ...one, start: Math.max(0, one.start + slice.shift), end: one.end + slice.shift }))
-    .filter(({ end }) => end > 0);
+  const moved = chaptersWithin(facts.chapters, rangeSpan({ start: -slice.shift }));
   if (mapping >= 0) rest[mapping] = String(opener()(["-f", "ffmetadata", "-i", editedChaptersFile]));
   const added = [...inputs.flat(), ...(graph ? ["-filter_complex", graph] : [])];
   return {

@@ -59,6 +59,8 @@ export interface Timeline {
   spans: Span[];
   picture?: TimelinePicture;
   sounds: TimelineSound[];
+  /** The edit's intro and outro, where they become spans only once the sound between them is measured. */
+  ends: { intro?: Source; outro?: Source };
 }
 
 export const timelineContainer = "timeline";

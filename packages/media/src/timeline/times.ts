@@ -1,4 +1,4 @@
-import { editPrecision, type KeptPart } from "@ffleet/job";
+import { type Edit, type EditRange, editPrecision, type KeptPart } from "@ffleet/job";
 import type { Range, Source } from "../plan/plan.ts";
 import type { Span } from "./timeline.ts";
 
@@ -19,15 +19,42 @@ export function between<S extends KeptPart>(spans: S[], from: number, to: number
     });
 }
 
+/** The span that a range keeps. */
+export function rangeSpan({ start, duration = Infinity }: Range = { start: 0 }): KeptPart {
+  return { start, end: start + duration, at: 0 };
+}
+
+/** The span that an audio preset has kept of its plan's sound, where it has trimmed that or put an intro before it. */
+export function episodeSpan({ mediaSeconds = Infinity }: { mediaSeconds?: number }, edit?: Edit): KeptPart {
+  if (!edit) return rangeSpan();
+  return {
+    start: edit.trimmedStartSeconds,
+    end: mediaSeconds - edit.trimmedEndSeconds,
+    at: edit.introSeconds,
+  };
+}
+
+/** What a span keeps of some parts, at the times that it gives them. */
+export function partsIn(parts: KeptPart[], span: KeptPart): KeptPart[] {
+  return between(parts, span.start, span.end).map(({ start, end, at }) => ({
+    start,
+    end,
+    at: at - span.start + span.at,
+  }));
+}
+
+/** The same of chapters. */
+export function chaptersWithin<C extends EditRange>(chapters: C[], { start, end, at }: KeptPart): C[] {
+  const move = (time: number) => Math.min(Math.max(time, start), end) - start + at;
+  return chapters
+    .map((chapter) => ({ ...chapter, start: move(chapter.start), end: move(chapter.end) }))
+    .filter((chapter) => chapter.end - chapter.start >= 0.001);
+}
+
 /** The parts of the input that an output has. Without an edit, that is one span. */
 export function keptParts({ source, range }: { source: Source; range?: Range }): KeptPart[] {
-  const spans: Span[] = source.timeline?.spans ?? [
-    { start: 0, end: source.facts.seconds ?? Infinity, at: 0 },
-  ];
-  const { start: from = 0, duration = Infinity } = range ?? {};
-  return between(spans, from, from + duration)
-    .filter(({ addition }) => !addition)
-    .map(({ start, end, at }) => ({ start, end, at: at - from }));
+  const own = source.timeline?.spans.filter(({ addition }) => !addition);
+  return partsIn(own ?? [{ start: 0, end: source.facts.seconds ?? Infinity, at: 0 }], rangeSpan(range));
 }
 
 export const toMilliseconds = (time: number) => Math.round(1000 * time) / 1000;
@@ -58,7 +85,7 @@ export function whenPlayed(parts: KeptPart[], from: number, to: number): [start:
 }
 
 /** The chapters that an edit keeps some of. Each lasts until the next, so an addition belongs to the one before it. */
-export function chaptersOn<C extends { start: number; end: number }>(spans: Span[], chapters: C[]): C[] {
+export function chaptersOn<C extends EditRange>(spans: Span[], chapters: C[]): C[] {
   const parts = spans.filter(({ addition }) => !addition);
   return chapters
     .flatMap((chapter) => {

@@ -7,11 +7,11 @@ import {
   fourthAndItsTreble,
   isBass,
   Ledger,
-  mixedToMono,
   needsFourthHeard,
   type Pair,
   PairLog,
   pairCommand,
+  planAudio,
   polarityOf,
   type Source,
   sumAndDifference,
@@ -32,9 +32,11 @@ export async function hearPolarities(
   files: AudioFiles,
 ): Promise<AudioFiles["polarities"]> {
   const context = { source, abilities: tools.installation, ledger: new Ledger(source.facts) };
+  const { pieces, audio, range: kept } = planAudio(withRange(context, options), options, files);
   const polarities: AudioFiles["polarities"] = {};
-  for (const { role, source, stream } of mixedToMono(context, options, files)) {
-    const range = role === "episode" ? withRange(context, options).range : undefined;
+  for (const { role, source, stream } of pieces) {
+    if (audio[0].channels > 1 || stream.channels === 1) continue;
+    const range = role === "episode" ? kept : undefined;
     polarities[role] = polarityOf(
       await hear(tools, pairCommand(source, stream, sumAndDifference(stream), range)),
     );

@@ -14,7 +14,6 @@ import {
   meterOutputCommand,
   mixOf,
   nextCeiling,
-  noEdit,
   peakAt,
   pieceName,
   plainSound,
@@ -156,6 +155,6 @@ export async function encodeAudio(
 ): Promise<Encoded> {
   const path = join(passes.folder, plan.output.name);
   if (plan.loudness || isEdited(plan)) return { path, ...(await encodeMeasured(passes, plan, shared)) };
-  const write = await stageLabels(passes, plan, noEdit);
+  const write = await stageLabels(passes, plan);
   return { path, damage: await write(plan, plainSound(plan), 1) };
 }

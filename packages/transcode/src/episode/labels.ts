@@ -86,7 +86,7 @@ async function finishMp3(path: string, frames: Buffer, hasNewLevel: boolean): Pr
 export type Writer = (plan: AudioPlan, sound: CommandPart, share: number) => Promise<Damage>;
 
 /** Gets a plan's labels ready in the staging folder, with its chapters where an edit puts them. */
-export async function stageLabels(passes: Passes, planned: AudioPlan, edit: Edit): Promise<Writer> {
+export async function stageLabels(passes: Passes, planned: AudioPlan, edit?: Edit): Promise<Writer> {
   const { format, cover } = planned;
   const { chapters } = placeChapters(planned, edit);
   const frames = await framesFor(passes, planned, chapters);

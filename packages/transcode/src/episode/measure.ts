@@ -72,7 +72,7 @@ export async function measure(
   const more = [...(hasRumble ? [rumbleFilter] : []), ...cleaning];
   if (more.length > 0) heard = await listenTo({ ...heard.piece, filters: [...heard.piece.filters, ...more] });
   const { piece, envelope, log } = heard;
-  const whole = { piece, envelope, trimmed: { start: 0, end: 0 } };
+  const whole = { piece, envelope, start: 0, end: envelope.seconds, seconds: envelope.seconds };
   const cut = plan.trimsSilence && piece.role === "episode" ? withoutDeadAir(whole) : whole;
   return { ...cut, before, hasTwinChannels: log.hasTwinChannels, damage };
 }

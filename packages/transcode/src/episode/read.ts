@@ -137,7 +137,8 @@ async function readChapters(
 
 export async function readAudioFiles(tools: Tools, options: Options, source: Source): Promise<AudioFiles> {
   const file = fileOf(source);
-  const files: AudioFiles = await (file.facts.container === "mov" ? readAtoms : readId3)(tools, file);
+  const own = await (file.facts.container === "mov" ? readAtoms : readId3)(tools, file);
+  const files: AudioFiles = { ...own, ...source.timeline?.ends };
   for (const name of ["cover", "intro", "outro"] as const) {
     const path = options[name];
     if (path !== undefined) files[name] = await probeOption(tools, path, `the ${name}`);

@@ -1,7 +1,7 @@
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import type { Tools } from "@ffleet/ffmpeg";
-import { type AudioPlan, copiedSound, id3HeaderBytes, id3Length, noEdit } from "@ffleet/media";
+import { type AudioPlan, copiedSound, id3HeaderBytes, id3Length } from "@ffleet/media";
 import { type Encoded, type EncodeOptions, Passes } from "../encode/pass.ts";
 import type { Earlier } from "../presets/preset.ts";
 import { withInput } from "../probe/read-file.ts";
@@ -39,7 +39,7 @@ export async function relabelAudio(
 ): Promise<Encoded> {
   const { loudness, edit, warnings } = earlier.facts;
   const path = join(options.folder, plan.output.name);
-  const write = await stageLabels(new Passes(tools, plan, options), plan, edit ?? noEdit);
+  const write = await stageLabels(new Passes(tools, plan, options), plan, edit);
   const damage = await write(plan, copiedSound(plan, earlier.path), 1);
   if (plan.format === "mp3") await copyFrames(tools, earlier.path, path);
   const kept = warnings.filter(({ code }) => !ofLabels.test(code));

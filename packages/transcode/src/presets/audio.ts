@@ -6,12 +6,10 @@ import {
   audioCommand,
   checkChapters,
   lostAudioTags,
-  noEdit,
   pictureStreams,
   placeChapters,
   planAudio,
   withEdit,
-  withEndsAsPieces,
   withRange,
 } from "@ffleet/media";
 import { type Encoded, Passes } from "../encode/pass.ts";
@@ -25,7 +23,7 @@ import { verifyTracks } from "../verify/tracks.ts";
 import type { Preset } from "./preset.ts";
 
 async function verify(tools: Tools, plan: AudioPlan, encoded: Encoded): Promise<OutputFacts> {
-  const edit = encoded.facts?.edit ?? noEdit;
+  const edit = encoded.facts?.edit;
   const { output, warnings } = await verifyTracks(tools, withEdit(plan, edit), encoded);
   if (plan.cover && pictureStreams(output).length === 0)
     throw new FleetError("VERIFY_FAILED", "the cover is missing");
@@ -40,7 +38,6 @@ async function verify(tools: Tools, plan: AudioPlan, encoded: Encoded): Promise<
 }
 
 export const audio: Preset<ResolvedOptions<"audio" | "podcast">, AudioPlan, AudioFiles> = {
-  adopt: withEndsAsPieces,
   read: (tools, options, { source }) => readAudioFiles(tools, options, source),
   plan: planAudio,
   command: (plan) => audioCommand(plan),

@@ -4,7 +4,6 @@ import {
   audioStreams,
   checkInputIsWhole,
   checkLimits,
-  edited,
   FormatScan,
   filesOf,
   isShort,
@@ -15,6 +14,7 @@ import {
   mainVideo,
   type Source,
   silence,
+  sourceFor,
   videoStreams,
   withMeasuredLengths,
   withStream,
@@ -67,6 +67,12 @@ async function sampleFile(tools: Tools, source: Source, needsPicture: boolean): 
     : facts;
 }
 
+async function loudnessOf(tools: Tools, command: string[]): Promise<number> {
+  const log = new MeterLog();
+  await runGraph(tools, command, { onStderr: (line) => log.add(line) });
+  return log.reading?.loudness ?? silence;
+}
+
 /** Learns all that the timeline of an edit is made from, as facts of its input. */
 export async function sampleEdit(
   tools: Tools,
@@ -76,30 +82,35 @@ export async function sampleEdit(
 ): Promise<MediaFacts> {
   const definitions = recipes.map(({ preset }) => builtInPresets[preset]);
   const needsPicture = definitions.some(({ plays, drawsSound }) => plays !== "sound" && !drawsSound);
-  const needsSound = definitions.some(({ plays, drawsSound }) => plays !== undefined || drawsSound);
   const own = await sampleFile(tools, input, needsPicture).catch(explainRefusal);
 
   const files: Record<string, MediaFacts> = {};
-  const byPath = new Map<string, MediaFacts>();
+  const byUse = new Map<string, MediaFacts>();
   for (const [field, path] of filesOf(edit)) {
     const isSeen = needsPicture && !field.startsWith("mix");
-    const known = byPath.get(path) ?? (await probe(tools, path).catch(blaming(`edit.${field}`)));
-    files[field] = await sampleFile(tools, { path, facts: known }, isSeen)
-      .catch(explainRefusal)
-      .catch(blaming(`edit.${field}`));
-    byPath.set(path, files[field]);
+    const sample = async () => sampleFile(tools, { path, facts: await probe(tools, path) }, isSeen);
+    files[field] =
+      byUse.get(`${isSeen} ${path}`) ??
+      (await sample()
+        .catch(explainRefusal)
+        .catch(blaming(`edit.${field}`)));
+    byUse.set(`${isSeen} ${path}`, files[field]);
   }
 
+  const unmeasured = { ...own, edit: { files, loudness: {} } };
   const loudness: Record<string, number> = {};
-  const facts = { ...own, edit: { files, loudness } };
-  const { installation } = tools;
-  const source = edited({ ...input, facts, isPipelined: installation.isPipelined }, edit, {}, installation);
-  checkLimits(source.facts);
-  const hasLeveler = recipes.some(({ options }) => "leveler" in options && options.leveler);
-  for (const [name, command] of needsSound ? loudnessCommands(source, hasLeveler) : []) {
-    const log = new MeterLog();
-    await runGraph(tools, command, { onStderr: (line) => log.add(line) });
-    loudness[name] = log.reading?.loudness ?? silence;
+  // Outputs share a measurement, and so do the places at which one advert is inserted.
+  const byCommand = new Map<string, number>();
+  for (const recipe of recipes) {
+    const source = sourceFor(recipe, { ...input, facts: unmeasured }, tools.installation);
+    checkLimits(source.facts);
+    const { plays, drawsSound } = builtInPresets[recipe.preset];
+    if (plays === undefined && !drawsSound) continue;
+    const hasLeveler = "leveler" in recipe.options && recipe.options.leveler === true;
+    for (const [name, command] of loudnessCommands(source, hasLeveler)) {
+      loudness[name] = byCommand.get(command.join()) ?? (await loudnessOf(tools, command));
+      byCommand.set(command.join(), loudness[name]);
+    }
   }
-  return facts;
+  return { ...own, edit: { files, loudness } };
 }
