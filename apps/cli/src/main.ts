@@ -1,56 +1,29 @@
+// In the order in which `--help` lists them.
+import "./commands/run.ts";
+import "./commands/up.ts";
+import "./commands/worker.ts";
+import "./commands/server.ts";
+import "./commands/add.ts";
+import "./commands/shim.ts";
+import "./commands/probe.ts";
+import "./commands/files.ts";
+import "./commands/jobs.ts";
+import "./commands/fleet.ts";
+import "./commands/tenants.ts";
+import "./commands/tokens.ts";
+import "./commands/accept-root.ts";
+import "./commands/dlq.ts";
+import "./commands/library.ts";
+import "./commands/originals.ts";
+import "./commands/presets.ts";
+import "./commands/doctor.ts";
+import "./commands/demo.ts";
 import { FleetError, hasCode } from "@ffleet/job";
-import { Command, CommanderError } from "commander";
-import manifest from "../../../package.json" with { type: "json" };
-import { addAcceptRootCommand } from "./commands/accept-root.ts";
-import { addAddCommand } from "./commands/add.ts";
-import { addDemoCommand } from "./commands/demo.ts";
-import { addDlqCommands } from "./commands/dlq.ts";
-import { addDoctorCommand } from "./commands/doctor.ts";
-import { addFileCommands } from "./commands/files.ts";
-import { addFleetCommands } from "./commands/fleet.ts";
-import { addJobCommands } from "./commands/jobs.ts";
-import { addLibraryCommands } from "./commands/library.ts";
-import { addOriginalsCommands } from "./commands/originals.ts";
-import { addPresetsCommand } from "./commands/presets.ts";
-import { addProbeCommand } from "./commands/probe.ts";
-import { addRunCommand } from "./commands/run.ts";
-import { addServerCommand } from "./commands/server.ts";
-import { addShimCommand } from "./commands/shim.ts";
-import { addTenantCommands } from "./commands/tenants.ts";
-import { addTokenCommands } from "./commands/tokens.ts";
-import { addUpCommand } from "./commands/up.ts";
-import { addWorkerCommand } from "./commands/worker.ts";
+import { CommanderError } from "commander";
 import { exitCodeFor, exitCodes } from "./exit.ts";
+import { program } from "./program.ts";
 import { watchAudience } from "./signals.ts";
 import { tell } from "./terminal/output.ts";
-
-const program = new Command("ffleet")
-  .description(manifest.description)
-  .version(manifest.version)
-  .exitOverride();
-for (const addTo of [
-  addRunCommand,
-  addUpCommand,
-  addWorkerCommand,
-  addServerCommand,
-  addAddCommand,
-  addShimCommand,
-  addProbeCommand,
-  addFileCommands,
-  addJobCommands,
-  addFleetCommands,
-  addTenantCommands,
-  addTokenCommands,
-  addAcceptRootCommand,
-  addDlqCommands,
-  addLibraryCommands,
-  addOriginalsCommands,
-  addPresetsCommand,
-  addDoctorCommand,
-  addDemoCommand,
-]) {
-  addTo(program);
-}
 
 watchAudience();
 

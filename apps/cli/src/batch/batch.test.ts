@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { toLocation } from "./locations.ts";
 import { nameOutputs } from "./output-names.ts";
-import { toLocation } from "./places.ts";
 import { parseSets } from "./set-options.ts";
 
 const inFolder = (...names) => names.map((relative) => ({ input: `/in/${relative}`, relative }));

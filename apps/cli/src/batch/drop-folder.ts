@@ -4,8 +4,8 @@ import { isUnreachable, messageOf, type Root } from "@ffleet/job";
 import { resolveLinks } from "@ffleet/storage";
 import { usageError } from "../exit.ts";
 import { tell } from "../terminal/output.ts";
+import { joinLocation, localPath, toLocation } from "./locations.ts";
 import { type PaceFlags, paceOf } from "./pace.ts";
-import { joinLocation, localPath, toLocation } from "./places.ts";
 
 interface Watching {
   flags: PaceFlags & { out?: string };

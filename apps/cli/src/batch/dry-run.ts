@@ -5,7 +5,7 @@ import { exitCodes } from "../exit.ts";
 import { savingText } from "../terminal/job-text.ts";
 import { type Output, tell } from "../terminal/output.ts";
 import { count, shellLine } from "../terminal/text.ts";
-import { type BatchRequest, locationsOf, rootsFor } from "./places.ts";
+import { type BatchRequest, locationsOf, rootsFor } from "./locations.ts";
 
 function linesOf(heading: string, run: Outcome): string[] {
   if ("error" in run) return [heading, `  would fail: ${run.error.code}: ${run.error.message}`];

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { type EditRequest, mapInputs, messageOf } from "@ffleet/job";
 import { usageError } from "../exit.ts";
-import { toLocation } from "./places.ts";
+import { toLocation } from "./locations.ts";
 
 /** The value of `--edit`, with its relative paths made absolute. Its fields are checked with the job's. */
 export function readEdit(flag: string): EditRequest {

@@ -1,10 +1,10 @@
 import { unsign } from "@ffleet/job";
 import type { Fleet } from "@ffleet/sdk";
 import { exitCodeFor, exitCodes } from "../exit.ts";
-import type { Invocation } from "../invocation.ts";
+import { type Invocation } from "../program.ts";
 import { jobLine } from "../terminal/job-text.ts";
 import { tell } from "../terminal/output.ts";
-import type { BatchRequest } from "./places.ts";
+import type { BatchRequest } from "./locations.ts";
 
 /** Adds a batch, and tells of each request that was refused. */
 export async function enqueue(

@@ -8,7 +8,7 @@ import {
   unsign,
 } from "@ffleet/job";
 import { usageError } from "../exit.ts";
-import { toLocation } from "./places.ts";
+import { toLocation } from "./locations.ts";
 import { parseSets } from "./set-options.ts";
 
 /** What one `--preset` makes of each input. */

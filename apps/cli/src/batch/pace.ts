@@ -1,20 +1,19 @@
 import type { WatchPace } from "@ffleet/folders";
 import { positiveSeconds, seconds, validate } from "@ffleet/job";
-import type { Command } from "commander";
+import { type FleetCommand } from "../program.ts";
 
 export interface PaceFlags {
   settle?: string;
   poll?: string;
 }
 
-export function withPaceFlags(command: Command): Command {
-  return command
+export const paceFlags = (command: FleetCommand) =>
+  command
     .option("--settle <duration>", "take a watched file once it has not changed for this long (default: 5s)")
     .option(
       "--poll <duration>",
       "check the folder at least this often, as network mounts report no changes (default: 30s)",
     );
-}
 
 export function paceOf({ settle, poll }: PaceFlags): WatchPace {
   return {

@@ -17,15 +17,14 @@ import {
 } from "@ffleet/job";
 import type { Settings } from "@ffleet/settings";
 import { findOutput, isNamedAfter, resolveLinks, urlOf } from "@ffleet/storage";
-import type { Command } from "commander";
 import { usageError } from "../exit.ts";
-import { repeatable } from "../invocation.ts";
+import { type FleetCommand } from "../program.ts";
 import { tell } from "../terminal/output.ts";
 import { Buckets } from "./buckets.ts";
 import { readEdit } from "./edit.ts";
+import { type BatchRequest, joinLocation, localPath, nameOf, toLocation } from "./locations.ts";
 import { type Named, nameOutputs, type Ownership } from "./output-names.ts";
 import { type OutputFlags, type Wish, wishesOf } from "./outputs.ts";
-import { type BatchRequest, joinLocation, localPath, nameOf, toLocation } from "./places.ts";
 
 export interface BatchFlags extends OutputFlags {
   /** Absent with `replace`. */
@@ -47,31 +46,26 @@ export interface BatchFlags extends OutputFlags {
   maxBytes?: string;
 }
 
-export function withBatchFlags(command: Command): Command {
-  return command
+export const batchFlags = (command: FleetCommand) =>
+  command
     .argument("<inputs...>", "media files or URLs, or folders to search for media")
-    .addOption(
-      repeatable(
-        "-p, --preset <name>",
-        "the kind of output to make, as listed by `ffleet presets`; repeat it for several outputs",
-      ).makeOptionMandatory(),
+    .repeatable(
+      "-p, --preset <name>",
+      "the kind of output to make, as listed by `ffleet presets`; repeat it for several outputs",
+      { isRequired: true },
     )
     .option("-o, --out <folder>", "the folder to write the outputs to")
     .option(
       "--replace",
       "with shrink, in place of --out: replace each input, and keep its original until `ffleet originals purge`",
     )
-    .addOption(
-      repeatable(
-        "--set <option=value>",
-        "set a preset option, such as crf=20, or web.crf=20 for the web preset only; repeatable",
-      ),
+    .repeatable(
+      "--set <option=value>",
+      "set a preset option, such as crf=20, or web.crf=20 for the web preset only; repeatable",
     )
-    .addOption(
-      repeatable(
-        "--optional <preset>",
-        "do not fail when an input lacks the stream that this preset needs; repeatable",
-      ),
+    .repeatable(
+      "--optional <preset>",
+      "do not fail when an input lacks the stream that this preset needs; repeatable",
     )
     .option("--edit <json>", "cut, join and mix each input, as JSON or the path of a file that holds it")
     .option(
@@ -84,7 +78,6 @@ export function withBatchFlags(command: Command): Command {
     .option("--overwrite", "replace existing files that were not made from this input with these options")
     .option("--force", "encode again even if the output is up to date")
     .option("--dry-run", "print the plan, the ffmpeg command and what would be removed, and write nothing");
-}
 
 export function outOf({ out }: Pick<BatchFlags, "out">): string | undefined {
   return out === undefined ? undefined : toLocation(out);
@@ -97,34 +90,15 @@ export function checkFlags(flags: BatchFlags, presets: OperatorPreset[]) {
   const wishes = wishesOf(flags, presets);
   if (flags.replace && (wishes.length > 1 || !flags.preset.every(succeedsInput)))
     throw usageError(`--replace: expected only the preset shrink, got ${flags.preset.join(", ")}`);
-  const {
-    priority,
-    tenant,
-    group: groups,
-    timeout,
-    overwrite,
-    force,
-    attempts,
-    once,
-    after,
-    maxDuration,
-    maxBytes,
-  } = flags;
-  const limits = (maxDuration ?? maxBytes) === undefined ? undefined : { maxDuration, maxBytes };
+  const { priority, tenant, timeout, overwrite, force, attempts, once, after, maxDuration, maxBytes } = flags;
+  const asGiven = { priority, tenant, timeout, overwrite, force, once, after };
   const tries = attempts === undefined ? undefined : Number(attempts);
-  const edit = flags.edit === undefined ? undefined : readEdit(flags.edit);
   const fields = {
-    edit,
-    priority,
-    tenant,
-    groups,
-    timeout,
-    overwrite,
-    force,
+    ...asGiven,
+    edit: flags.edit === undefined ? undefined : readEdit(flags.edit),
+    groups: flags.group,
     attempts: tries,
-    once,
-    after,
-    limits,
+    limits: (maxDuration ?? maxBytes) === undefined ? undefined : { maxDuration, maxBytes },
   };
   validate(jobSpec, {
     ...takeSignatures(fields).unsigned,
@@ -152,8 +126,8 @@ function outputFields(outputs: (Wish & { output: string })[]) {
 
 type Input = Named & { isInFolder: boolean };
 
-/** Where named roots are, as seen from this machine. */
-interface Places {
+/** The storage as this machine sees it: where named roots are, and the buckets. */
+interface View {
   roots: Root[];
   buckets: Buckets;
 }
@@ -172,7 +146,7 @@ async function searchFolder(path: string, out: string | undefined) {
   return inputs;
 }
 
-async function search(location: string, out: string | undefined, { roots, buckets }: Places) {
+async function search(location: string, out: string | undefined, { roots, buckets }: View) {
   const [path, url] = [localPath(location, roots), urlOf(location, roots)];
   if (path !== undefined) return searchFolder(path, out && localPath(out, roots));
   if (url?.startsWith("s3:")) return buckets.findMedia(url, out && urlOf(out, roots));
@@ -183,8 +157,8 @@ async function search(location: string, out: string | undefined, { roots, bucket
   throw usageError(`${location} cannot be searched from here: ${why}`);
 }
 
-async function expand(location: string, out: string | undefined, places: Places): Promise<Input[]> {
-  const files = await search(location, out, places);
+async function expand(location: string, out: string | undefined, view: View): Promise<Input[]> {
+  const files = await search(location, out, view);
   if (!files) return [{ input: location, relative: nameOf(location), isInFolder: false }];
   // Largest first, so that the batch does not end with one long job on one core.
   return files
@@ -192,9 +166,9 @@ async function expand(location: string, out: string | undefined, places: Places)
     .map(({ relative }) => ({ input: joinLocation(location, relative), relative, isInFolder: true }));
 }
 
-function ownershipIn(out: string, inputs: Input[], isFolder: boolean, { roots, buckets }: Places): Ownership {
-  const placeOf = (location: string) => localPath(location, roots) ?? urlOf(location, roots);
-  const inputPlaces = new Set(inputs.map(({ input }) => placeOf(input)));
+function ownershipIn(out: string, inputs: Input[], isFolder: boolean, { roots, buckets }: View): Ownership {
+  const resolve = (location: string) => localPath(location, roots) ?? urlOf(location, roots);
+  const inputFiles = new Set(inputs.map(({ input }) => resolve(input)));
   // Most names of a batch are free, which one listing of their folder shows for them all.
   const listings = new Map<string, Promise<Set<string>>>();
   async function localReceipt(path: string) {
@@ -205,24 +179,27 @@ function ownershipIn(out: string, inputs: Input[], isFolder: boolean, { roots, b
     return (await listing).has(fold(basename(path))) ? receiptOf(path) : undefined;
   }
   return async (relativeOutput, input) => {
-    const place = placeOf(joinLocation(out, relativeOutput));
-    if (place === undefined) return "none";
-    if (inputPlaces.has(place)) return "other";
-    const receipt = await (isUrl(place) ? buckets.findReceipt(place, isFolder) : localReceipt(place));
+    const file = resolve(joinLocation(out, relativeOutput));
+    if (file === undefined) return "none";
+    if (inputFiles.has(file)) return "other";
+    const receipt = await (isUrl(file) ? buckets.findReceipt(file, isFolder) : localReceipt(file));
     return receipt ? (isNamedAfter(receipt, input) ? "own" : "other") : "none";
   };
 }
 
-/** A job for each file among the arguments, or for `only` those. `roots` tell where named roots are on this machine. */
+export interface Batching {
+  settings: Settings;
+  /** Where named roots are on this machine. */
+  roots?: Root[];
+  presets: OperatorPreset[];
+  only?: Set<string>;
+}
+
+/** A job for each file among the arguments, or for `only` those. */
 export async function toRequests(
   args: string[],
   flags: BatchFlags,
-  {
-    settings,
-    roots = settings.FFLEET_ROOTS,
-    presets,
-    only,
-  }: { settings: Settings; roots?: Root[]; presets: OperatorPreset[]; only?: Set<string> },
+  { settings, roots = settings.FFLEET_ROOTS, presets, only }: Batching,
 ): Promise<BatchRequest[]> {
   const { fields, wishes } = checkFlags(flags, presets);
   const out = outOf(flags);
@@ -236,11 +213,11 @@ export async function toRequests(
       `--out: ${out} is on a web server, and ffleet cannot write to one; use a folder or an s3:// URL`,
     );
 
-  const places = { roots, buckets: new Buckets(settings) };
+  const view = { roots, buckets: new Buckets(settings) };
   const byLocation = new Map<string, Input>();
   const signatures: Signatures = {};
   for (const argument of args) {
-    for (const file of await expand(unsign(toLocation(argument), signatures), out, places))
+    for (const file of await expand(unsign(toLocation(argument), signatures), out, view))
       if (!byLocation.has(file.input)) byLocation.set(file.input, file);
   }
   const wantsVideo = flags.preset.every(succeedsInput);
@@ -256,7 +233,7 @@ export async function toRequests(
         ? await nameOutputs(
             inputs,
             (input) => successorExtension(wish, input) ?? wish.suffix,
-            ownershipIn(out, inputs, wish.isFolder, places),
+            ownershipIn(out, inputs, wish.isFolder, view),
           )
         : inputs.map(({ input }) => input),
     })),

@@ -10,7 +10,7 @@ function fromJson(text: string): unknown {
 }
 
 /** What the text of a value might mean, plainest first. */
-function readings(text: string): unknown[] {
+function meanings(text: string): unknown[] {
   const number = (item: string) => (item.trim() === "" ? Number.NaN : Number(item));
   const list = text
     .replace(/^\[(.*)\]$/, "$1")
@@ -51,7 +51,7 @@ export function parseSets(
       throw usageError(`--set: expected option=value, got ${JSON.stringify(set)}`);
     const path = name.split(".");
     const [option = "", ...inner] = path;
-    const candidates = readings(text);
+    const candidates = meanings(text);
     // If none fits, a number is still taken as one, so that the error speaks of its range.
     const value = candidates.find((candidate) => fits(schema, path, candidate)) ?? candidates[1] ?? text;
     return { ...options, [option]: withValue(options[option], inner, value) };

@@ -10,16 +10,16 @@ import {
 } from "@ffleet/job";
 import { readOperatorPresets } from "@ffleet/settings";
 import { sha256 } from "@ffleet/storage";
-import { type Command, Option } from "commander";
+import { Option } from "commander";
 import { watchDropFolders } from "../batch/drop-folder.ts";
 import { printDryRun } from "../batch/dry-run.ts";
 import { enqueue, printJobs } from "../batch/enqueue.ts";
 import { follow } from "../batch/follow.ts";
-import { type PaceFlags, withPaceFlags } from "../batch/pace.ts";
-import { assertWithinRoots, locationsOf, rootsSeenFromHere, toLocation } from "../batch/places.ts";
-import { type BatchFlags, checkFlags, outOf, toRequests, withBatchFlags } from "../batch/requests.ts";
+import { assertWithinRoots, locationsOf, rootsSeenFromHere, toLocation } from "../batch/locations.ts";
+import { type PaceFlags, paceFlags } from "../batch/pace.ts";
+import { type BatchFlags, batchFlags, checkFlags, outOf, toRequests } from "../batch/requests.ts";
 import { exitCodes } from "../exit.ts";
-import { act, type Invocation, repeatable, withFleetFlags } from "../invocation.ts";
+import { type Invocation, program } from "../program.ts";
 import { exitCodeAfter } from "../serve.ts";
 import { interruption } from "../signals.ts";
 import { tell } from "../terminal/output.ts";
@@ -81,31 +81,28 @@ function unlessMistyped(flags: Flags, presets: OperatorPreset[]) {
   };
 }
 
-export function addAddCommand(program: Command): void {
-  const command = withBatchFlags(program.command("add"))
-    .description("queue jobs on a running fleet")
-    .addOption(
-      new Option("--priority <priority>", "the jobs' priority (default: normal)").choices(priorities),
-    )
-    .option(
-      "--tenant <name>",
-      "the customer that the jobs belong to, for fair sharing and usage totals (default: default)",
-    )
-    .addOption(
-      repeatable(
-        "--group <name>",
-        "put the jobs in a group, to wait for, promote or cancel them together; repeatable",
-      ),
-    )
-    .addOption(repeatable("--after <id>", "start only once this job has succeeded; repeatable"))
-    .option("--key <key>", "avoid duplicates: if an unfinished job has this key, return it and add nothing")
-    .option("--once", "with --key, also return a job that has already ended")
-    .option("--wait", "show the jobs' progress, and exit when they have ended")
-    .addOption(
-      new Option("--watch", "keep running, and queue each new file that appears in the folders").conflicts([
-        "wait",
-        "dryRun",
-      ]),
-    );
-  act(withFleetFlags(withPaceFlags(command)), add);
-}
+program
+  .command("add")
+  .with(batchFlags)
+  .description("queue jobs on a running fleet")
+  .choice("--priority <priority>", "the jobs' priority (default: normal)", priorities)
+  .option(
+    "--tenant <name>",
+    "the customer that the jobs belong to, for fair sharing and usage totals (default: default)",
+  )
+  .repeatable(
+    "--group <name>",
+    "put the jobs in a group, to wait for, promote or cancel them together; repeatable",
+  )
+  .repeatable("--after <id>", "start only once this job has succeeded; repeatable")
+  .option("--key <key>", "avoid duplicates: if an unfinished job has this key, return it and add nothing")
+  .option("--once", "with --key, also return a job that has already ended")
+  .option("--wait", "show the jobs' progress, and exit when they have ended")
+  .addOption(
+    new Option("--watch", "keep running, and queue each new file that appears in the folders").conflicts([
+      "wait",
+      "dryRun",
+    ]),
+  )
+  .with(paceFlags)
+  .runOnFleet(add);

@@ -4,11 +4,10 @@ import { join, relative, resolve } from "node:path";
 import type { Job } from "@ffleet/job";
 import type { Fleet } from "@ffleet/sdk";
 import type { Settings } from "@ffleet/settings";
-import type { Command } from "commander";
 import { enqueue } from "../batch/enqueue.ts";
 import { follow } from "../batch/follow.ts";
-import { act, type Invocation } from "../invocation.ts";
 import { withPrivateFleet } from "../private-fleet.ts";
+import { type Invocation, program } from "../program.ts";
 import { tell } from "../terminal/output.ts";
 import { shellLine } from "../terminal/text.ts";
 
@@ -96,13 +95,11 @@ async function showPreemption(
   return follow(fleet, ids, { output, signal, withId: false, onUpdate });
 }
 
-export function addDemoCommand(program: Command): void {
-  const command = program
-    .command("demo")
-    .description("make sample clips, queue them, and show an urgent job overtaking them")
-    .argument("[folder]", "where the clips and outputs go (default: ffleet-demo)");
-
-  act(command, async (invocation) => {
+program
+  .command("demo")
+  .description("make sample clips, queue them, and show an urgent job overtaking them")
+  .argument("[folder]", "where the clips and outputs go (default: ffleet-demo)")
+  .run(async (invocation) => {
     const { args, settings } = invocation;
     const folder = resolve(args[0] ?? "ffleet-demo");
     const shown = (name: string) => relative(".", join(folder, name));
@@ -130,4 +127,3 @@ export function addDemoCommand(program: Command): void {
     );
     return exitCode;
   });
-}

@@ -1,8 +1,7 @@
 import { type FailureCode, failureCodes, type Job, type Priority, priorities } from "@ffleet/job";
 import type { DeadLetterFilter } from "@ffleet/sdk";
-import { type Command, Option } from "commander";
 import { usageError } from "../exit.ts";
-import { act, type Invocation, withFleetFlags } from "../invocation.ts";
+import { type FleetCommand, type Invocation, program } from "../program.ts";
 import { jobLine } from "../terminal/job-text.ts";
 import { tell } from "../terminal/output.ts";
 import { count, table } from "../terminal/text.ts";
@@ -16,17 +15,20 @@ interface Flags {
   priority?: Priority;
 }
 
-function filtering(dlq: Command, name: string, description: string): Command {
-  const command = dlq
+const dlq = program
+  .command("dlq")
+  .description("inspect, replay or delete dead letters: failed jobs that will not be retried");
+
+function filtering(name: string, description: string): FleetCommand {
+  return dlq
     .command(name)
     .description(description)
     .argument("[ids...]", "only the dead letters with these job ids")
     .option("--all", "every dead letter")
-    .addOption(new Option("--code <code>", "only those with this error code").choices(failureCodes))
+    .choice("--code <code>", "only those with this error code", failureCodes)
     .option("--since <duration>", "only those that failed within this long, such as 2h")
     .option("--group <name>", "only those in this group")
     .option("--tenant <name>", "only those of this tenant");
-  return withFleetFlags(command);
 }
 
 function filterOf({ args, flags: { code, since, group, tenant } }: Invocation<Flags>): DeadLetterFilter {
@@ -44,35 +46,25 @@ function report({ output }: Invocation, jobs: Job[], done: string): void {
   tell(`${count(jobs.length, "dead letter")} ${done}`);
 }
 
-export function addDlqCommands(program: Command): void {
-  const dlq = program
-    .command("dlq")
-    .description("inspect, replay or delete dead letters: failed jobs that will not be retried");
+filtering("summary", "count dead letters by error code").runOnFleet<Flags>(async (invocation) => {
+  const rows = await invocation.fleet.deadLetters.summary(filterOf(invocation));
+  const cells = rows.map(({ code, count, newest, message }) => [code, String(count), newest, message]);
+  invocation.output.printTable(rows, table([["CODE", "COUNT", "NEWEST", "MESSAGE"], ...cells]));
+  if (rows.length === 0) tell("No dead letters.");
+});
 
-  act<Flags>(filtering(dlq, "summary", "count dead letters by error code"), async (invocation) => {
-    const rows = await invocation.fleet.deadLetters.summary(filterOf(invocation));
-    const cells = rows.map(({ code, count, newest, message }) => [code, String(count), newest, message]);
-    invocation.output.printTable(rows, table([["CODE", "COUNT", "NEWEST", "MESSAGE"], ...cells]));
-    if (rows.length === 0) tell("No dead letters.");
-  });
+filtering("list", "list dead letters; `ffleet status <id>` shows one in full").runOnFleet<Flags>(
+  async (invocation) => {
+    for await (const job of invocation.fleet.deadLetters.list(filterOf(invocation))) {
+      invocation.output.print(job, jobLine(job));
+      await invocation.output.drained();
+    }
+  },
+);
 
-  act<Flags>(
-    filtering(dlq, "list", "list dead letters; `ffleet status <id>` shows one in full"),
-    async (invocation) => {
-      for await (const job of invocation.fleet.deadLetters.list(filterOf(invocation))) {
-        invocation.output.print(job, jobLine(job));
-        await invocation.output.drained();
-      }
-    },
-  );
-
-  const replay = filtering(dlq, "replay", "queue dead letters again, with their attempts reset");
-  replay.addOption(
-    new Option("--priority <priority>", "replay them at this priority (default: each job's own)").choices(
-      priorities,
-    ),
-  );
-  act<Flags>(replay, async (invocation) => {
+filtering("replay", "queue dead letters again, with their attempts reset")
+  .choice("--priority <priority>", "replay them at this priority (default: each job's own)", priorities)
+  .runOnFleet<Flags>(async (invocation) => {
     const { fleet, flags } = invocation;
     report(
       invocation,
@@ -85,7 +77,6 @@ export function addDlqCommands(program: Command): void {
       tell("Some were not replayed, because an unfinished job has the same key.");
   });
 
-  act<Flags>(filtering(dlq, "purge", "delete dead letters permanently"), async (invocation) => {
-    report(invocation, await invocation.fleet.deadLetters.purge(selectionOf(invocation)), "purged");
-  });
-}
+filtering("purge", "delete dead letters permanently").runOnFleet<Flags>(async (invocation) => {
+  report(invocation, await invocation.fleet.deadLetters.purge(selectionOf(invocation)), "purged");
+});

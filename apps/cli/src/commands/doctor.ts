@@ -1,14 +1,13 @@
-import type { Command } from "commander";
 import { exitCodes } from "../exit.ts";
-import { act } from "../invocation.ts";
+import { program } from "../program.ts";
+import { workerFlags } from "../setting-flags.ts";
 import { pad } from "../terminal/text.ts";
-import { withWorkerFlags } from "./worker.ts";
 
-export function addDoctorCommand(program: Command): void {
-  const command = program
-    .command("doctor")
-    .description("check this machine and its fleet for problems, and suggest fixes");
-  act(withWorkerFlags(command), async ({ settings, output }) => {
+program
+  .command("doctor")
+  .description("check this machine and its fleet for problems, and suggest fixes")
+  .with(workerFlags)
+  .run(async ({ settings, output }) => {
     const { examine } = await import("../doctor/examine.ts");
     const { findings, isUnreachable } = await examine(settings);
     const width = Math.max(...findings.map(({ check }) => check.length));
@@ -21,4 +20,3 @@ export function addDoctorCommand(program: Command): void {
     if (isUnreachable) return exitCodes.redisUnreachable;
     return findings.some(({ status }) => status === "error") ? exitCodes.usage : exitCodes.done;
   });
-}

@@ -1,9 +1,8 @@
 import { basename } from "node:path";
 import { expandHome } from "@ffleet/settings";
-import type { Command } from "commander";
-import { toLocation } from "../batch/places.ts";
+import { toLocation } from "../batch/locations.ts";
 import { usageError } from "../exit.ts";
-import { act, type Invocation, withFleetFlags } from "../invocation.ts";
+import { type Invocation, program } from "../program.ts";
 import { withBar } from "../terminal/progress.ts";
 
 async function upload({ args, flags, fleet, output }: Invocation<{ overwrite?: boolean }>): Promise<void> {
@@ -24,36 +23,34 @@ async function upload({ args, flags, fleet, output }: Invocation<{ overwrite?: b
   }
 }
 
-export function addFileCommands(program: Command): void {
-  const uploading = program
-    .command("upload")
-    .description("send files to a root by way of the fleet's server; run it again to resume")
-    .usage("[options] <files...> <location>")
-    .argument(
-      "<files...>",
-      "local files, and then where they go, such as media://raw/a.mov, or media://raw/ for several",
-    )
-    .option("--overwrite", "replace a file that is already there");
-  act(withFleetFlags(uploading), upload);
+program
+  .command("upload")
+  .description("send files to a root by way of the fleet's server; run it again to resume")
+  .usage("[options] <files...> <location>")
+  .argument(
+    "<files...>",
+    "local files, and then where they go, such as media://raw/a.mov, or media://raw/ for several",
+  )
+  .option("--overwrite", "replace a file that is already there")
+  .runOnFleet(upload);
 
-  const link = program
-    .command("link")
-    .description("print a URL that needs no token, for a file or a folder")
-    .argument("<location>", "such as media://public/a.mp4, or the folder of an HLS ladder")
-    .option("--expires <duration>", "how long the link works, such as 7d (default: 1h)");
-  act<{ expires?: string }>(withFleetFlags(link), async ({ args: [location = ""], flags, fleet, output }) => {
+program
+  .command("link")
+  .description("print a URL that needs no token, for a file or a folder")
+  .argument("<location>", "such as media://public/a.mp4, or the folder of an HLS ladder")
+  .option("--expires <duration>", "how long the link works, such as 7d (default: 1h)")
+  .runOnFleet<{ expires?: string }>(async ({ args: [location = ""], flags, fleet, output }) => {
     const url = await fleet.link(toLocation(location), { expires: flags.expires });
     output.print({ url }, url);
   });
 
-  const deleting = program
-    .command("delete-file")
-    .description("delete files, such as uploads, by way of the fleet's server")
-    .argument("<locations...>", "such as media://raw/a.mov");
-  act(withFleetFlags(deleting), async ({ args, fleet, output }) => {
+program
+  .command("delete-file")
+  .description("delete files, such as uploads, by way of the fleet's server")
+  .argument("<locations...>", "such as media://raw/a.mov")
+  .runOnFleet(async ({ args, fleet, output }) => {
     for (const location of args.map(toLocation)) {
       await fleet.deleteFile(location);
       output.print({ location }, `deleted ${location}`);
     }
   });
-}

@@ -1,13 +1,12 @@
 import { FleetError, failureCodes, hasCode, type Job } from "@ffleet/job";
 import type { ConversionOptions, Library, ScanReport } from "@ffleet/library";
 import bytes from "bytes";
-import type { Command } from "commander";
 import { printJobs } from "../batch/enqueue.ts";
-import { type PaceFlags, paceOf, withPaceFlags } from "../batch/pace.ts";
-import { assertWithinRoots, localPath, rootsSeenFromHere, toLocation } from "../batch/places.ts";
+import { assertWithinRoots, localPath, rootsSeenFromHere, toLocation } from "../batch/locations.ts";
+import { type PaceFlags, paceFlags, paceOf } from "../batch/pace.ts";
 import { parseSets } from "../batch/set-options.ts";
 import { exitCodes, usageError } from "../exit.ts";
-import { act, type Invocation, repeatable, withFleetFlags } from "../invocation.ts";
+import { type FleetCommand, type Invocation, program } from "../program.ts";
 import { exitCodeAfter } from "../serve.ts";
 import { interruption } from "../signals.ts";
 import { tell } from "../terminal/output.ts";
@@ -37,12 +36,12 @@ async function pathOf(argument: string, { settings, fleet }: Invocation): Promis
   return path;
 }
 
-function withLibrary(command: Command, run: Run): void {
+function withLibrary(command: FleetCommand, run: Run): void {
   command.requiredOption(
     "-o, --out <folder>",
     "the folder for the library's converted videos and its catalog",
   );
-  act<Flags>(withFleetFlags(command), async (invocation) => {
+  command.runOnFleet<Flags>(async (invocation) => {
     const { Library } = await import("@ffleet/library");
     const onError = ({ message }: Error) => tell(`ffleet: ${message}`);
     const library = new Library({
@@ -177,47 +176,35 @@ async function parse({ args, output }: Invocation): Promise<void> {
   output.printTable(names, table([["KIND", "TITLE", "YEAR", "SEASON", "EPISODE", "PATH"], ...rows]));
 }
 
-export function addLibraryCommands(program: Command): void {
-  const library = program
-    .command("library")
-    .description("convert a video library for browsers, starting with what is being watched");
-  const scanning = (name: string, description: string) =>
-    library
-      .command(`${name} <folder>`)
-      .description(description)
-      .addOption(
-        repeatable(
-          "--set <option=value>",
-          "set an option of the web preset, such as maxHeight=720; repeatable",
-        ),
-      )
-      .addOption(
-        repeatable("--exclude <glob>", "skip the files and folders that match this pattern; repeatable"),
-      );
+const library = program
+  .command("library")
+  .description("convert a video library for browsers, starting with what is being watched");
+const scanning = (name: string, description: string) =>
+  library
+    .command(`${name} <folder>`)
+    .description(description)
+    .repeatable("--set <option=value>", "set an option of the web preset, such as maxHeight=720; repeatable")
+    .repeatable("--exclude <glob>", "skip the files and folders that match this pattern; repeatable");
 
-  act(
-    library.command("parse <names...>").description("read titles, years and episodes from file names"),
-    parse,
-  );
-  withLibrary(
-    scanning("scan", "queue a conversion for each video in the folder that browsers cannot play")
-      .option("--dry-run", "print counts, the disk space needed and what would be removed, and write nothing")
-      .option("--prune", "delete converted videos whose source files no longer exist"),
-    scan,
-  );
-  withLibrary(
-    withPaceFlags(scanning("watch", "scan the folder, then keep running and queue each new video")),
-    watch,
-  );
-  withLibrary(
-    library
-      .command("play <file>")
-      .description("convert a video urgently if it needs it, and print where to play it as soon as possible")
-      .option(
-        "--viewer <name>",
-        "who is watching, so that several viewers' next episodes all keep their priority",
-      )
-      .option("--wait", "after printing an HLS stream, wait for the MP4 and print that too"),
-    play,
-  );
-}
+library.command("parse <names...>").description("read titles, years and episodes from file names").run(parse);
+withLibrary(
+  scanning("scan", "queue a conversion for each video in the folder that browsers cannot play")
+    .option("--dry-run", "print counts, the disk space needed and what would be removed, and write nothing")
+    .option("--prune", "delete converted videos whose source files no longer exist"),
+  scan,
+);
+withLibrary(
+  scanning("watch", "scan the folder, then keep running and queue each new video").with(paceFlags),
+  watch,
+);
+withLibrary(
+  library
+    .command("play <file>")
+    .description("convert a video urgently if it needs it, and print where to play it as soon as possible")
+    .option(
+      "--viewer <name>",
+      "who is watching, so that several viewers' next episodes all keep their priority",
+    )
+    .option("--wait", "after printing an HLS stream, wait for the MP4 and print that too"),
+  play,
+);

@@ -1,10 +1,9 @@
 import { isAbsolute } from "node:path";
 import { FleetError, seconds, validate } from "@ffleet/job";
 import { findOriginals, isReplaced, type Original, purgeOriginal, restoreOriginal } from "@ffleet/storage";
-import type { Command } from "commander";
-import { localPath, toLocation } from "../batch/places.ts";
+import { localPath, toLocation } from "../batch/locations.ts";
 import { exitCodes, usageError } from "../exit.ts";
-import { act, type Invocation } from "../invocation.ts";
+import { type Invocation, program } from "../program.ts";
 import { size } from "../terminal/job-text.ts";
 import { tell } from "../terminal/output.ts";
 import { count } from "../terminal/text.ts";
@@ -84,37 +83,27 @@ async function purge(
   tell(`${dryRun ? "Would free" : "Freed"} ${size(bytes)} of ${count(files, "original")}`);
 }
 
-export function addOriginalsCommands(program: Command): void {
-  const originals = program
-    .command("originals")
-    .description(
-      "list, restore or delete the originals of files that --replace has replaced; needs no fleet",
-    );
-  act(
-    originals
-      .command("list")
-      .description("list the originals, and the space that they take")
-      .argument(...folders),
-    list,
-  );
-  act(
-    originals
-      .command("restore")
-      .description("put originals back, in place of the files that replaced them")
-      .argument("<files...>", "the replaced files"),
-    restore,
-  );
-  act(
-    originals
-      .command("purge")
-      .description("delete originals permanently, each after checking that its replacement is intact")
-      .argument(...folders)
-      .requiredOption(
-        "--older-than <duration>",
-        "only those replaced at least this long ago, such as 30d; 0 for all",
-      )
-      .option("--force", "also those whose replacement has changed or moved")
-      .option("--dry-run", "say what would be freed, and delete nothing"),
-    purge,
-  );
-}
+const originals = program
+  .command("originals")
+  .description("list, restore or delete the originals of files that --replace has replaced; needs no fleet");
+originals
+  .command("list")
+  .description("list the originals, and the space that they take")
+  .argument(...folders)
+  .run(list);
+originals
+  .command("restore")
+  .description("put originals back, in place of the files that replaced them")
+  .argument("<files...>", "the replaced files")
+  .run(restore);
+originals
+  .command("purge")
+  .description("delete originals permanently, each after checking that its replacement is intact")
+  .argument(...folders)
+  .requiredOption(
+    "--older-than <duration>",
+    "only those replaced at least this long ago, such as 30d; 0 for all",
+  )
+  .option("--force", "also those whose replacement has changed or moved")
+  .option("--dry-run", "say what would be freed, and delete nothing")
+  .run(purge);

@@ -7,9 +7,8 @@ import {
   resolveRecipe,
 } from "@ffleet/job";
 import { readOperatorPresets } from "@ffleet/settings";
-import type { Command } from "commander";
 import * as z from "zod";
-import { act, hasFleet, type Invocation, withFleetFlags } from "../invocation.ts";
+import { hasFleet, type Invocation, program } from "../program.ts";
 import { tell } from "../terminal/output.ts";
 import { table } from "../terminal/text.ts";
 
@@ -38,32 +37,30 @@ async function operatorPresets({ settings, fleet }: Invocation): Promise<Operato
   });
 }
 
-export function addPresetsCommand(program: Command): void {
-  act(
-    withFleetFlags(program.command("presets").description("list the presets and their options")),
-    async (invocation) => {
-      const added = await operatorPresets(invocation);
-      const builtIn = Object.entries(builtInPresets).map(([name, { description }]) => {
-        // A command's own arguments say what it makes.
-        const extension = name === "ffmpeg" ? undefined : extensionFor(resolveRecipe({ preset: name }));
-        return { name, description, extension };
-      });
-      const own = added.map(({ name, description, extension, maxCores }) => ({
-        name,
-        description,
-        extension,
-        maxCores,
-      }));
-      for (const preset of [...builtIn, ...own]) {
-        const { name, description, extension } = preset;
-        const options = z.toJSONSchema(optionsOf(name, added), { io: "input" }).properties ?? {};
-        const heading = `${name}: ${description}${"maxCores" in preset && extension ? ` (.${extension})` : ""}`;
-        invocation.output.print({ ...preset, options }, [
-          heading,
-          ...table(Object.entries(options).map(optionRow)),
-          "",
-        ]);
-      }
-    },
-  );
-}
+program
+  .command("presets")
+  .description("list the presets and their options")
+  .runOnFleet(async (invocation) => {
+    const added = await operatorPresets(invocation);
+    const builtIn = Object.entries(builtInPresets).map(([name, { description }]) => {
+      // A command's own arguments say what it makes.
+      const extension = name === "ffmpeg" ? undefined : extensionFor(resolveRecipe({ preset: name }));
+      return { name, description, extension };
+    });
+    const own = added.map(({ name, description, extension, maxCores }) => ({
+      name,
+      description,
+      extension,
+      maxCores,
+    }));
+    for (const preset of [...builtIn, ...own]) {
+      const { name, description, extension } = preset;
+      const options = z.toJSONSchema(optionsOf(name, added), { io: "input" }).properties ?? {};
+      const heading = `${name}: ${description}${"maxCores" in preset && extension ? ` (.${extension})` : ""}`;
+      invocation.output.print({ ...preset, options }, [
+        heading,
+        ...table(Object.entries(options).map(optionRow)),
+        "",
+      ]);
+    }
+  });

@@ -1,9 +1,8 @@
 import { FleetError, hasCode, isUnreachable, type MediaInfo, type Signatures, unsign } from "@ffleet/job";
 import bytes from "bytes";
-import type { Command } from "commander";
-import { rootsFor, toLocation } from "../batch/places.ts";
+import { rootsFor, toLocation } from "../batch/locations.ts";
 import { exitCodes } from "../exit.ts";
-import { act, hasFleet, type Invocation, withFleetFlags } from "../invocation.ts";
+import { hasFleet, type Invocation, program } from "../program.ts";
 import { count } from "../terminal/text.ts";
 
 function linesOf({
@@ -56,12 +55,11 @@ async function probeAnywhere(invocation: Invocation, location: string): Promise<
   });
 }
 
-export function addProbeCommand(program: Command): void {
-  const command = program
-    .command("probe")
-    .description("show the duration, streams and chapters of media files")
-    .argument("<files...>", "files or URLs");
-  act(withFleetFlags(command), async (invocation) => {
+program
+  .command("probe")
+  .description("show the duration, streams and chapters of media files")
+  .argument("<files...>", "files or URLs")
+  .runOnFleet(async (invocation) => {
     const { args, output } = invocation;
     let exitCode: number = exitCodes.done;
     for (const location of args.map(toLocation)) {
@@ -82,4 +80,3 @@ export function addProbeCommand(program: Command): void {
     }
     return exitCode;
   });
-}

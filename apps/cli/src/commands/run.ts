@@ -1,23 +1,21 @@
 import { readOperatorPresets } from "@ffleet/settings";
 import { urlOf } from "@ffleet/storage";
-import type { Command } from "commander";
 import { printDryRun } from "../batch/dry-run.ts";
 import { enqueue } from "../batch/enqueue.ts";
 import { follow } from "../batch/follow.ts";
-import { localPath, locationsOf, rootsFor } from "../batch/places.ts";
-import { type BatchFlags, outOf, toRequests, withBatchFlags } from "../batch/requests.ts";
+import { localPath, locationsOf, rootsFor } from "../batch/locations.ts";
+import { type BatchFlags, batchFlags, outOf, toRequests } from "../batch/requests.ts";
 import { usageError } from "../exit.ts";
-import { act, commandsFlag, hardwareFlag } from "../invocation.ts";
 import { withPrivateFleet } from "../private-fleet.ts";
+import { program } from "../program.ts";
+import { encodingFlags } from "../setting-flags.ts";
 
-export function addRunCommand(program: Command): void {
-  const command = withBatchFlags(program.command("run"))
-    .description("convert files on this machine and exit; needs no running fleet")
-    .option("--cores <n>", "use at most this many cores (FFLEET_CORES; default: all physical cores)")
-    .addOption(commandsFlag())
-    .addOption(hardwareFlag());
-
-  act<BatchFlags>(command, async ({ args, flags, settings, output }) => {
+program
+  .command("run")
+  .with(batchFlags)
+  .description("convert files on this machine and exit; needs no running fleet")
+  .with(encodingFlags)
+  .run<BatchFlags>(async ({ args, flags, settings, output }) => {
     const roots = settings.FFLEET_ROOTS;
     const requests = await toRequests(args, flags, { settings, presets: readOperatorPresets(settings) });
     if (flags.dryRun) return printDryRun(requests, settings, output);
@@ -35,4 +33,3 @@ export function addRunCommand(program: Command): void {
       },
     );
   });
-}

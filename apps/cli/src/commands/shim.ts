@@ -1,16 +1,14 @@
 import { join, resolve } from "node:path";
 import { expandHome } from "@ffleet/settings";
-import type { Command } from "commander";
 import { usageError } from "../exit.ts";
-import { act } from "../invocation.ts";
+import { program } from "../program.ts";
 import { tell } from "../terminal/output.ts";
 
-export function addShimCommand(program: Command): void {
-  const command = program
-    .command("shim")
-    .description("write an ffmpeg and an ffprobe that send an unchanged program's commands to the fleet")
-    .argument("<folder>", "where to write them; put it first on that program's PATH");
-  act(command, async ({ args: [given], settings, output }) => {
+program
+  .command("shim")
+  .description("write an ffmpeg and an ffprobe that send an unchanged program's commands to the fleet")
+  .argument("<folder>", "where to write them; put it first on that program's PATH")
+  .run(async ({ args: [given], settings, output }) => {
     if (!given) throw usageError('expected a folder, got ""');
     const { installShim } = await import("@ffleet/shim");
     const entry = join(import.meta.dirname, "shim.cjs");
@@ -23,4 +21,3 @@ export function addShimCommand(program: Command): void {
     if (problem) tell(`A command that cannot run on the fleet will fail here: ${problem}`);
     tell("Put that folder first on your program's PATH. Workers need --commands sandboxed.");
   });
-}

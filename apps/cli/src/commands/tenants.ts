@@ -1,7 +1,6 @@
 import type { Tenant } from "@ffleet/job";
-import type { Command } from "commander";
 import { usageError } from "../exit.ts";
-import { act, withFleetFlags } from "../invocation.ts";
+import { program } from "../program.ts";
 import { usageText } from "../terminal/job-text.ts";
 import { tell } from "../terminal/output.ts";
 import { table } from "../terminal/text.ts";
@@ -26,15 +25,14 @@ function toNumber(flag: string, text: string | undefined): number | undefined {
   return text === undefined ? undefined : Number(text);
 }
 
-export function addTenantCommands(program: Command): void {
-  const tenants = program.command("tenants").description("show tenants and their usage, or set their shares");
+const tenants = program.command("tenants").description("show tenants and their usage, or set their shares");
 
-  const list = tenants
-    .command("list", { isDefault: true })
-    .description("show what waits and runs for each tenant, and its usage by day")
-    .option("--tenant <name>", "only this tenant")
-    .option("--days <n>", "how many days of usage to print; --json has them all", "7");
-  act<{ tenant?: string; days: string }>(withFleetFlags(list), async ({ flags, fleet, output }) => {
+tenants
+  .command("list", { isDefault: true })
+  .description("show what waits and runs for each tenant, and its usage by day")
+  .option("--tenant <name>", "only this tenant")
+  .option("--days <n>", "how many days of usage to print; --json has them all", "7")
+  .runOnFleet<{ tenant?: string; days: string }>(async ({ flags, fleet, output }) => {
     const days = toNumber("--days", flags.days) ?? 0;
     const found =
       flags.tenant === undefined ? await fleet.tenants() : [await fleet.tenant(flags.tenant).status()];
@@ -42,24 +40,19 @@ export function addTenantCommands(program: Command): void {
     if (found.length === 0) tell("No tenant has had a job yet.");
   });
 
-  const set = tenants
-    .command("set")
-    .description("set a tenant's share of CPU time, or limit its cores")
-    .argument("<tenant>", "the tenant's name")
-    .option(
-      "--weight <n>",
-      "its relative share of CPU time: weight 2 gets twice as much as weight 1 (default: 1)",
-    )
-    .option("--max-cores <n>", 'the most cores that its jobs may use at once, or "none" (default: none)');
-  act<{ weight?: string; maxCores?: string }>(
-    withFleetFlags(set),
-    async ({ args: [name = ""], flags, fleet, output }) => {
-      const weight = toNumber("--weight", flags.weight);
-      const maxCores = flags.maxCores === "none" ? null : toNumber("--max-cores", flags.maxCores);
-      if (weight === undefined && maxCores === undefined)
-        throw usageError("expected --weight or --max-cores");
-      const tenant = await fleet.tenant(name).set({ weight, maxCores });
-      output.printTable([tenant], tenantTable([tenant]));
-    },
-  );
-}
+tenants
+  .command("set")
+  .description("set a tenant's share of CPU time, or limit its cores")
+  .argument("<tenant>", "the tenant's name")
+  .option(
+    "--weight <n>",
+    "its relative share of CPU time: weight 2 gets twice as much as weight 1 (default: 1)",
+  )
+  .option("--max-cores <n>", 'the most cores that its jobs may use at once, or "none" (default: none)')
+  .runOnFleet<{ weight?: string; maxCores?: string }>(async ({ args: [name = ""], flags, fleet, output }) => {
+    const weight = toNumber("--weight", flags.weight);
+    const maxCores = flags.maxCores === "none" ? null : toNumber("--max-cores", flags.maxCores);
+    if (weight === undefined && maxCores === undefined) throw usageError("expected --weight or --max-cores");
+    const tenant = await fleet.tenant(name).set({ weight, maxCores });
+    output.printTable([tenant], tenantTable([tenant]));
+  });

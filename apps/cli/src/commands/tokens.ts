@@ -1,8 +1,8 @@
 import { type Priority, priorities, type Token } from "@ffleet/job";
-import { type Command, Option } from "commander";
-import { toLocation } from "../batch/places.ts";
+import { Option } from "commander";
+import { toLocation } from "../batch/locations.ts";
 import { usageError } from "../exit.ts";
-import { act, withFleetFlags } from "../invocation.ts";
+import { program } from "../program.ts";
 import { tell } from "../terminal/output.ts";
 import { table } from "../terminal/text.ts";
 
@@ -40,30 +40,27 @@ function tokenTable(tokens: Token[]): string[] {
   return table([["ID", "CREATED", "TENANT", "LABEL", "RIGHTS"], ...cells]);
 }
 
-export function addTokenCommands(program: Command): void {
-  const tokens = program.command("tokens").description("give customers and viewers tokens of their own");
+const tokens = program.command("tokens").description("give customers and viewers tokens of their own");
 
-  const create = tokens
-    .command("create")
-    .description("create a token and print it, this once")
-    .option("--tenant <name>", "the tenant whose jobs it can add, see and steer")
-    .option("--folder <locations...>", "the folders inside which its jobs can read and write")
-    .addOption(
-      new Option("--max-priority <priority>", "its highest priority (default: normal)").choices(priorities),
-    )
-    .option("--webhook <url>", "the URL to tell when one of its jobs ends")
-    .option("--commands", "let it use the ffmpeg preset")
-    .addOption(
-      new Option("--viewer", "a token that can only browse and play the library").conflicts([
-        "tenant",
-        "folder",
-        "maxPriority",
-        "webhook",
-        "commands",
-      ]),
-    )
-    .option("--label <text>", "a note of your own, which the list shows");
-  act<CreateFlags>(withFleetFlags(create), async ({ flags, fleet, output }) => {
+tokens
+  .command("create")
+  .description("create a token and print it, this once")
+  .option("--tenant <name>", "the tenant whose jobs it can add, see and steer")
+  .option("--folder <locations...>", "the folders inside which its jobs can read and write")
+  .choice("--max-priority <priority>", "its highest priority (default: normal)", priorities)
+  .option("--webhook <url>", "the URL to tell when one of its jobs ends")
+  .option("--commands", "let it use the ffmpeg preset")
+  .addOption(
+    new Option("--viewer", "a token that can only browse and play the library").conflicts([
+      "tenant",
+      "folder",
+      "maxPriority",
+      "webhook",
+      "commands",
+    ]),
+  )
+  .option("--label <text>", "a note of your own, which the list shows")
+  .runOnFleet<CreateFlags>(async ({ flags, fleet, output }) => {
     const { viewer, tenant, folder, maxPriority, webhook, commands, label } = flags;
     const folders = folder?.map(toLocation);
     const rights = viewer
@@ -75,20 +72,19 @@ export function addTokenCommands(program: Command): void {
     if (!output.isJson) tell("Keep it now, as it cannot be shown again.");
   });
 
-  const list = tokens
-    .command("list", { isDefault: true })
-    .description("list the tokens, without their secrets");
-  act(withFleetFlags(list), async ({ fleet, output }) => {
+tokens
+  .command("list", { isDefault: true })
+  .description("list the tokens, without their secrets")
+  .runOnFleet(async ({ fleet, output }) => {
     const found = await fleet.tokens.list();
     output.printTable(found, tokenTable(found));
     if (found.length === 0) tell("There are no tokens besides the operator's.");
   });
 
-  const revoke = tokens
-    .command("revoke")
-    .description("stop a token from working; the jobs that it added go on")
-    .argument("<id>", "the token's id");
-  act(withFleetFlags(revoke), async ({ args: [id = ""], fleet, output }) => {
+tokens
+  .command("revoke")
+  .description("stop a token from working; the jobs that it added go on")
+  .argument("<id>", "the token's id")
+  .runOnFleet(async ({ args: [id = ""], fleet, output }) => {
     output.print(await fleet.tokens.revoke(id), `Revoked the token ${id}.`);
   });
-}

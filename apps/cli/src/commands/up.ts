@@ -6,13 +6,11 @@ import { PrivateRedis } from "@ffleet/queue/private-redis";
 import { Fleet } from "@ffleet/sdk";
 import { keepSecret, keptSecret, parseRedisUrl, redisAddress, type Settings } from "@ffleet/settings";
 import type { Log } from "@ffleet/worker";
-import type { Command } from "commander";
-import { act } from "../invocation.ts";
+import { program } from "../program.ts";
 import { serveJobs } from "../serve.ts";
+import { serverFlags, workerFlags } from "../setting-flags.ts";
 import { tell } from "../terminal/output.ts";
 import { welcome } from "../terminal/welcome.ts";
-import { withServerFlags } from "./server.ts";
-import { withWorkerFlags } from "./worker.ts";
 
 /** Queued jobs need the roots under which they were added, wherever `up` is next started. */
 async function rootsToUse({ FFLEET_ROOTS: roots, FFLEET_DATA: data }: Settings): Promise<Root[]> {
@@ -69,17 +67,17 @@ async function outlastWorker(settings: Settings, log: Log, stopped: AbortSignal)
   await fleet.close();
 }
 
-export function addUpCommand(program: Command): void {
-  const command = program
-    .command("up")
-    .description(
-      "run a fleet on this machine: a worker, the server, and a private Redis that keeps jobs across restarts",
-    )
-    .option(
-      "--share <address[:port]>",
-      "listen on this address, so that workers on other machines can join (FFLEET_SHARE)",
-    );
-  act(withWorkerFlags(withServerFlags(command)), async ({ settings: given, output }) => {
+program
+  .command("up")
+  .description(
+    "run a fleet on this machine: a worker, the server, and a private Redis that keeps jobs across restarts",
+  )
+  .option(
+    "--share <address[:port]>",
+    "listen on this address, so that workers on other machines can join (FFLEET_SHARE)",
+  )
+  .with(serverFlags, workerFlags)
+  .run(async ({ settings: given, output }) => {
     const [{ inspectHost }, { createLog, createRegistry }, { startServer }] = await Promise.all([
       import("@ffleet/worker"),
       import("@ffleet/service"),
@@ -113,4 +111,3 @@ export function addUpCommand(program: Command): void {
       await redis?.stop();
     }
   });
-}

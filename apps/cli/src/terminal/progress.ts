@@ -12,7 +12,7 @@ function bar(fraction: number): string {
 }
 
 /** Estimates the time left from the progress made in the time spent. */
-class Pace {
+class Estimate {
   #first: { at: number; fraction: number } | undefined;
 
   timeLeft(fraction: number): string {
@@ -53,17 +53,17 @@ export async function withBar<T>(
   name: string,
   work: (onProgress: (fraction: number) => void) => Promise<T>,
 ): Promise<T> {
-  const pace = new Pace();
+  const estimate = new Estimate();
   let done = 0;
-  const frames = startFrames(() => line(name, done, done > 0 ? pace.timeLeft(done) : ""));
+  const frames = startFrames(() => line(name, done, done > 0 ? estimate.timeLeft(done) : ""));
   return work((fraction) => (done = fraction)).finally(() => frames?.stop());
 }
 
 /** A bar for each job under way and one for the batch, on stderr when that is a terminal. */
 export class ProgressBars {
   readonly #total: number;
-  readonly #underWay = new Map<string, { job: Job; pace: Pace; timeLeft: string }>();
-  readonly #pace = new Pace();
+  readonly #underWay = new Map<string, { job: Job; estimate: Estimate; timeLeft: string }>();
+  readonly #estimate = new Estimate();
   readonly #frames = startFrames(() => this.#lines().join("\n"));
   #ended = 0;
   #skipped = 0;
@@ -76,8 +76,8 @@ export class ProgressBars {
   update(job: Job): void {
     const before = this.#underWay.get(job.id);
     if (job.state === "running" || job.state === "suspended") {
-      const pace = before?.job.state === "running" ? before.pace : new Pace();
-      this.#underWay.set(job.id, { job, pace, timeLeft: pace.timeLeft(job.progress) });
+      const estimate = before?.job.state === "running" ? before.estimate : new Estimate();
+      this.#underWay.set(job.id, { job, estimate, timeLeft: estimate.timeLeft(job.progress) });
     } else this.#underWay.delete(job.id);
     if (hasEnded(job)) this.#ended += 1;
     if (job.result?.action === "skip") this.#skipped += 1;
@@ -98,7 +98,9 @@ export class ProgressBars {
     const jobs = [...this.#underWay.values()];
     const done = this.#ended + jobs.reduce((sum, { job }) => sum + job.progress, 0);
     // Outputs that were already there say nothing about the pace.
-    const timeLeft = this.#pace.timeLeft((done - this.#skipped) / Math.max(1, this.#total - this.#skipped));
+    const timeLeft = this.#estimate.timeLeft(
+      (done - this.#skipped) / Math.max(1, this.#total - this.#skipped),
+    );
     return [
       ...jobs.slice(0, Math.max(1, rows - 3)).map(({ job, timeLeft }) => {
         const pace = [job.priority === "urgent" && "urgent", job.speed && `${job.speed}x`, timeLeft].filter(
