@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { findInstallation } from "@ffleet/ffmpeg";
 import { execa } from "execa";
+import { hollowOut, isIdle } from "./idle-libraries.ts";
 
 /** What every worker and every file of media tests asks first. */
 const questions = {
@@ -9,17 +10,31 @@ const questions = {
   ffprobe: ["-version"],
 };
 
+/** A worker's order of a program's libraries, less those that only idle ones need, and with the idle ones hollow. */
+async function lighten(program: string, libraries: string[], folder: string): Promise<string[]> {
+  const hollow = libraries.filter(isIdle).map((library) => hollowOut(library, folder));
+  const env = { LD_TRACE_LOADED_OBJECTS: "1", LD_PRELOAD: hollow.join(":") };
+  const { stdout: loaded } = await execa(program, { env });
+  // The hollow ones come last, or a symbol that two libraries define would be taken from them.
+  return [...libraries.filter((library) => loaded.includes(`${library} `)), ...hollow];
+}
+
 /**
  * Fills a folder with scripts that stand for the ffmpeg and ffprobe on PATH. They give the tests' own commands and
- * wrappers the quick start that a worker gives its tools, and repeat what each has said that it can do.
+ * wrappers a quick start, and repeat what each has said that it can do.
  */
 export async function writeLaunchers(folder: string): Promise<void> {
-  mkdirSync(folder);
+  const hollows = join(folder, "hollow");
+  mkdirSync(hollows, { recursive: true });
   const installation = await findInstallation().catch(() => undefined);
   for (const [name, asked] of Object.entries(questions)) {
-    const preload = installation?.preloads[name].join(":");
-    if (!preload) continue;
-    const start = `LD_PRELOAD='${preload}' exec '${installation[name]}' "$@"`;
+    const libraries = installation?.preloads[name] ?? [];
+    if (libraries.length === 0) continue;
+    const light = await lighten(installation[name], libraries, hollows);
+    const startWith = (preload: string[]) =>
+      `LD_PRELOAD='${preload.join(":")}' exec '${installation[name]}' "$@"`;
+    // A sandbox hides the hollow libraries.
+    const start = `[ -d '${hollows}' ] && ${startWith(light)}\n${startWith(libraries)}`;
     const lines = ["#!/bin/sh"];
     for (const question of asked) {
       const answer = join(folder, `${name} ${question}.txt`);
