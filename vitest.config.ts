@@ -38,7 +38,7 @@ function projects(name: string, folders: string[], options = {}) {
 export default defineConfig({
   test: {
     // Many tests mostly wait, for a lease to lapse or a paced encode to end.
-    maxWorkers: Math.ceil(1.5 * availableParallelism()),
+    maxWorkers: Math.ceil(2.5 * availableParallelism()),
     projects: [
       ...projects("pure", ["apps", "packages"]),
       ...projects("system", ["test"], { globalSetup: "test/support/global-setup.ts" }),

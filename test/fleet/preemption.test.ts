@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { findInstallation } from "@ffleet/ffmpeg";
 import { expect, test } from "vitest";
 import { hasTwoCores } from "../support/machine.ts";
+import { pacedFfmpeg } from "../support/odd-hosts.ts";
 import { inspect } from "../support/processes.ts";
 import { encoding, reach } from "../support/rig.ts";
 import { until } from "../support/until.ts";
@@ -43,8 +44,12 @@ test("a victim's timeout stands still while it is suspended", async () => {
 
 test("a suspended video comes out byte for byte as an undisturbed one", async () => {
   const rig = await useFleet();
-  await rig.worker();
-  const request = { input: await rig.video("a.avi", 8), preset: "web", options: { speed: "medium" } };
+  await rig.worker(pacedFfmpeg(rig, 1));
+  const request = {
+    input: await rig.video("a.avi", 3, "160x120"),
+    preset: "web",
+    options: { speed: "medium" },
+  };
   const victim = await rig.fleet.add({ ...request, output: rig.path("disturbed.mp4") });
   await until(() => rig.encodes(request.input).some(({ args }) => args.includes("libx264")));
   await rig.fleet.add(rig.quick({ priority: "urgent" }));

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { Fleet, FleetError, priorities } from "@ffleet/sdk";
 import { expect, test } from "vitest";
+import { pacedFfmpeg } from "../support/odd-hosts.ts";
 import { startProxy } from "../support/proxy.ts";
 import { reach } from "../support/rig.ts";
 import { until } from "../support/until.ts";
@@ -225,13 +226,13 @@ test("a Redis that may evict keys is refused, with the fix", async () => {
 
 test("the preview of progressive HLS is there during the encode, and stays whole after it", async () => {
   const rig = await useFleet();
-  await rig.worker();
-  const input = await rig.video("a.avi", 30);
+  await rig.worker(pacedFfmpeg(rig, 8));
+  const input = await rig.video("a.avi", 30, "64x48");
   const job = await rig.fleet.add({
     input,
     output: rig.path("a"),
     preset: "hls",
-    options: { progressive: true, speed: "slow" },
+    options: { progressive: true },
   });
   const { preview } = await reach(job, ({ preview }) => preview !== undefined);
   expect([existsSync(preview), existsSync(rig.path("a"))]).toEqual([true, false]);

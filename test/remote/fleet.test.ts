@@ -80,7 +80,7 @@ test("two workers that share no folder make several outputs from shared chunks",
 
 test("two workers that share no folder finish a chunked video and an HLS ladder", async (context) => {
   const { bucket, rig, worker, litter, upload, frames } = await bucketFleet(context);
-  const input = await upload("raw/film é+1.mp4", await rig.video("film.mp4", 8));
+  const input = await upload("raw/film é+1.mp4", await rig.video("film.mp4", 8, "160x120"));
   const workers = await Promise.all([worker(), worker()]);
   // No chunk is stored until three are on their way, which is more than one worker may send at once.
   const chunks = [];
@@ -97,7 +97,7 @@ test("two workers that share no folder finish a chunked video and an HLS ladder"
   expect(await bucket.head("public/film.mp4")).toMatchObject({ ContentType: "video/mp4" });
   expect(await frames("public/film.mp4")).toBe(200);
 
-  const hls = { input, output: "media://public/ladder", preset: "hls", options: { heights: [240, 144] } };
+  const hls = { input, output: "media://public/ladder", preset: "hls", options: { heights: [120, 72] } };
   const ladder = (await (await rig.fleet.add(hls)).wait()).result;
   expect(await frames("public/ladder/", "index.m3u8")).toBe(200);
   const keys = await bucket.keys("public/ladder/");
@@ -140,7 +140,9 @@ test("without a cache on disk, a chunk reads its own stretch of the source, not 
 test("a progressive stream can be played from the bucket before it is published, and after", async (context) => {
   const { bucket, rig, worker, upload, frames } = await bucketFleet(context);
   // Upright, as a picture that may be from television is sampled for interlacing throughout.
-  const input = await upload("film.mp4", await rig.video("film.mp4", 140, "144x192"));
+  const path = rig.path("film.mp4");
+  await execa`ffmpeg -v error -f lavfi -i testsrc2=s=144x192:r=5:d=140 -c:v mpeg4 -g 1 -q:v 2 ${path}`;
+  const input = await upload("film.mp4", path);
   const size = (await bucket.head("film.mp4")).ContentLength;
   // The source stalls past its middle, so the stream cannot be finished. Its plan needs only the first minute.
   const stall = holdAt(
@@ -159,8 +161,8 @@ test("a progressive stream can be played from the bucket before it is published,
 
   stall.release();
   await job.wait();
-  expect(await frames("live/", "index.m3u8")).toBe(3500);
-  expect(await frames(folder, "index.m3u8")).toBe(3500);
+  expect(await frames("live/", "index.m3u8")).toBe(700);
+  expect(await frames(folder, "index.m3u8")).toBe(700);
 });
 
 test("a store that fails mid-upload leads to a retry and no partial object", async (context) => {

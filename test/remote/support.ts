@@ -1,17 +1,13 @@
-import { afterAll, onTestFinished, type TestContext } from "vitest";
+import { onTestFinished, type TestContext } from "vitest";
 import { Bucket } from "../support/bucket.ts";
-import { startCeph } from "../support/ceph.ts";
 import { useProgram } from "../support/programs.ts";
 
-let ceph: ReturnType<typeof startCeph> | undefined;
-
-afterAll(async () => (await ceph)?.stop());
-
-/** A bucket for one test, in a store that lasts for the test file. */
+/** A bucket for one test, in a store that lasts for the whole run. */
 export async function useBucket(context: TestContext) {
   for (const program of ["ceph-mon", "ceph-osd", "radosgw"]) useProgram(program, context);
-  ceph ??= startCeph();
-  const bucket = await new Bucket((await ceph).endpoint).open();
+  const answer = await fetch(process.env.TEST_CEPH);
+  if (!answer.ok) throw new Error(`Ceph did not start: ${await answer.text()}`);
+  const bucket = await new Bucket(await answer.text()).open();
   onTestFinished(() => bucket.close());
   return bucket;
 }

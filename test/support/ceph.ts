@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
@@ -79,4 +81,21 @@ export async function startCeph() {
     await stop();
     throw error;
   }
+}
+
+/** One Ceph for many processes. The first request to `url` starts it, and each is answered with its endpoint. */
+export async function shareCeph() {
+  let ceph: ReturnType<typeof startCeph> | undefined;
+  const server = createServer((_, answer) => {
+    (ceph ??= startCeph()).then(
+      ({ endpoint }) => answer.end(endpoint),
+      (error) => answer.writeHead(500).end(String(error)),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  async function stop() {
+    server.close().closeAllConnections();
+    await (await ceph?.catch(() => undefined))?.stop();
+  }
+  return { url: `http://127.0.0.1:${server.address().port}`, stop };
 }

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { bundle } from "../../scripts/build.mjs";
+import { shareCeph } from "./ceph.ts";
 import { writeLaunchers } from "./launchers.ts";
 
 /** Prepares what all of a run's test files share. They inherit this process's environment. */
@@ -21,5 +22,8 @@ export async function setup() {
   // Node would parse these at every start, and tests speak only to servers of their own.
   delete process.env.NODE_EXTRA_CA_CERTS;
 
-  return () => rmSync(folder, { recursive: true, force: true });
+  const ceph = await shareCeph();
+  process.env.TEST_CEPH = ceph.url;
+
+  return () => ceph.stop().finally(() => rmSync(folder, { recursive: true, force: true }));
 }

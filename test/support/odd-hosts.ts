@@ -13,3 +13,14 @@ exec "${real}" "$@"
   writeFileSync(file, script, { mode: 0o755 });
   return { FFMPEG_PATH: file };
 }
+
+/** Settings for a worker whose ffmpeg encodes H.264 at so many times real time, so that a test can act while it does. */
+export function pacedFfmpeg(rig: Rig, rate: number) {
+  const [file, real] = [join(rig.folder, "paced-ffmpeg"), which.sync("ffmpeg")];
+  const script = `#!/bin/sh
+case "$*" in *libx264*) exec "${real}" -readrate ${rate} "$@";; esac
+exec "${real}" "$@"
+`;
+  writeFileSync(file, script, { mode: 0o755 });
+  return { FFMPEG_PATH: file };
+}

@@ -22,8 +22,9 @@ export class TestRedis {
       folder,
       "--save",
       "",
+      // What it has written outlasts a kill without a flush.
       "--appendfsync",
-      "always",
+      "no",
       "--appendonly",
       "yes",
       ...args,

@@ -59,19 +59,17 @@ export class Rig {
     return this.path(name);
   }
 
-  /** A mono 8 kHz tone as a WAV file. */
+  /** A mono 8 kHz tone of a whole number of hertz, as a WAV file. */
   tone(name: string, seconds = 0.5, hertz = 440) {
-    const samples = Int16Array.from(
-      { length: seconds * 8000 },
-      (_, n) => 6000 * Math.sin((n * hertz * Math.PI) / 4000),
-    );
+    const second = Int16Array.from({ length: 8000 }, (_, n) => 6000 * Math.sin((n * hertz * Math.PI) / 4000));
+    const samples = Buffer.alloc(2 * Math.floor(seconds * 8000), Buffer.from(second.buffer));
     const header = Buffer.from(
       "RIFF....WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x80\x3e\0\0\x02\0\x10\0data....",
       "latin1",
     );
     header.writeUInt32LE(36 + samples.byteLength, 4);
     header.writeUInt32LE(samples.byteLength, 40);
-    return this.write(name, Buffer.concat([header, Buffer.from(samples.buffer)]));
+    return this.write(name, Buffer.concat([header, samples]));
   }
 
   /** A silent video that no browser plays, so `web` must encode it. */
