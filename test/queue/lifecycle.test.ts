@@ -1,5 +1,6 @@
-import { hasEnded, priorities, states } from "@ffleet/job";
+import { hasEnded, priorities, states, toSpec } from "@ffleet/job";
 import {
+  addJobs,
   catchUp,
   countJobs,
   forgetExpired,
@@ -211,6 +212,16 @@ test("of several dead letters with one key, a replay queues one", async () => {
   });
   expect(await add({ key: "k" })).toBe(ids[0]);
   expect(await rig.fleet.deadLetters.list()).toMatchObject([{ id: ids[1] }]);
+});
+
+test("half a character in an error or in a token's label keeps no job from ending", async () => {
+  const { rig, store, read, lease } = await setUp();
+  const half = "😀".slice(0, 1);
+  const token = await rig.fleet.tokens.create({ tenant: "a", folders: ["/a"], label: half });
+  const spec = { ...toSpec({ input: "/a/a.wav", output: "/a/a.m4a", preset: "audio" }), token: token.id };
+  const [{ id }] = await addJobs(store, [{ spec }]);
+  await (await lease()).fail({ ...badInput, message: `${half} \\ud83d 😀` });
+  expect(await read(id)).toMatchObject({ state: "failed", error: { message: "\uFFFD \\ud83d 😀" } });
 });
 
 test("a lease whose answer is lost is put back, with no attempt spent", async () => {

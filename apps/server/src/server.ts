@@ -6,7 +6,6 @@ import { redisAddress } from "@ffleet/settings";
 import { Files } from "@ffleet/storage";
 import { addGuard } from "./access/guard.ts";
 import { Tokens } from "./access/tokens.ts";
-import { addChangesRoute } from "./api/changes.ts";
 import { addDeadLetterRoutes } from "./api/dead-letters.ts";
 import { addDriverRoutes } from "./api/driver.ts";
 import { addEventRoutes } from "./api/events.ts";
@@ -15,7 +14,6 @@ import { addGroupRoutes } from "./api/groups.ts";
 import { addJobRoutes } from "./api/jobs.ts";
 import { addLibraryRoutes } from "./api/library.ts";
 import { addOpenApi } from "./api/openapi.ts";
-import { addProbeRoute } from "./api/probe.ts";
 import { addTenantRoutes } from "./api/tenants.ts";
 import { addTokenRoutes } from "./api/tokens.ts";
 import { type App, createApp } from "./app.ts";
@@ -33,9 +31,7 @@ const parts: ((app: App, context: ServerContext) => void | Promise<void>)[] = [
   addGuard,
   addOpenApi,
   addJobRoutes,
-  addProbeRoute,
   addEventRoutes,
-  addChangesRoute,
   addDriverRoutes,
   addGroupRoutes,
   addDeadLetterRoutes,
@@ -71,10 +67,9 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     );
   const { FFLEET_WEBHOOK_URL: hook, FFLEET_WEBHOOK_SECRET: secret } = settings;
   const endpoint = hook === undefined ? undefined : webhookEndpoint(hook, secret);
-  const [address, prefix] = [redisAddress(settings), settings.FFLEET_PREFIX];
-  const driver = redisDriver(settings);
+  const store = new Store({ address: redisAddress(settings), prefix: settings.FFLEET_PREFIX });
+  const driver = redisDriver(settings, store);
   const fleet = new Client(driver);
-  const store = new Store({ address, prefix });
   const tokens = new Tokens(store);
   const context: ServerContext = { ...options, fleet, driver, store, tokens, files: new Files(settings) };
   const sender = new WebhookSender(context, endpoint);
@@ -85,7 +80,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     const grace = setTimeout(() => app.server.closeAllConnections(), graceMs);
     await Promise.all([app.close(), sender.stop()]);
     clearTimeout(grace);
-    await Promise.all([fleet.close(), store.close(), tokens.close()]);
+    await Promise.all([fleet.close(), tokens.close()]);
   }
 
   try {

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { seconds } from "./duration.ts";
 import { location } from "./location.ts";
+import { refuse } from "./validate.ts";
 
 /** An insert or a microphone is a file that ffmpeg holds open, with a decoder of its own. */
 export const editLimits = { ranges: 1000, inserts: 32, microphones: 16 };
@@ -45,10 +46,9 @@ export type JobEdit = z.output<typeof fields>;
 export type EditRequest = z.input<typeof fields>;
 
 function checkRanges({ keep, remove }: JobEdit, context: z.RefinementCtx): void {
-  const refuse = (path: (string | number)[], message: string) =>
-    context.addIssue({ code: "custom", path, message, params: { hideInput: true } });
-  if (keep && remove) return refuse(["remove"], "expected keep or remove, got both");
-  if (keep?.length === 0) return refuse(["keep"], "expected at least one range, or nothing would be left");
+  if (keep && remove) return refuse(context, ["remove"], "expected keep or remove, got both");
+  if (keep?.length === 0)
+    return refuse(context, ["keep"], "expected at least one range, or nothing would be left");
   const field = keep ? "keep" : "remove";
   const numbered = (keep ?? remove ?? []).map((range, n) => ({ ...range, n }));
   // A list to keep that is out of order may be meant to rearrange the input, which an edit does not do.
@@ -56,10 +56,14 @@ function checkRanges({ keep, remove }: JobEdit, context: z.RefinementCtx): void 
   for (const [position, { start, end, n }] of inOrder.entries()) {
     const before = inOrder[position - 1];
     if (end - start < editPrecision)
-      return refuse([field, n, "end"], `expected a time after its start at ${start} s, got ${end} s`);
+      return refuse(
+        context,
+        [field, n, "end"],
+        `expected a time after its start at ${start} s, got ${end} s`,
+      );
     if (before && start < before.end - editPrecision) {
       const expected = `expected a time from ${before.end} s on, where ${field}.${before.n} ends`;
-      return refuse([field, n, "start"], `${expected}, got ${start} s`);
+      return refuse(context, [field, n, "start"], `${expected}, got ${start} s`);
     }
   }
 }

@@ -65,6 +65,8 @@ export interface JobError {
   exitCode?: number;
 }
 
+export const cancelledError: JobError = { code: "CANCELLED", message: "the job was cancelled" };
+
 type FailedRun = Pick<JobError, "command" | "stderr" | "exitCode">;
 
 /** Every error that ffleet raises on purpose. Tell them apart by `code`. */

@@ -10,19 +10,16 @@ export const size = z
   .transform((text) => bytes.parse(text.replace(/([kmgt])i?b?$/i, "$1b")) ?? 0);
 
 export const inputLimits = z.strictObject({
+  /** `"30m"`, or a number of seconds. */
   maxDuration: positiveSeconds.optional(),
+  /** `"2GB"`, or a number of bytes. */
   maxBytes: z
     .union([z.int().min(1), size], { error: 'expected a number of bytes, or a size such as "2GB"' })
     .optional(),
 });
 
 /** What a job's input may be at most. One that is over a limit fails as INPUT_OVER_LIMIT before anything is encoded. */
-export interface InputLimits {
-  /** `"30m"`, or a number of seconds. */
-  maxDuration?: string | number;
-  /** `"2GB"`, or a number of bytes. */
-  maxBytes?: string | number;
-}
+export type InputLimits = z.input<typeof inputLimits>;
 
 /** Encoders pad a recording's last packet, so one that was cut at the limit is a little over it. */
 const paddingSeconds = 0.1;

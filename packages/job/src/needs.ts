@@ -1,10 +1,10 @@
 import type { JobEdit } from "./edit.ts";
-import type { OutputSpec } from "./job.ts";
 import { builtInPresets, isBuiltIn } from "./presets/built-in.ts";
 import type { PresetDefinition } from "./presets/definition.ts";
 import { inputsOf } from "./presets/inputs.ts";
 import { resolveRecipe } from "./presets/recipe.ts";
 import type { JobSpec } from "./request.ts";
+import type { OutputSpec } from "./shown/job.ts";
 
 // What a host must have to do a job, as far as its request tells.
 

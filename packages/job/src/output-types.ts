@@ -1,7 +1,7 @@
-import type { JobResult } from "./job.ts";
 import type { BuiltInPreset, builtInPresets, PresetOptions } from "./presets/built-in.ts";
 import type { WellSpelt } from "./presets/misspelt.ts";
 import type { JobFields } from "./request.ts";
+import type { JobResult } from "./shown/result.ts";
 
 // The types by which a request with `outputs` types its job's `results`.
 

@@ -45,20 +45,17 @@ const holds = (outer: string, inner: string) => `${inner}/`.startsWith(`${outer.
 function checkApart(spec: JobSpec): void {
   const outputs = outputsOf(spec);
   for (const { name, preset, output, options } of outputs) {
-    const refuse = (why: string) => new FleetError("INVALID_JOB", `outputs.${name}.output: expected ${why}`);
-    if (locationsRead(spec).includes(output)) throw refuse("a location that the job does not also read");
+    const expected = (field: string, what: string) =>
+      new FleetError("INVALID_JOB", `outputs.${name}.${field}: expected ${what}`);
+    if (locationsRead(spec).includes(output))
+      throw expected("output", "a location that the job does not also read");
     if (outputs.length > 1 && options.seekable)
-      throw new FleetError(
-        "INVALID_JOB",
-        `outputs.${name}.options.seekable: expected no other output beside it`,
-      );
+      throw expected("options.seekable", "no other output beside it");
     if (outputs.length > 1 && succeedsInput(preset))
-      throw new FleetError(
-        "INVALID_JOB",
-        `outputs.${name}.preset: expected no other output beside ${preset}`,
-      );
+      throw expected("preset", `no other output beside ${preset}`);
     const other = outputs.find((other) => other.name !== name && holds(other.output, output));
-    if (other) throw refuse(`a location of its own, got one at or inside the output ${other.name}`);
+    if (other)
+      throw expected("output", `a location of its own, got one at or inside the output ${other.name}`);
   }
 }
 
@@ -66,8 +63,7 @@ const replacing = z.looseObject({ input: location, preset: z.string(), options, 
 
 /** Gives a request with `replace` its output: the input, with another extension if its own will not do. */
 function withReplacement(request: unknown): unknown {
-  if (typeof request !== "object" || !request || Reflect.get(request, "replace") === undefined)
-    return request;
+  if (Object(request).replace === undefined) return request;
   const { replace, ...others } = validate(replacing, request);
   if (!replace) return others;
   const { input, preset, options } = others;
@@ -82,19 +78,14 @@ function withReplacement(request: unknown): unknown {
 }
 
 function checkFields(request: unknown): JobSpec {
-  if (
-    typeof request !== "object" ||
-    request === null ||
-    !("outputs" in request) ||
-    request.outputs === undefined
-  ) {
-    const { preset, input } = Object(request);
+  const { preset, input, outputs } = Object(request);
+  if (outputs === undefined) {
     return validate(
       preset === "ffmpeg" && input === undefined ? withoutInput : jobSpec,
       withReplacement(request),
     );
   }
-  const both = ["preset", "output", "options"].find((field) => Reflect.get(request, field) !== undefined);
+  const both = ["preset", "output", "options"].find((field) => Object(request)[field] !== undefined);
   if (both)
     throw new FleetError(
       "INVALID_JOB",

@@ -1,5 +1,5 @@
-import type { Job } from "./job.ts";
 import { outputsOf } from "./needs.ts";
+import type { Job } from "./shown/job.ts";
 
 type Named = Pick<Job, "input" | "output" | "preset" | "options" | "outputs">;
 

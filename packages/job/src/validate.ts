@@ -38,6 +38,16 @@ function describe(issue: z.core.$ZodIssue, at: string[]): string {
   return `${field && `${field}: `}${expectation}${isWhole ? "" : `, got ${show(issue.input)}`}`;
 }
 
+/** For a schema's refinement: refuses the field at `path`. The error quotes what it `got`, if that is given. */
+export function refuse(
+  context: z.RefinementCtx,
+  path: (string | number)[],
+  message: string,
+  got?: unknown,
+): void {
+  context.addIssue({ code: "custom", path, message, input: got, params: { hideInput: got === undefined } });
+}
+
 /** Parses a value from outside, or throws an error that names the field, what was expected and what came. */
 export function validate<Schema extends z.ZodType>(
   schema: Schema,

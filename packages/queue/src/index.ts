@@ -1,8 +1,8 @@
-export { type QueueDepth, queueDepths } from "./fleet/depths.ts";
+export { queueDepths } from "./fleet/depths.ts";
 export { answerHostCalls, HostCalls, type ProbeRequest, probeMs } from "./fleet/host-calls.ts";
 export { type KnownHosts, knownHosts, knownPresets, rememberHost } from "./fleet/known-hosts.ts";
 export { exclusively } from "./fleet/locks.ts";
-export { type PauseScope, pause, pausedPriorities, resume, resumePriority } from "./fleet/pauses.ts";
+export { pausedPriorities, resume, setPause } from "./fleet/pauses.ts";
 export { RootRecords } from "./fleet/roots.ts";
 export { answerSurveys, survey } from "./fleet/surveys.ts";
 export { readTimeline, type TimelineEvent } from "./fleet/timeline.ts";
@@ -19,7 +19,6 @@ export {
 } from "./fleet/workers.ts";
 export { addJobs } from "./jobs/add.ts";
 export { catchUp } from "./jobs/catch-up.ts";
-export type { JobQuery } from "./jobs/conditions.ts";
 export { deleteJob, purge, replay, requestCancel, setPriority } from "./jobs/control.ts";
 export { type Inspection, inspectJob } from "./jobs/inspect.ts";
 export { countDeadLetters, countJobs, listIds, newestDeadLetters } from "./jobs/list.ts";
@@ -27,7 +26,6 @@ export { LogWriter, readLog } from "./jobs/log.ts";
 export { lookUpJobs, readJobs } from "./jobs/read.ts";
 export { forgetExpired } from "./jobs/retention.ts";
 export { readSignatures, renewSignatures } from "./jobs/signatures.ts";
-export { cancelledError } from "./jobs/view.ts";
 export { type QueueSnapshot, readRoutes, readSnapshot } from "./lanes/snapshot.ts";
 export { listTenants, readTenant, setTenant } from "./lanes/tenants.ts";
 export { JobLease } from "./leasing/job-lease.ts";

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { FleetError } from "@ffleet/job";
 import { parseRedisUrl, type RedisUrl } from "@ffleet/settings";
 import type { Redis } from "ioredis";
+import { toLuaJson } from "./lua/json.ts";
 import { link } from "./lua/link.ts";
 import { createClient, isOutage, redisTimeoutMs } from "./redis/client.ts";
-import type { Script } from "./redis/script.ts";
 import { assertSuitable, isOtherFormat, lackOfLua } from "./redis/suitability.ts";
 
 export interface StoreOptions {
@@ -22,11 +22,6 @@ type Channel = "wake" | "changes" | "tenant-changes" | "surveys" | `probes:${str
 
 type ScriptCommand = (key: string, input: string) => Promise<string | null>;
 
-/** Lua's JSON refuses half a character, which is what cutting a title at a fixed length may leave. */
-function wellFormed(_name: string, value: unknown): unknown {
-  return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\uFFFD") : value;
-}
-
 /** One fleet's data in Redis. Every call answers within seconds, or rejects with REDIS_UNREACHABLE. */
 export class Store {
   /** Without credentials. */
@@ -37,6 +32,7 @@ export class Store {
   readonly #url: RedisUrl;
   readonly #migrate: (store: Store) => Promise<void>;
   readonly #subscribers = new Set<Redis>();
+  readonly #unsent = new Map<object, Promise<unknown>>();
   #isClosed = false;
   #lastError = "no answer";
   #connecting: Promise<void> | undefined;
@@ -112,19 +108,31 @@ export class Store {
     }
   }
 
-  run<Input, Output>(script: Script<Input, Output>, input: Input): Promise<Output> {
-    return this.call(() => this.runUnchecked(script, input));
+  /** Runs a script in lua/commands, which says at its top what it takes and returns. */
+  run<Output = void>(script: string, input: unknown = 0): Promise<Output> {
+    return this.call(() => this.runUnchecked<Output>(script, input));
   }
 
-  /** As `run`, whatever format the data is in. */
-  runUnchecked<Input, Output>(script: Script<Input, Output>, input: Input): Promise<Output> {
-    return this.callUnchecked(async (client) => {
-      const name = `ffleet:${script.name}`;
-      if (!(name in client)) client.defineCommand(name, { lua: link(script.name), numberOfKeys: 1 });
-      const command: ScriptCommand = Reflect.get(client, name);
-      const output = await command.call(client, `${this.prefix}:`, JSON.stringify(input, wellFormed));
-      return output === null ? undefined : JSON.parse(output);
-    });
+  /** As `run`, for use inside `callUnchecked`. */
+  async runUnchecked<Output = void>(script: string, input: unknown = 0): Promise<Output> {
+    const { client } = this;
+    const name = `ffleet:${script}`;
+    if (!(name in client)) client.defineCommand(name, { lua: link(script), numberOfKeys: 1 });
+    const command: ScriptCommand = Reflect.get(client, name);
+    const output = await command.call(client, `${this.prefix}:`, toLuaJson(input));
+    return output === null ? (undefined as Output) : JSON.parse(output);
+  }
+
+  /** Runs plain commands in one step, even in a Redis that is full. Gives the first one's answer, or false for none. */
+  write<Answer = void>(...commands: (string | number)[][]): Promise<Answer> {
+    return this.run("write", commands);
+  }
+
+  /** Those who want the same read before it has gone out share it, and must not change what it gives. */
+  share<T>(read: (store: Store) => Promise<T>): Promise<T> {
+    const answer = (this.#unsent.get(read) as Promise<T> | undefined) ?? read(this);
+    if (this.isConnected && this.client.stream.writableCorked) this.#unsent.set(read, answer);
+    return answer;
   }
 
   announce(channel: Channel, message = ""): void {
@@ -159,7 +167,10 @@ export class Store {
     const { stream } = this.client;
     if (stream.writableCorked) return;
     stream.cork();
-    setImmediate(() => stream.uncork());
+    setImmediate(() => {
+      this.#unsent.clear();
+      stream.uncork();
+    });
   }
 
   #untilConnected(): Promise<void> {

@@ -1,7 +1,7 @@
 import bytes from "bytes";
 import { type Abilities, type HostRoot, isWaitedFor, type KnownHost, type Troubles } from "./abilities.ts";
 import type { Needs } from "./needs.ts";
-import { isWithin, type RootNeed, rootHolding, spellingsOf } from "./places.ts";
+import { isWithin, type RootNeed, rootHolding, spellingsOf } from "./roots.ts";
 
 /**
  * Whether a host can do a job. `maybe` is for a location that only the host can place, as it may lie in a root that
@@ -20,17 +20,17 @@ function troubleWith({ path }: HostRoot, { isWritten }: RootNeed, troubles?: Tro
     : undefined;
 }
 
-function fitPlace(place: RootNeed, all: HostRoot[], troubles?: Troubles): Fit {
-  const holder = rootHolding(place.root, all);
-  const isUsable = ({ isReadOnly }: HostRoot) => !(isReadOnly && place.isWritten);
-  if (holder && isUsable(holder)) return troubleWith(holder, place, troubles) ?? yes;
+function fitRoot(need: RootNeed, all: HostRoot[], troubles?: Troubles): Fit {
+  const holder = rootHolding(need.root, all);
+  const isUsable = ({ isReadOnly }: HostRoot) => !(isReadOnly && need.isWritten);
+  if (holder && isUsable(holder)) return troubleWith(holder, need, troubles) ?? yes;
 
-  const mayHold = (root: string) => isWithin(root, place.root) && !place.outside.includes(root);
+  const mayHold = (root: string) => isWithin(root, need.root) && !need.outside.includes(root);
   const candidates = all.filter((root) => isUsable(root) && spellingsOf(root).some(mayHold));
-  if (candidates.some((root) => !troubleWith(root, place, troubles))) return { verdict: "maybe" };
-  const what = place.root === "" ? "a root that contains its input and output" : `the root ${place.root}`;
+  if (candidates.some((root) => !troubleWith(root, need, troubles))) return { verdict: "maybe" };
+  const what = need.root === "" ? "a root that contains its input and output" : `the root ${need.root}`;
   const lack: Fit = { verdict: "no", why: `${what}${holder ? " to be writable" : ""}` };
-  return (candidates[0] && troubleWith(candidates[0], place, troubles)) ?? lack;
+  return (candidates[0] && troubleWith(candidates[0], need, troubles)) ?? lack;
 }
 
 /** Looking through a thousand features for each would cost more than the rest of a lease. */
@@ -53,7 +53,7 @@ function fitSpace(disk: string, needed: number, troubles?: Troubles): Fit {
 /** For `no`, `why` names what the job needs. Without `troubles`, it is the fit of the host when all is well. */
 export function fit(needs: Needs, abilities: Abilities, troubles?: Troubles): Fit {
   const fits: Fit[] = [
-    ...needs.places.map((place) => fitPlace(place, abilities.roots, troubles)),
+    ...needs.places.map((need) => fitRoot(need, abilities.roots, troubles)),
     ...needs.features.map((feature) => fitFeature(feature, abilities, troubles)),
     ...Object.entries(needs.space).map(([disk, needed]) => fitSpace(disk, needed, troubles)),
     needs.memory <= abilities.memory ? yes : { verdict: "no", why: `${bytes(needs.memory)} of memory` },

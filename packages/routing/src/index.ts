@@ -3,4 +3,4 @@ export * from "./fit.ts";
 export * from "./lacks.ts";
 export * from "./lanes.ts";
 export * from "./needs.ts";
-export { rootHolding } from "./places.ts";
+export { rootHolding } from "./roots.ts";

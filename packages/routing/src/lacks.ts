@@ -1,20 +1,20 @@
 import type { Offer } from "./abilities.ts";
 import { canTry, fit } from "./fit.ts";
 import { knownRoots, type Needs } from "./needs.ts";
-import { isNamed, type RootNeed } from "./places.ts";
+import { isNamed, type RootNeed } from "./roots.ts";
 
 export const noNeeds: Needs = { places: [], features: [], memory: 0, space: {} };
 
 type Host = Pick<Offer, "abilities"> & Partial<Pick<Offer, "troubles">>;
 
 /** A name that no host has could be anything that a producer has typed, so all of them are one need: some new root. */
-function withoutUnknownName(place: RootNeed, known: string[]): RootNeed {
-  return isNamed(place.root) && !known.includes(place.root) ? { ...place, root: "", outside: known } : place;
+function withoutUnknownName(need: RootNeed, known: string[]): RootNeed {
+  return isNamed(need.root) && !known.includes(need.root) ? { ...need, root: "", outside: known } : need;
 }
 
 function oneByOne({ places, features, memory, space }: Needs): Needs[] {
   return [
-    ...places.map((place) => ({ ...noNeeds, places: [place] })),
+    ...places.map((need) => ({ ...noNeeds, places: [need] })),
     ...features.map((feature) => ({ ...noNeeds, features: [feature] })),
     ...Object.entries(space).map(([disk, bytes]) => ({ ...noNeeds, space: { [disk]: bytes } })),
     ...(memory > 0 ? [{ ...noNeeds, memory }] : []),
@@ -36,7 +36,7 @@ function together(all: Needs[]): Needs {
  */
 export function lacksOf(needs: Needs, hosts: Host[], before = noNeeds): Needs {
   const known = knownRoots(hosts);
-  const places = needs.places.map((place) => withoutUnknownName(place, known));
+  const places = needs.places.map((need) => withoutUnknownName(need, known));
   const all = new Map(oneByOne({ ...needs, places }).map((need) => [JSON.stringify(need), need]));
   const lacked = new Set(oneByOne(before).map((need) => all.get(JSON.stringify(need))));
   const lacks = () => together([...all.values()].filter((need) => lacked.has(need)));

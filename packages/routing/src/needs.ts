@@ -8,7 +8,7 @@ import {
   outputsOf,
 } from "@ffleet/job";
 import { deletesOutputs, type HostRoot, hasSandbox, type KnownHost } from "./abilities.ts";
-import { placeOf, type RootNeed, spellingsOf } from "./places.ts";
+import { type RootNeed, rootNeedOf, spellingsOf } from "./roots.ts";
 
 /** What a host must have to do a job. Jobs with equal needs share a route, so needs are coarse and sorted. */
 export interface Needs {
@@ -42,18 +42,18 @@ export function knownRoots(hosts: Pick<KnownHost, "abilities">[]): string[] {
   return sortedSet(hosts.flatMap(({ abilities }) => abilities.roots.flatMap(spellingsOf)));
 }
 
-function placesOf(spec: JobSpec, known: string[], tried: string[]): RootNeed[] {
+function rootNeedsOf(spec: JobSpec, known: string[], tried: string[]): RootNeed[] {
   const places = [
-    ...locationsRead(spec).map((location) => placeOf(location, false, known, tried)),
-    ...locationsWritten(spec).map((location) => placeOf(location, true, known, tried)),
+    ...locationsRead(spec).map((location) => rootNeedOf(location, false, known, tried)),
+    ...locationsWritten(spec).map((location) => rootNeedOf(location, true, known, tried)),
   ];
-  return sortedSet(places.map((place) => JSON.stringify(place))).map((json) => JSON.parse(json));
+  return sortedSet(places.map((need) => JSON.stringify(need))).map((json) => JSON.parse(json));
 }
 
 /** What a host needs in order to probe a file, which a token may bind to `folders`. */
 export function needsToRead(location: string, known: string[], folders?: string[]): Needs {
   const features = folders ? ["field folders"] : [];
-  return { places: [placeOf(location, false, known, [])], features, memory: 0, space: {} };
+  return { places: [rootNeedOf(location, false, known, [])], features, memory: 0, space: {} };
 }
 
 /** It counts as reading, because a root whose disk is full takes no writes and is where deleting matters most. */
@@ -74,7 +74,7 @@ export function needsOf(spec: JobSpec, known: string[]): Needs {
     ...(needsSandbox(spec) ? [hasSandbox] : []),
     ...encodersNeeded(spec).map((encoder) => `encoder ${encoder}`),
   ];
-  return { places: placesOf(spec, known, []), features: sortedSet(features), memory: 0, space: {} };
+  return { places: rootNeedsOf(spec, known, []), features: sortedSet(features), memory: 0, space: {} };
 }
 
 /** A job's needs with a discovery added, and with its locations placed among the roots that are known by now. */
@@ -88,7 +88,7 @@ export function reviseNeeds(needs: Needs, spec: JobSpec, known: string[], found:
     coarse(bytes),
   ]);
   return {
-    places: placesOf(spec, known, sortedSet(tried)),
+    places: rootNeedsOf(spec, known, sortedSet(tried)),
     features: sortedSet([...needs.features, ...(found.features ?? [])]),
     memory: coarse(Math.max(needs.memory, found.memory ?? 0)),
     space: Object.fromEntries(space),

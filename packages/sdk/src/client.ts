@@ -3,6 +3,7 @@ import {
   FleetError,
   fileLocation,
   type Job,
+  type JobFilter,
   type JobRequest,
   jobFilter,
   linkRequest,
@@ -11,6 +12,7 @@ import {
   type OperatorPreset,
   type OutputRequests,
   type OutputsRequest,
+  type PauseScope,
   type Priority,
   pauseScope,
   type Root,
@@ -38,10 +40,8 @@ import type {
   DeadLetters,
   DrainOptions,
   Group,
-  JobFilter,
   JobHandle,
   JobList,
-  PauseScope,
   TenantHandle,
   WaitOptions,
   WithResults,
@@ -89,8 +89,8 @@ export class Client {
   }
 
   jobs(filter: JobFilter = {}): JobList {
-    const { state, ...listing } = validate(jobFilter, filter);
-    return jobList((after) => scan(this.#driver, { ...listing, states: state && [state] }, after));
+    const { state, ...query } = validate(jobFilter, filter);
+    return jobList((after) => scan(this.#driver, { ...query, states: state && [state] }, after));
   }
 
   /** As `job.updates()`, for many jobs at once. */

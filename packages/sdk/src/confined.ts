@@ -70,8 +70,8 @@ export function confined(
       return { jobs: jobs.filter(isOwn), lost: ids.filter((id) => missing.has(id)) };
     },
 
-    async *list(listing, after) {
-      if ((listing.tenant ?? tenant) === tenant) yield* driver.list({ ...listing, tenant }, after);
+    async *list(query, after) {
+      if ((query.tenant ?? tenant) === tenant) yield* driver.list({ ...query, tenant }, after);
     },
 
     async readLog(id, after) {

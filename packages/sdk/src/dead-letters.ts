@@ -1,8 +1,16 @@
-import { deadLetterFilter, deadLetterSelection, FleetError, type Job, priority, validate } from "@ffleet/job";
+import {
+  type DeadLetterSummary,
+  deadLetterFilter,
+  deadLetterSelection,
+  FleetError,
+  type Job,
+  priority,
+  validate,
+} from "@ffleet/job";
 import type * as z from "zod";
 import type { Driver } from "./driver.ts";
 import { type Found, fits, jobList, scan } from "./job-list.ts";
-import type { DeadLetterSummary, DeadLetters } from "./types.ts";
+import type { DeadLetters } from "./types.ts";
 
 type Filter = z.output<typeof deadLetterFilter>;
 

@@ -2,10 +2,12 @@ import type {
   CreatedToken,
   FleetError,
   Job,
+  JobQuery,
   JobSpec,
   LogPage,
   MediaInfo,
   OperatorPreset,
+  PauseScope,
   Priority,
   Root,
   Signatures,
@@ -16,9 +18,6 @@ import type {
   TokenSpec,
   WorkerInfo,
 } from "@ffleet/job";
-import type { JobFilter, PauseScope } from "./types.ts";
-
-export type Listing = Omit<JobFilter, "state"> & { states?: readonly State[] };
 
 export interface CheckedRequest {
   /** As it was written, without defaults. */
@@ -43,7 +42,7 @@ export interface Driver {
   /** As `read`, for up to 200 ids. `lost` are those that are missing, and did not just expire or get purged. */
   lookUp(ids: string[]): Promise<{ jobs: Job[]; lost: string[] }>;
   /** Oldest first, a page at a time. A cursor continues the listing after its job. */
-  list(listing: Listing, after?: string): AsyncIterable<{ id: string; cursor: string }[]>;
+  list(query: JobQuery, after?: string): AsyncIterable<{ id: string; cursor: string }[]>;
   /** What is kept of a job's log after a cursor. */
   readLog(id: string, after?: string): Promise<LogPage>;
   countGroup(group: string, tenant?: string): Promise<Record<State, number>>;

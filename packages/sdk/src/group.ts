@@ -5,11 +5,11 @@ import type { Group } from "./types.ts";
 import type { Connection } from "./watcher.ts";
 
 export function group(connection: Connection, name: string): Group {
-  const listing = { group: validate(groupName, name, { at: ["group"] }) };
+  const query = { group: validate(groupName, name, { at: ["group"] }) };
 
   async function* unfinishedIds(): AsyncGenerator<string[]> {
     for await (const page of connection.driver.list({
-      ...listing,
+      ...query,
       states: ["waiting", "running", "suspended"],
     }))
       yield page.map(({ id }) => id);
@@ -22,7 +22,7 @@ export function group(connection: Connection, name: string): Group {
       const counts = await connection.driver.countGroup(name);
       const total = Object.values(counts).reduce((sum, count) => sum + count);
       let done = counts.succeeded + counts.failed + counts.cancelled;
-      for await (const page of scan(connection.driver, { ...listing, states: ["running", "suspended"] }))
+      for await (const page of scan(connection.driver, { ...query, states: ["running", "suspended"] }))
         for (const { job } of page) done += job.progress;
       return { name, total, counts, progress: total === 0 ? 0 : Math.min(1, done / total) };
     },
@@ -32,7 +32,7 @@ export function group(connection: Connection, name: string): Group {
       // Jobs may join the group while it is awaited.
       for (let cursor: string | undefined; ; ) {
         const ids: string[] = [];
-        for await (const page of connection.driver.list(listing, cursor)) {
+        for await (const page of connection.driver.list(query, cursor)) {
           ids.push(...page.map(({ id }) => id));
           cursor = page.at(-1)?.cursor;
         }

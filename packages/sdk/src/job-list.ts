@@ -1,5 +1,5 @@
-import { type Job, matchesSearch, pageOptions, validate } from "@ffleet/job";
-import type { Driver, Listing } from "./driver.ts";
+import { type Job, type JobQuery, matchesSearch, pageOptions, validate } from "@ffleet/job";
+import type { Driver } from "./driver.ts";
 import type { JobList } from "./types.ts";
 
 export interface Found {
@@ -7,7 +7,7 @@ export interface Found {
   cursor: string;
 }
 
-export function fits(job: Job, { states, priority, tenant, group, search }: Listing): boolean {
+export function fits(job: Job, { states, priority, tenant, group, search }: JobQuery): boolean {
   return (
     (states?.includes(job.state) ?? true) &&
     (priority ?? job.priority) === job.priority &&
@@ -18,12 +18,12 @@ export function fits(job: Job, { states, priority, tenant, group, search }: List
 }
 
 /** The jobs of a listing, a page at a time. */
-export async function* scan(driver: Driver, listing: Listing, after?: string): AsyncGenerator<Found[]> {
-  for await (const page of driver.list(listing, after)) {
+export async function* scan(driver: Driver, query: JobQuery, after?: string): AsyncGenerator<Found[]> {
+  for await (const page of driver.list(query, after)) {
     const cursors = new Map(page.map(({ id, cursor }) => [id, cursor]));
     const jobs = await driver.read([...cursors.keys()]);
     // A job may have changed between its listing and its reading.
-    yield jobs.filter((job) => fits(job, listing)).map((job) => ({ job, cursor: cursors.get(job.id) ?? "" }));
+    yield jobs.filter((job) => fits(job, query)).map((job) => ({ job, cursor: cursors.get(job.id) ?? "" }));
   }
 }
 

@@ -5,10 +5,9 @@ import { readOperatorPresets, redisAddress, type Settings } from "@ffleet/settin
 import { publishedBy } from "./delete.ts";
 import type { Driver } from "./driver.ts";
 
-/** Nothing connects until it is first used. */
-export function redisDriver(settings: Settings): Driver {
+/** Without a store of the caller's, nothing connects until it is first used. */
+export function redisDriver(settings: Settings, opened?: queue.Store): Driver {
   const options = { address: redisAddress(settings), prefix: settings.FFLEET_PREFIX };
-  let opened: queue.Store | undefined;
   let hostCalls: queue.HostCalls | undefined;
   const store = () => (opened ??= new queue.Store(options));
   const calls = () => (hostCalls ??= new queue.HostCalls(store()));
@@ -18,7 +17,7 @@ export function redisDriver(settings: Settings): Driver {
     renewSignatures: (id, signatures) => queue.renewSignatures(store(), id, signatures),
     read: (ids) => queue.readJobs(store(), ids),
     lookUp: (ids) => queue.lookUpJobs(store(), ids),
-    list: (listing, after) => queue.listIds(store(), listing, after),
+    list: (query, after) => queue.listIds(store(), query, after),
     readLog: (id, after) => queue.readLog(store(), id, after),
     countGroup: (group, tenant) => queue.countJobs(store(), { group, tenant }),
     setPriority: (ids, priority) => queue.setPriority(store(), ids, priority),
@@ -70,7 +69,7 @@ export function redisDriver(settings: Settings): Driver {
     createToken: (spec) => queue.createToken(store(), spec),
     tokens: () => queue.listTokens(store()),
     revokeToken: (id) => queue.revokeToken(store(), id),
-    pause: (scope, depth) => queue.pause(store(), scope, depth),
+    pause: (scope, depth) => queue.setPause(store(), scope, depth),
     resume: (scope) => queue.resume(store(), scope),
     paused: () => queue.pausedPriorities(store()),
     now: () => store().now(),

@@ -1,13 +1,15 @@
 import type {
-  FailureCode,
+  DeadLetterFilter,
+  DeadLetterSelection,
+  DeadLetterSummary,
   FleetError,
+  GroupStatus,
   Job,
   JobResult,
   LogChunk,
   OutputRequests,
   Priority,
   ResultsOf,
-  State,
   Tenant,
   TenantSettings,
 } from "@ffleet/job";
@@ -66,15 +68,6 @@ export type WithResults<O extends OutputRequests> = [O] extends [never] ? unknow
 
 export type AddOutcome = { ok: true; job: AddedJob } | { ok: false; error: FleetError };
 
-export interface JobFilter {
-  state?: State;
-  group?: string;
-  priority?: Priority;
-  tenant?: string;
-  /** A job's id, or part of the name of its input or of an output, in any case. */
-  search?: string;
-}
-
 export interface Page<T> {
   items: T[];
   /** Null on the last page. */
@@ -86,14 +79,6 @@ export interface JobList extends AsyncIterable<Job>, PromiseLike<Job[]> {
   page(options?: { cursor?: string; limit?: number }): Promise<Page<Job>>;
 }
 
-export interface GroupStatus {
-  name: string;
-  total: number;
-  counts: Record<State, number>;
-  /** From 0 to 1. A job that has ended counts as done, however it ended. */
-  progress: number;
-}
-
 export interface Group {
   readonly name: string;
   status(): Promise<GroupStatus>;
@@ -103,28 +88,6 @@ export interface Group {
   promote(priority: Priority): Promise<Job[]>;
   /** Resolves with the jobs that had not ended. */
   cancel(): Promise<Job[]>;
-}
-
-/** Every condition given must hold. */
-export interface DeadLetterFilter {
-  ids?: string[];
-  code?: FailureCode;
-  /** Failed within this long: `"2h"`, or a number of seconds. */
-  since?: string | number;
-  group?: string;
-  tenant?: string;
-}
-
-/** `replay` and `purge` want a filter, or `all: true`. */
-export type DeadLetterSelection = DeadLetterFilter & { all?: boolean };
-
-export interface DeadLetterSummary {
-  code: string;
-  count: number;
-  oldest: string;
-  newest: string;
-  /** The newest one's message. */
-  message: string;
 }
 
 export interface DeadLetters {
@@ -150,11 +113,4 @@ export interface TenantHandle {
 export interface DrainOptions extends WaitOptions {
   /** Resolve only once the worker has gone. */
   wait?: boolean;
-}
-
-/** The whole fleet, unless narrowed to a priority, and to a worker's name or a tenant. */
-export interface PauseScope {
-  priority?: Priority;
-  worker?: string;
-  tenant?: string;
 }

@@ -1,8 +1,8 @@
-import { deviceKinds, positiveSeconds, priority, seconds, size, tenantName } from "@ffleet/job";
+import { deviceKinds, httpUrl, positiveSeconds, priority, seconds, size, tenantName } from "@ffleet/job";
 import envPaths from "env-paths";
 import * as z from "zod";
 import { hours } from "./hours.ts";
-import { endpoint, httpUrl, path, paths, program, redisUrl, roots, token, wholeNumber } from "./values.ts";
+import { endpoint, path, paths, program, redisUrl, roots, token, wholeNumber } from "./values.ts";
 
 /** Node fires a timer of over 24 days at once. */
 const timer = seconds.refine((value) => value <= 24 * 86_400, "expected at most 24d");

@@ -88,5 +88,3 @@ export const token = z.string().refine((text) => /^[!-~]+$/.test(text), {
   error: "expected ASCII without spaces, such as `openssl rand -hex 24` prints",
   params: { hideInput: true },
 });
-
-export { httpUrl } from "@ffleet/job";

@@ -1,5 +1,4 @@
-import type { WorkerInfo } from "@ffleet/job";
-import type { QueueDepth } from "@ffleet/queue";
+import type { QueueDepth, WorkerInfo } from "@ffleet/job";
 import { count } from "../terminal/text.ts";
 import { differencesAmong, troublesOf } from "../terminal/worker-text.ts";
 import { error, type Finding, ok, warning } from "./finding.ts";

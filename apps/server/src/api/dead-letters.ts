@@ -1,18 +1,10 @@
 import { deadLetterFilter, deadLetterSelection, priority } from "@ffleet/job";
-import * as z from "zod";
+import { deadLetterSummary, job } from "@ffleet/job/shown";
 import type { App } from "../app.ts";
 import { tenantRoute } from "./route.ts";
-import { answers, job, listOf, paging, whole } from "./schemas.ts";
+import { answers, listOf, paging, whole } from "./schemas.ts";
 
 const filter = deadLetterFilter.omit({ ids: true });
-
-const summary = z.object({
-  code: z.string(),
-  count: z.int(),
-  oldest: z.string(),
-  newest: z.string(),
-  message: z.string(),
-});
 
 export function addDeadLetterRoutes(app: App): void {
   const response = answers(listOf(job));
@@ -29,7 +21,7 @@ export function addDeadLetterRoutes(app: App): void {
     "/v1/dead-letters/summary",
     tenantRoute("summariseDeadLetters", "One row for each error code, the commonest first.", {
       querystring: filter,
-      response: answers(listOf(summary)),
+      response: answers(listOf(deadLetterSummary)),
     }),
     async ({ query, fleet }) => whole(await fleet.deadLetters.summary(query)),
   );

@@ -1,8 +1,9 @@
 import { jobFilter, pageOptions, priority, states } from "@ffleet/job";
+import { job, logPage, root } from "@ffleet/job/shown";
 import * as z from "zod";
 import type { App } from "../app.ts";
 import { tenantRoute } from "./route.ts";
-import { answers, byId, job, listOf, whole } from "./schemas.ts";
+import { answers, byId, listOf, whole } from "./schemas.ts";
 
 // What the SDK's HTTP driver needs beyond the other routes. Most are one call of the caller's driver.
 
@@ -34,9 +35,9 @@ export function addDriverRoutes(app: App): void {
         response: answers(listOf(z.object({ id: z.string(), cursor: z.string() }))),
       },
     ),
-    async ({ body: { cursor, ...listing }, driver }) => {
+    async ({ body: { cursor, ...query }, driver }) => {
       const items = [];
-      for await (const page of driver.list(listing, cursor))
+      for await (const page of driver.list(query, cursor))
         if (items.push(...page.map(({ id, cursor }) => ({ id, cursor }))) >= 100)
           return { items, nextCursor: page.at(-1)?.cursor ?? null };
       return whole(items);
@@ -87,12 +88,7 @@ export function addDriverRoutes(app: App): void {
             .regex(/^\d{1,15}(-\d{1,15})?$/, "expected a cursor")
             .optional(),
         }),
-        response: answers(
-          z.object({
-            chunks: z.array(z.object({ stream: z.enum(["stderr", "progress"]), text: z.string() })),
-            cursor: z.string(),
-          }),
-        ),
+        response: answers(logPage),
       },
     ),
     ({ params, query, driver }) => driver.readLog(params.id, query.after),
@@ -113,7 +109,7 @@ export function addDriverRoutes(app: App): void {
   app.get(
     "/v1/roots",
     tenantRoute("listRoots", "List the roots of the workers that were seen in the last day.", {
-      response: answers(listOf(z.object({ name: z.string().optional(), path: z.string() }))),
+      response: answers(listOf(root)),
     }),
     async ({ driver }) => whole(await driver.roots()),
   );

@@ -1,21 +1,11 @@
-import { pauseScope, priority } from "@ffleet/job";
+import { mediaInfo, pauseScope, priority } from "@ffleet/job";
+import { queueDepth, worker } from "@ffleet/job/shown";
 import { queueDepths } from "@ffleet/queue";
 import * as z from "zod";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
-import { operatorRoute } from "./route.ts";
-import { answers, byName, listOf, whole, worker } from "./schemas.ts";
-
-const depth = z.object({
-  priority,
-  waiting: z.int(),
-  running: z.int(),
-  suspended: z.int(),
-  unroutable: z.int(),
-  oldestSeconds: z.number(),
-  paused: z.boolean(),
-  next: z.string().optional(),
-});
+import { operatorRoute, tenantRoute } from "./route.ts";
+import { answers, byName, listOf, whole } from "./schemas.ts";
 
 export function addFleetRoutes(app: App, { fleet, store }: ServerContext): void {
   app.get(
@@ -33,11 +23,22 @@ export function addFleetRoutes(app: App, { fleet, store }: ServerContext): void 
   );
   app.get(
     "/v1/queues",
-    operatorRoute("listQueues", "Show the queue at each priority.", { response: answers(listOf(depth)) }),
+    operatorRoute("listQueues", "Show the queue at each priority.", {
+      response: answers(listOf(queueDepth)),
+    }),
     async () => whole(await queueDepths(store)),
+  );
+  app.post(
+    "/v1/probe",
+    tenantRoute("probe", "Have a worker report a file's duration, streams and chapters.", {
+      body: z.strictObject({ input: z.string() }),
+      response: answers(mediaInfo.meta({ id: "MediaInfo" })),
+    }),
+    (request) => request.fleet.probe(request.body.input),
   );
 
   const response = answers(z.object({ paused: z.array(priority) }));
+  const paused = async () => ({ paused: await fleet.paused() });
   const pause = pauseScope.extend({ now: z.boolean().optional() });
   app.post(
     "/v1/pause",
@@ -46,17 +47,11 @@ export function addFleetRoutes(app: App, { fleet, store }: ServerContext): void 
       "Stop workers from starting new jobs. With `now`, also suspend the running ones.",
       { body: pause, response },
     ),
-    async ({ body }) => {
-      await fleet.pause(body);
-      return { paused: await fleet.paused() };
-    },
+    ({ body }) => fleet.pause(body).then(paused),
   );
   app.post(
     "/v1/resume",
     operatorRoute("resume", "Undo a pause.", { body: pauseScope, response }),
-    async ({ body }) => {
-      await fleet.resume(body);
-      return { paused: await fleet.paused() };
-    },
+    ({ body }) => fleet.resume(body).then(paused),
   );
 }

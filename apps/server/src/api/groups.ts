@@ -1,22 +1,16 @@
-import { groupName, states } from "@ffleet/job";
+import { groupName } from "@ffleet/job";
+import { groupStatus, job } from "@ffleet/job/shown";
 import * as z from "zod";
 import type { App } from "../app.ts";
 import { tenantRoute } from "./route.ts";
-import { answers, job, listOf, toPriority, whole } from "./schemas.ts";
+import { answers, listOf, toPriority, whole } from "./schemas.ts";
 
 const params = z.object({ name: groupName });
-
-const status = z.object({
-  name: z.string(),
-  total: z.int(),
-  counts: z.record(z.enum(states), z.int()),
-  progress: z.number().min(0).max(1),
-});
 
 export function addGroupRoutes(app: App): void {
   app.get(
     "/v1/groups/:name",
-    tenantRoute("getGroup", "A group's counts and progress.", { params, response: answers(status) }),
+    tenantRoute("getGroup", "A group's counts and progress.", { params, response: answers(groupStatus) }),
     ({ params, fleet }) => fleet.group(params.name).status(),
   );
 

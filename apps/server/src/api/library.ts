@@ -1,11 +1,12 @@
 import { FleetError } from "@ffleet/job";
+import { jobFields } from "@ffleet/job/shown";
 import { Library, type LibraryItem } from "@ffleet/library";
 import * as z from "zod";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
 import { sendFile, sendStopping, sendStreamFile, whileAsked } from "./library-files.ts";
 import { viewerRoute } from "./route.ts";
-import { answers, byId, jobFields, listOf, paging, whole } from "./schemas.ts";
+import { answers, byId, listOf, paging, whole } from "./schemas.ts";
 
 const kind = z.enum(["movie", "episode"]);
 

@@ -12,3 +12,6 @@ function routeFor(config: FastifyContextConfig) {
 export const operatorRoute = routeFor({});
 export const tenantRoute = routeFor(forTenants);
 export const viewerRoute = routeFor(forViewers);
+
+/** For a route whose schema only describes the request, which the SDK or a library must see as it was sent. */
+export const unchecked = { validatorCompiler: () => () => true };

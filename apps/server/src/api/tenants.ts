@@ -1,7 +1,8 @@
 import { tenantSettings } from "@ffleet/job";
+import { tenant } from "@ffleet/job/shown";
 import type { App } from "../app.ts";
 import { operatorRoute, tenantRoute } from "./route.ts";
-import { answers, byName, listOf, tenant, whole } from "./schemas.ts";
+import { answers, byName, listOf, whole } from "./schemas.ts";
 
 export function addTenantRoutes(app: App): void {
   app.get(

@@ -2,8 +2,8 @@ import { type TokenRequest, tenantTokenRequest, viewerTokenRequest } from "@ffle
 import * as z from "zod";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
-import { operatorRoute } from "./route.ts";
-import { answers, byId, listOf, whole } from "./schemas.ts";
+import { operatorRoute, unchecked } from "./route.ts";
+import { answers, byId, listOf, problems, whole } from "./schemas.ts";
 
 const listed = { id: z.string(), createdAt: z.iso.datetime() };
 
@@ -14,20 +14,14 @@ const token = z
 const created = z.object({ id: z.string(), token: z.string(), webhookSecret: z.string().optional() });
 
 export function addTokenRoutes(app: App, { fleet, tokens }: ServerContext): void {
-  const { 200: _, ...problems } = answers(created);
-  app.post(
-    "/v1/tokens",
-    {
-      // The SDK's errors name the field, which those of a union cannot.
-      validatorCompiler: () => () => true,
-      schema: {
-        operationId: "createToken",
-        summary: "Create a token for a tenant or a viewer. Its secrets are shown only in this answer.",
-        body: z.union([tenantTokenRequest, viewerTokenRequest]),
-        response: { ...problems, 201: created },
-      },
-    },
-    async ({ body }, reply) => reply.status(201).send(await fleet.tokens.create(body as TokenRequest)),
+  const create = operatorRoute(
+    "createToken",
+    "Create a token for a tenant or a viewer. Its secrets are shown only in this answer.",
+    { body: z.union([tenantTokenRequest, viewerTokenRequest]), response: { ...problems, 201: created } },
+  );
+  // The SDK's errors name the field, which those of a union cannot.
+  app.post("/v1/tokens", { ...create, ...unchecked }, async ({ body }, reply) =>
+    reply.status(201).send(await fleet.tokens.create(body as TokenRequest)),
   );
   app.get(
     "/v1/tokens",

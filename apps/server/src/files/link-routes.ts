@@ -5,7 +5,7 @@ import { answers } from "../api/schemas.ts";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
 import { nameStorageFailure } from "../errors.ts";
-import { openLink, sealLink } from "./link-seal.ts";
+import { decryptLink, encryptLink } from "./link-cipher.ts";
 import { sendVersion } from "./send-version.ts";
 
 /** What a link to a folder opens: a ladder's playlist, or a storyboard's cues. */
@@ -50,16 +50,16 @@ export function addLinkRoutes(app: App, context: ServerContext): void {
     assertInFolders(location, token?.folders);
     const { isFolder, name } = await entryOf(location, token?.folders);
     const expiresAt = Math.round(Date.now() + expires * 1000);
-    const sealed = await sealLink(context, { location, isFolder, expiresAt, token: token?.id });
+    const encrypted = await encryptLink(context, { location, isFolder, expiresAt, token: token?.id });
     const scheme = String(headers["x-forwarded-proto"]).startsWith("https") ? "https" : "http";
     const base = settings.FFLEET_PUBLIC_URL?.replace(/\/+$/, "") ?? `${scheme}://${host}`;
-    const url = `${base}/links/${sealed}/${encodeURIComponent(name)}`;
+    const url = `${base}/links/${encrypted}/${encodeURIComponent(name)}`;
     return { url, expiresAt: new Date(expiresAt).toISOString() };
   });
 
   /** The file at a path below a link. */
-  async function reach([sealed = "", ...names]: string[]) {
-    const link = await openLink(context, sealed);
+  async function reach([encrypted = "", ...names]: string[]) {
+    const link = await decryptLink(context, encrypted);
     if (!link) throw new FleetError("FORBIDDEN", "this link is incomplete, or is not one of this server's");
     const token = link.token === undefined ? undefined : await tokens.byId(link.token);
     if (link.expiresAt <= Date.now() || link.token !== token?.id)

@@ -2,21 +2,18 @@ import { assertInFolders, FleetError, fileLocation, messageOf } from "@ffleet/jo
 import { Loop } from "@ffleet/service";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import * as z from "zod";
-import { forTenants } from "../access/rules.ts";
-import { answers, byId } from "../api/schemas.ts";
+import { tenantRoute, unchecked } from "../api/route.ts";
+import { answers, byId, problems } from "../api/schemas.ts";
 import { type App, allowLongBody } from "../app.ts";
 import type { ServerContext } from "../context.ts";
 import { nameStorageFailure } from "../errors.ts";
 import { Uploads } from "./uploads.ts";
 
-const { 200: _, ...problems } = answers(z.null());
-
-const described = (operationId: string, summary: string, status: number, more = {}) => ({
-  config: forTenants,
+/** The headers are described here, and judged by the tus server. */
+const described = (operationId: string, summary: string, status: number, more: object) => ({
+  ...tenantRoute(operationId, summary, { response: { [status]: z.null(), ...problems }, ...more }),
+  ...unchecked,
   errorHandler: nameStorageFailure,
-  // The headers are described here, and judged by the tus server.
-  validatorCompiler: () => () => true,
-  schema: { operationId, summary, response: { [status]: z.null(), ...problems }, ...more },
 });
 
 const tusHeaders = z.object({ "Tus-Resumable": z.literal("1.0.0") });
@@ -75,14 +72,12 @@ export async function addUploadRoutes(app: App, context: ServerContext): Promise
   });
 
   const target = z.strictObject({ location: fileLocation });
-  const schema = {
-    operationId: "deleteFile",
-    summary: "Delete one file, such as an upload.",
+  const route = tenantRoute("deleteFile", "Delete one file, such as an upload.", {
     querystring: target,
     response: answers(target),
-  };
-  const options = { config: forTenants, schema, errorHandler: nameStorageFailure };
-  app.delete("/v1/files", options, async ({ query: { location }, token }) => {
+  });
+  app.delete("/v1/files", { ...route, errorHandler: nameStorageFailure }, async ({ query, token }) => {
+    const { location } = query;
     assertInFolders(location, token?.folders);
     const file = await files.at(location, "write", token?.folders);
     const there = await file.find();

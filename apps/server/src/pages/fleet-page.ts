@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import files from "@fastify/static";
 import { jobFilter, pageOptions, tenantName, tenantSettings } from "@ffleet/job";
-import { resumePriority } from "@ffleet/queue";
+import { setPause } from "@ffleet/queue";
 import * as z from "zod";
 import { forViewers } from "../access/rules.ts";
 import { byId, toPriority } from "../api/schemas.ts";
@@ -49,7 +49,7 @@ function addConsoleRoutes(app: App, context: ServerContext): void {
   );
   // In the console each pause has a button of its own, so this one must not undo the others as /v1/resume does.
   app.post("/console/resume", { schema: { ...hidden, body: toPriority } }, ({ body }) =>
-    resumePriority(store, body.priority).then(() => body),
+    setPause(store, body, undefined).then(() => body),
   );
 }
 

@@ -21,8 +21,8 @@ export async function readJobsPage(
   { state, search, cursor, ...scope }: JobFilter & { cursor?: string },
 ): Promise<JobsPage> {
   const listed = [];
-  const listing = { ...scope, search, states: state && [state], isNewestFirst: true };
-  for await (const page of listIds(store, listing, cursor)) if (listed.push(...page) > pageSize) break;
+  const query = { ...scope, search, states: state && [state], isNewestFirst: true };
+  for await (const page of listIds(store, query, cursor)) if (listed.push(...page) > pageSize) break;
   const shown = listed.slice(0, pageSize);
   const [now, jobs, counts] = await Promise.all([
     store.now(),

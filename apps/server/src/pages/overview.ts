@@ -1,9 +1,8 @@
-import type { WorkerInfo } from "@ffleet/job";
+import type { QueueDepth, WorkerInfo } from "@ffleet/job";
 import {
   countDeadLetters,
   listHosts,
   newestDeadLetters,
-  type QueueDepth,
   queueDepths,
   readJobs,
   readTimeline,

@@ -1,5 +1,5 @@
-import { FleetError, hasCode, isRetried, type Result } from "@ffleet/job";
-import { areCheckpointsShared, cancelledError, exclusively, forgetStaging, type Lease } from "@ffleet/queue";
+import { cancelledError, FleetError, hasCode, isRetried, type Result } from "@ffleet/job";
+import { areCheckpointsShared, exclusively, forgetStaging, type Lease } from "@ffleet/queue";
 import {
   type Checkpoints,
   type Destination,

@@ -1,5 +1,5 @@
-import { FleetError, rank } from "@ffleet/job";
-import { cancelledError, JobLease, type Lease, type QueueSnapshot, TaskLease } from "@ffleet/queue";
+import { cancelledError, FleetError, rank } from "@ffleet/job";
+import { JobLease, type Lease, type QueueSnapshot, TaskLease } from "@ffleet/queue";
 import { isOverLimit } from "./claims.ts";
 import { Displaced, type Slot } from "./slot.ts";
 

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { OutputFacts } from "../job.ts";
+import type { OutputFacts } from "../shown/result.ts";
 
 /** A file with this extension, or a folder in which players open this file. */
 export type OutputForm = { extension: string } | { index: string };

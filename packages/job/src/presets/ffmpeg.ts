@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { extensionOf, location } from "../location.ts";
-import { unknownName } from "../validate.ts";
+import { refuse, unknownName } from "../validate.ts";
 import { definePreset } from "./definition.ts";
 import { isPlaceholderName, placeholdersIn } from "./placeholders.ts";
 
@@ -71,16 +71,15 @@ const options = z
     maxCores: z.int().min(1).optional().describe("The most cores that the command can put to use"),
   })
   .superRefine(({ args, files, texts, verify }, context) => {
-    const refuse = (field: string, message: string) =>
-      context.addIssue({ code: "custom", path: [field], message, params: { hideInput: true } });
     const unknown = unknownPlaceholder(args, Object.keys(files).filter(isPlaceholderName));
-    if (unknown) refuse("args", unknown);
+    if (unknown) refuse(context, ["args"], unknown);
     // A command that only measures has its log for a result.
     if (!placeholdersIn(args).includes("output") && (verify || !args.includes("null")))
-      refuse("args", "expected {output}, or {output}/name for a folder, where ffmpeg is to write");
-    if (args.includes("-progress")) refuse("args", "expected no -progress, as the job's log has it");
+      refuse(context, ["args"], "expected {output}, or {output}/name for a folder, where ffmpeg is to write");
+    if (args.includes("-progress"))
+      refuse(context, ["args"], "expected no -progress, as the job's log has it");
     if ([...args, ...Object.values(texts)].join("").length > mostCharacters)
-      refuse("args", `expected at most ${mostCharacters} characters, with those of texts`);
+      refuse(context, ["args"], `expected at most ${mostCharacters} characters, with those of texts`);
 
     const names = [
       ...Object.entries(files).map(([key, path]) => nameInFolder(key, path)),
@@ -89,10 +88,12 @@ const options = z
     const bad = [...Object.keys(files), ...names].find((name) => !isFreeName(name)) ?? clashOf(names);
     if (bad !== undefined)
       refuse(
-        "files",
+        context,
+        ["files"],
         `expected a relative name of its own, other than input and output, got ${JSON.stringify(bad)}`,
       );
-    if (names.length > mostFiles) refuse("files", `expected at most ${mostFiles}, with those of texts`);
+    if (names.length > mostFiles)
+      refuse(context, ["files"], `expected at most ${mostFiles}, with those of texts`);
   });
 
 export const ffmpeg = definePreset({

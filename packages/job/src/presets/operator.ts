@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { location } from "../location.ts";
-import { validate } from "../validate.ts";
+import { refuse, validate } from "../validate.ts";
 import { builtInPresets, isBuiltIn } from "./built-in.ts";
 import { argument, type Command, extension, makesFolder, unknownPlaceholder } from "./ffmpeg.ts";
 import { escapePlaceholders, isPlaceholderName, placeholdersIn } from "./placeholders.ts";
@@ -74,8 +74,6 @@ function wholeArguments({ args, files, options }: OperatorPreset): string[] {
 
 /** One entry of the file that `FFLEET_PRESETS` names. */
 export const operatorPreset = fields.superRefine((preset, context) => {
-  const refuse = (path: string[], message: string) =>
-    context.addIssue({ code: "custom", path, message, params: { hideInput: true } });
   const { files = {}, options = {} } = preset;
   const args = wholeArguments(preset);
   const names = [...Object.keys(files), ...Object.keys(options)];
@@ -84,18 +82,19 @@ export const operatorPreset = fields.superRefine((preset, context) => {
       !isPlaceholderName(name) || ["input", "output", "files", ...names.slice(0, n)].includes(name),
   );
   if (bad !== undefined)
-    refuse([], `expected a name of its own, in letters and digits, got ${JSON.stringify(bad)}`);
+    refuse(context, [], `expected a name of its own, in letters and digits, got ${JSON.stringify(bad)}`);
   const unknown = unknownPlaceholder(args, names);
-  if (unknown) refuse(["args"], unknown);
+  if (unknown) refuse(context, ["args"], unknown);
   if (makesFolder(args) !== (preset.extension === ""))
-    refuse(["extension"], 'expected one such as "webm" for a file, and none for a folder');
+    refuse(context, ["extension"], 'expected one such as "webm" for a file, and none for a folder');
 
   const inPaths = placeholdersIn(args.filter((arg, n) => args[n - 1] === "-i" || arg.includes("{output}")));
   for (const [name, declared] of Object.entries(options)) {
     if (declared.default !== undefined && !valueSchema(declared).safeParse(declared.default).success)
-      refuse(["options", name, "default"], "expected a value that the option allows");
+      refuse(context, ["options", name, "default"], "expected a value that the option allows");
     if (declared.type === "string" && !declared.choices && inPaths.includes(name))
       refuse(
+        context,
         ["options", name],
         "expected choices, because free text in an input or an output could name any file",
       );

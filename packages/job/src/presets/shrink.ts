@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { qualities, speeds, videoEncoders } from "../encoders.ts";
 import { extensionOf } from "../location.ts";
+import { refuse } from "../validate.ts";
 import { definePreset } from "./definition.ts";
 import { chunkSeconds, hardware } from "./video.ts";
 
@@ -47,7 +48,7 @@ const options = z
     const held: readonly string[] = formats[codec];
     if (held.includes(format)) return;
     const message = `expected a container that holds ${codec}: ${held.join(", ")}`;
-    context.addIssue({ code: "custom", path: ["format"], input: format, message });
+    refuse(context, ["format"], message, format);
   });
 
 export const shrink = definePreset({

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { audioEncoders, speeds, type VideoCodec, videoCodecs, videoEncoders } from "../encoders.ts";
 import { location } from "../location.ts";
+import { refuse } from "../validate.ts";
 import { range } from "./range.ts";
 import { language, type SubtitleFile, subtitles, trackLabels } from "./subtitles.ts";
 import { watermark } from "./watermark.ts";
@@ -100,22 +101,9 @@ export function checkVideoOptions(
   { codec, crf = 1, aspect, fit }: z.output<typeof videoOptions>,
   context: z.RefinementCtx,
 ): void {
-  if (fit && !aspect) {
-    context.addIssue({
-      code: "custom",
-      path: ["fit"],
-      message: "expected an aspect too",
-      params: { hideInput: true },
-    });
-  }
+  if (fit && !aspect) refuse(context, ["fit"], "expected an aspect too");
   const { highest } = videoEncoders[codec].crf;
-  if (crf <= highest) return;
-  context.addIssue({
-    code: "custom",
-    path: ["crf"],
-    input: crf,
-    message: `expected at most ${highest} for ${codec}`,
-  });
+  if (crf > highest) refuse(context, ["crf"], `expected at most ${highest} for ${codec}`, crf);
 }
 
 export function pictureAndSoundEncoders({ codec }: { codec: VideoCodec }): string[] {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { location } from "../location.ts";
+import { refuse } from "../validate.ts";
 import { definePreset } from "./definition.ts";
 import {
   checkVideoOptions,
@@ -21,7 +22,7 @@ function checkPictureFrom(
   if (shaping.every((value) => value === undefined) && copy === "auto") return;
   const message =
     "expected no crf, maxBitrate, start, duration, watermark, aspect, burn or copy=never beside it, because pictureFrom copies the video unchanged";
-  context.addIssue({ code: "custom", path: ["pictureFrom"], message, params: { hideInput: true } });
+  refuse(context, ["pictureFrom"], message);
 }
 
 /** Segments are cut from the whole input, at keyframes that the encoder is told to make. */
@@ -33,7 +34,7 @@ function checkSeekable(
   const isWhole = [start, duration, pictureFrom, audio].every((value) => value === undefined);
   if (!seekable || (isWhole && chunkSeconds !== 0 && codec !== "av1")) return;
   const message = "expected no start, duration, pictureFrom, audio, chunkSeconds=0 or codec=av1 beside it";
-  context.addIssue({ code: "custom", path: ["seekable"], message, params: { hideInput: true } });
+  refuse(context, ["seekable"], message);
 }
 
 const options = videoOptions

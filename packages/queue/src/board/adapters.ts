@@ -6,7 +6,7 @@ import { purge, replay } from "../jobs/control.ts";
 import { inspectJob } from "../jobs/inspect.ts";
 import { countJobs, listIds, newestDeadLetters, newestIds } from "../jobs/list.ts";
 import { readJobs } from "../jobs/read.ts";
-import { toFailure } from "../leasing/lease-scripts.ts";
+import { toFailure } from "../jobs/record.ts";
 import type { Store } from "../store.ts";
 
 type Status = ReturnType<BullMQAdapter["getJobStatuses"]>[number];

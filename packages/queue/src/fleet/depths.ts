@@ -1,27 +1,10 @@
-import { type Priority, priorities } from "@ffleet/job";
+import { priorities, type QueueDepth } from "@ffleet/job";
 import { canTry, chooseRoute, fit } from "@ffleet/routing";
-import { type Counts, countJobs } from "../jobs/list.ts";
+import { countJobs } from "../jobs/list.ts";
 import { readRoutes } from "../lanes/snapshot.ts";
-import { defineScript } from "../redis/script.ts";
 import type { Store } from "../store.ts";
 import { pausedPriorities } from "./pauses.ts";
 import { listHosts } from "./workers.ts";
-
-/** The unfinished jobs of one priority. Those in a backoff, or behind another job, count as waiting. */
-export interface QueueDepth extends Pick<Counts, "waiting" | "running" | "suspended"> {
-  priority: Priority;
-  /** How many of the jobs that could be leased now no live worker can do. */
-  unroutable: number;
-  /** How long ago the oldest waiting job came to this priority; 0 when none waits. */
-  oldestSeconds: number;
-  paused: boolean;
-  /** The id of the waiting job that is next. */
-  next?: string;
-}
-
-const front = defineScript<{ priority: Priority; head?: string }, { seconds: number; next?: string }>(
-  "front-of-queue",
-);
 
 /** Its cost does not depend on how deep the queues are. */
 export async function queueDepths(store: Store): Promise<QueueDepth[]> {
@@ -39,7 +22,7 @@ export async function queueDepths(store: Store): Promise<QueueDepth[]> {
       const head = chooseRoute(routes, (route) => route.priority === priority)?.head.job;
       const [{ waiting, running, suspended }, { seconds, next }] = await Promise.all([
         countJobs(store, { priority }),
-        store.run(front, { priority, head }),
+        store.run<{ seconds: number; next?: string }>("front-of-queue", { priority, head }),
       ]);
       return {
         priority,

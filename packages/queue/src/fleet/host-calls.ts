@@ -108,22 +108,19 @@ export class HostCalls {
     const fits = hosts.map((host) => ({
       host,
       fit: fit(needs, host.abilities, host.troubles),
-      draw: Math.random(),
+      turn: Math.random(),
     }));
 
     const isOld = ({ abilities }: LiveHost) => !canTry(fit({ ...needs, places: [] }, abilities));
     if (hosts.every(isOld))
       throw unavailable("every live worker is of an earlier release, which cannot do this");
     const [why] = fits.flatMap(({ fit }) => (fit.verdict === "later" ? fit.why : []));
+    const away = known.hosts.filter(({ awaySeconds }) => awaySeconds > 0);
     let error: JobError =
-      why ||
-      hasProspect(
-        needs,
-        known.hosts.filter(({ awaySeconds }) => awaySeconds > 0),
-      )
+      why || hasProspect(needs, away)
         ? unavailable(why ?? `no live worker has the root of ${location}`)
         : new FleetError("OUTSIDE_ROOTS", `${location} is outside the workers' roots`);
-    for (const { host } of fits.filter(({ fit }) => canTry(fit)).sort((a, b) => a.draw - b.draw)) {
+    for (const { host } of fits.filter(({ fit }) => canTry(fit)).sort((a, b) => a.turn - b.turn)) {
       const answer = await this.#ask(host, request, signal);
       if (answer.info !== undefined) return answer.info as Info;
       error = answer.error ?? error;

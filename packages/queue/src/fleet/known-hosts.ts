@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import type { OperatorPreset } from "@ffleet/job";
 import { type Abilities, isWaitedFor, type KnownHost } from "@ffleet/routing";
 import QuickLRU from "quick-lru";
-import { defineScript } from "../redis/script.ts";
 import type { Store } from "../store.ts";
 
 /*
@@ -19,12 +18,6 @@ export interface KnownHosts {
   /** When the data was migrated, in microseconds, for a day after that. Otherwise 0. */
   migratedAt: number;
 }
-
-const remember = defineScript<{ id: string; name: string; ttlMs: number; json?: string }, boolean>(
-  "remember-host",
-);
-
-const recall = defineScript<0, { away: Record<string, number>; migratedAt: string | false }>("recall-hosts");
 
 const ids = new WeakMap<Abilities, string>();
 const byId = new QuickLRU<string, Abilities>({ maxSize: 200 });
@@ -51,8 +44,8 @@ export async function rememberHost(
   ttlMs: number,
 ): Promise<void> {
   const host = { id: idOf(abilities), name, ttlMs };
-  if (!(await store.run(remember, host)))
-    await store.run(remember, { ...host, json: JSON.stringify(abilities) });
+  if (!(await store.run<boolean>("remember-host", host)))
+    await store.run("remember-host", { ...host, json: JSON.stringify(abilities) });
 }
 
 /** The answer may be up to `maxAgeMs` old. */
@@ -60,7 +53,9 @@ export async function knownHosts(store: Store, maxAgeMs = 1000): Promise<KnownHo
   const cached = latest.get(store);
   const at = performance.now();
   if (cached && at - cached.at < maxAgeMs) return cached.known;
-  const { away, migratedAt } = await store.run(recall, 0);
+  const { away, migratedAt } = await store.run<{ away: Record<string, number>; migratedAt: string | false }>(
+    "recall-hosts",
+  );
   const hosts = await Promise.all(
     Object.entries(away).map(async ([id, awaySeconds]) => {
       const abilities = await abilitiesOf(store, id);

@@ -1,11 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { defineScript } from "../redis/script.ts";
 import type { Store } from "../store.ts";
-
-const release = defineScript<{ name: string; token: string }>("release-lock");
-
-const take = defineScript<{ name: string; token: string; ms: number }, boolean>("take-lock");
 
 /** Far longer than any task under a lock takes. */
 const longestLockMs = 30_000;
@@ -18,10 +13,12 @@ export async function exclusively<T>(
   task: () => Promise<T>,
 ): Promise<T> {
   const lock = { name: `lock:${name}`, token: randomUUID() };
-  while (!(await store.run(take, { ...lock, ms: Math.ceil(Math.min(ms, longestLockMs)) }))) await sleep(20);
+  const take = ["SET", store.key(lock.name), lock.token, "PX", Math.ceil(Math.min(ms, longestLockMs)), "NX"];
+  while (!(await store.write<boolean>(take))) await sleep(20);
   try {
     return await task();
   } finally {
-    await store.run(release, lock).catch(() => {});
+    // It goes out with whatever the caller sends next.
+    store.run("release-lock", lock).catch(() => {});
   }
 }

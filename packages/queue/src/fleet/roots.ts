@@ -1,9 +1,11 @@
 import type { Root } from "@ffleet/job";
-import { defineScript } from "../redis/script.ts";
 import type { Store } from "../store.ts";
 
 const proposalKey = (code: string) => `root-proposal:${code}`;
 const proposedSeconds = 86_400;
+
+/** A fleet that is used once a year still knows its disks. */
+const keptSeconds = 400 * 86_400;
 
 /** Each new container is a new host, so the oldest records make way. */
 const maxRecords = 100;
@@ -20,8 +22,6 @@ export interface RootProposal {
   seat: string;
   record: unknown;
 }
-
-const remember = defineScript<{ key: string; seat: string; json: string }, boolean>("remember-root");
 
 /** What each host has found at each root. Storage decides what a record holds. */
 export class RootRecords {
@@ -47,7 +47,10 @@ export class RootRecords {
     const store = this.#store;
     const key = this.#key(root);
     const entry: Entry = { record, at: await store.now() };
-    const isNew = await store.run(remember, { key, seat, json: JSON.stringify(entry) });
+    const isNew = await store.write<number>(
+      ["HSET", key, seat, JSON.stringify(entry)],
+      ["EXPIRE", key, keptSeconds],
+    );
     const oldest = isNew ? (await this.recall(root)).slice(maxRecords) : [];
     if (oldest.length > 0) await store.call((client) => client.hdel(key, ...oldest.map(({ seat }) => seat)));
   }

@@ -1,11 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { defineScript } from "../redis/script.ts";
 import type { Store } from "../store.ts";
 
 const repeatMs = 200;
-
-const reply = defineScript<{ id: string; worker: string; answer: string }>("answer-survey");
 
 /** Asks the workers a question until those named have answered or the timeout has passed. Returns answers by name. */
 export async function survey<Answer>(
@@ -39,7 +36,8 @@ export function answerSurveys(
     isBusy = true;
     try {
       const { id, question } = JSON.parse(message);
-      await store.run(reply, { id, worker, answer: JSON.stringify(await answer(question)) });
+      const key = store.key(`survey:${id}`);
+      await store.write(["HSET", key, worker, JSON.stringify(await answer(question))], ["EXPIRE", key, 60]);
     } finally {
       isBusy = false;
     }

@@ -1,6 +1,6 @@
 import { createHash, createHmac, randomBytes, randomUUID, timingSafeEqual } from "node:crypto";
 import type { CreatedToken, Token, TokenSpec } from "@ffleet/job";
-import { defineScript } from "../redis/script.ts";
+import { toLuaJson } from "../lua/json.ts";
 import type { Store } from "../store.ts";
 
 /*
@@ -15,9 +15,6 @@ export interface StoredToken {
   /** A server signs with it, so it cannot be kept as a hash. */
   webhookSecret?: string;
 }
-
-const add = defineScript<{ id: string; json: string; version: string }>("add-token");
-const revoke = defineScript<{ id: string; version: string }, string | undefined>("revoke-token");
 
 const hashOf = (text: string) => createHash("sha256").update(text).digest("hex");
 
@@ -45,7 +42,12 @@ export async function createToken(
   const webhook = spec.webhook ? { webhookSecret: `whsec_${randomBytes(32).toString("base64")}` } : {};
   const createdAt = new Date(await store.now()).toISOString();
   const stored: StoredToken = { token: { id, ...spec, createdAt }, hash: hashOf(text), ...webhook };
-  await store.run(add, { id, json: JSON.stringify(stored), version: randomUUID() });
+  await store.write(
+    ["HSET", store.key("tokens"), id, toLuaJson(stored)],
+    // A new token outdates nothing that a server has read. A Redis that loses its data does, and then has no version.
+    ["SET", store.key("tokens-version"), randomUUID(), "NX"],
+    ...(spec.webhook ? [["SET", store.key("has-token-webhooks"), 1]] : []),
+  );
   return { id, token: text, ...webhook };
 }
 
@@ -80,6 +82,10 @@ export function tokensVersion(store: Store): Promise<string | null> {
 
 /** Undefined if there was no such token. */
 export async function revokeToken(store: Store, id: string): Promise<Token | undefined> {
-  const json = await store.run(revoke, { id, version: randomUUID() });
-  return json && JSON.parse(json).token;
+  const json = await store.write<string | false>(
+    ["HGET", store.key("tokens"), id],
+    ["HDEL", store.key("tokens"), id],
+    ["SET", store.key("tokens-version"), randomUUID()],
+  );
+  return json ? JSON.parse(json).token : undefined;
 }

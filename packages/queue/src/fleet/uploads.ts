@@ -36,10 +36,8 @@ export function readUpload(store: Store, id: string): Promise<UploadRecord | und
   return store.readJson(`upload:${id}`);
 }
 
-export async function forgetUpload(store: Store, id: string): Promise<void> {
-  await store.call((client) =>
-    Promise.all([client.del(store.key(`upload:${id}`)), client.zrem(store.key("uploads"), id)]),
-  );
+export function forgetUpload(store: Store, id: string): Promise<void> {
+  return store.write(["DEL", store.key(`upload:${id}`)], ["ZREM", store.key("uploads"), id]);
 }
 
 /** The id of an upload that has expired. It is not given again for a while, so one that cannot be removed blocks no other. */

@@ -1,6 +1,7 @@
 import { type Priority, priorities, type WorkerInfo } from "@ffleet/job";
 import type { Offer } from "@ffleet/routing";
-import { defineScript, type LuaList, toList } from "../redis/script.ts";
+import { type LuaList, toList, toLuaJson } from "../lua/json.ts";
+import { kept } from "../lua/kept.ts";
 import type { Store } from "../store.ts";
 import { abilitiesOf, idOf } from "./known-hosts.ts";
 import { type TimelineEvent } from "./timeline.ts";
@@ -22,28 +23,12 @@ export interface Presence {
 
 export type LiveHost = Offer & { instance: string; info: WorkerInfo };
 
-const advertiseScript = defineScript<
-  Omit<Presence, "info" | "offer"> & Record<"name" | "info" | "offer", string>
->("advertise");
-
-const listScript = defineScript<
-  0,
-  LuaList<Record<"instance" | "info" | "offer", string> & { pauses: LuaList<Priority> }>
->("list-hosts");
-
-const roomScript = defineScript<string, Record<string, Room>>("peers-with-room");
-
-const drainScript = defineScript<string>("drain");
+type StoredHost = Record<"instance" | "info" | "offer", string> & { pauses: LuaList<Priority> };
 
 /** Its abilities must have been given to `rememberHost`. */
 export function advertise(store: Store, { info, offer, ...presence }: Presence): Promise<void> {
   const stored = JSON.stringify({ ...offer, abilities: idOf(offer.abilities) });
-  return store.run(advertiseScript, {
-    ...presence,
-    name: info.name,
-    info: JSON.stringify(info),
-    offer: stored,
-  });
+  return store.run("advertise", { ...presence, name: info.name, info: toLuaJson(info), offer: stored });
 }
 
 /** Stops listing a worker that seems to have died. If it has not, its next heartbeat lists it again. */
@@ -66,7 +51,7 @@ async function toOffer(store: Store, json: string): Promise<Offer | undefined> {
 /** The live workers, by name. */
 export async function listHosts(store: Store): Promise<LiveHost[]> {
   const hosts: LiveHost[] = [];
-  for (const { instance, pauses, ...json } of toList(await store.run(listScript, 0))) {
+  for (const { instance, pauses, ...json } of toList(await store.run<LuaList<StoredHost>>("list-hosts"))) {
     const info: Presence["info"] = JSON.parse(json.info);
     const isPaused = (priority: Priority) =>
       toList(pauses).includes(priority) || (info.isOutsideHours && priority !== "urgent");
@@ -82,7 +67,8 @@ export async function listWorkers(store: Store): Promise<WorkerInfo[]> {
 
 /** The other hosts that could take a job without preempting. Those that are alike count once, with their best room. */
 export async function peersWithRoom(store: Store, instance: string): Promise<(Offer & { room: Room })[]> {
-  const peers = Object.entries(await store.run(roomScript, instance)).map(async ([json, room]) => {
+  const rooms = await store.run<Record<string, Room>>("peers-with-room", instance);
+  const peers = Object.entries(rooms).map(async ([json, room]) => {
     const offer = await toOffer(store, json);
     return offer ? [{ ...offer, room }] : [];
   });
@@ -90,6 +76,10 @@ export async function peersWithRoom(store: Store, instance: string): Promise<(Of
 }
 
 /** Asks one run of a worker to finish what it has and exit. A later run under its name is not affected. */
-export function requestDrain(store: Store, instance: string): Promise<void> {
-  return store.run(drainScript, instance);
+export async function requestDrain(store: Store, instance: string): Promise<void> {
+  await store.write(
+    ["SET", store.key(`drain:${instance}`), 1, "EX", kept.hostSeconds],
+    ["INCR", store.key("wakes")],
+  );
+  store.announce("wake");
 }

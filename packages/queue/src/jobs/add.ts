@@ -4,7 +4,6 @@ import { type KnownHost, knownRoots, lacksOf, needsOf } from "@ffleet/routing";
 import { knownHosts } from "../fleet/known-hosts.ts";
 import { redisTimeoutMs } from "../redis/client.ts";
 import { lackOfMemory } from "../redis/facts.ts";
-import { defineScript } from "../redis/script.ts";
 import type { Store } from "../store.ts";
 import { entryName, type JobRecord, storedNeeds } from "./record.ts";
 import { toData } from "./stored-spec.ts";
@@ -55,10 +54,7 @@ export function toDraft(id: string, spec: JobSpec, needsFor = needsAmong([])): D
   };
 }
 
-const accept = defineScript<
-  { notAfter: number; drafts: (Draft & { once?: boolean; signatures?: string })[] },
-  string[] | undefined
->("accept");
+const readClock = (store: Store) => store.now();
 
 export interface Added {
   id: string;
@@ -72,7 +68,11 @@ export async function addJobs(
   jobs: { spec: JobSpec; signatures?: Signatures }[],
 ): Promise<Added[]> {
   if (jobs.length === 0) return [];
-  const [{ hosts }, lack, now] = await Promise.all([knownHosts(store), lackOfMemory(store), store.now()]);
+  const [{ hosts }, lack, now] = await Promise.all([
+    knownHosts(store),
+    store.share(lackOfMemory),
+    store.share(readClock),
+  ]);
   const refuse = (why: string) => new FleetError("REDIS_UNREACHABLE", `Redis at ${store.address} ${why}`);
   if (lack) throw refuse(lack);
 
@@ -83,7 +83,10 @@ export async function addJobs(
     signatures: Object.keys(signatures).length > 0 ? JSON.stringify(signatures) : undefined,
   }));
   // An add that reaches Redis after its caller gave up must not land, or repeating it would make a second job.
-  const ids = await store.run(accept, { notAfter: now + redisTimeoutMs * 0.9, drafts });
+  const ids = await store.run<string[] | undefined>("accept", {
+    notAfter: now + redisTimeoutMs * 0.9,
+    drafts,
+  });
   if (!ids) throw refuse("answered too late; nothing was added, so it is safe to try again");
   return ids.map((id, index) => ({ id, created: id === drafts[index]?.record.id }));
 }

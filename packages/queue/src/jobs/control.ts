@@ -1,39 +1,29 @@
 import type { Priority } from "@ffleet/job";
-import { defineScript, type LuaList, type Script, toList } from "../redis/script.ts";
+import { type LuaList, toList } from "../lua/json.ts";
 import type { Store } from "../store.ts";
 import { catchUp } from "./catch-up.ts";
 
-type Action = Script<{ ids: string[]; priority?: Priority }, { seen: number; changed: LuaList<string> }>;
+type Applied = { seen: number; changed: LuaList<string> };
 
 /** Returns the ids of the jobs that it changed. */
-async function apply(store: Store, action: Action, ids: string[], priority?: Priority): Promise<string[]> {
+async function apply(store: Store, script: string, ids: string[], priority?: Priority): Promise<string[]> {
   const all: string[] = [];
   for (let done = 0; done < ids.length; ) {
-    const { seen, changed } = await store.run(action, { ids: ids.slice(done, done + 50), priority });
+    const { seen, changed } = await store.run<Applied>(script, { ids: ids.slice(done, done + 50), priority });
     all.push(...toList(changed));
     done += seen;
   }
   return all;
 }
 
-const promoteAction: Action = defineScript("promote");
-
-const cancelAction: Action = defineScript("cancel");
-
-const replayAction: Action = defineScript("replay");
-
-const purgeAction: Action = defineScript("purge");
-
-const deleteAction: Action = defineScript("delete");
-
 /** A waiting job goes to the back of its new priority, and raising it ends its backoff. A running one runs on. */
 export async function setPriority(store: Store, ids: string[], priority: Priority): Promise<void> {
-  await apply(store, promoteAction, ids, priority);
+  await apply(store, "promote", ids, priority);
 }
 
 /** A waiting job is cancelled now. A running one is stopped by its holder. */
 export async function requestCancel(store: Store, ids: string[]): Promise<void> {
-  await apply(store, cancelAction, ids);
+  await apply(store, "cancel", ids);
 }
 
 /**
@@ -41,17 +31,17 @@ export async function requestCancel(store: Store, ids: string[]): Promise<void> 
  * they come after them. One whose key an unfinished job has stays dead. Returns the ids of those that it queued.
  */
 export function replay(store: Store, ids: string[], priority?: Priority): Promise<string[]> {
-  return apply(store, replayAction, ids, priority);
+  return apply(store, "replay", ids, priority);
 }
 
 /** Forgets dead letters, and returns their ids. */
 export async function purge(store: Store, ids: string[]): Promise<string[]> {
   await catchUp(store, 60_000);
-  return apply(store, purgeAction, ids);
+  return apply(store, "purge", ids);
 }
 
 /** Forgets a job however it ended. False if it has not ended, or is not there. */
 export async function deleteJob(store: Store, id: string): Promise<boolean> {
   await catchUp(store, 60_000);
-  return (await apply(store, deleteAction, [id])).length > 0;
+  return (await apply(store, "delete", [id])).length > 0;
 }

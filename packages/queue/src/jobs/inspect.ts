@@ -1,6 +1,6 @@
-import { defineScript, type LuaList, toList } from "../redis/script.ts";
+import { type LuaList, toList } from "../lua/json.ts";
 import type { Store } from "../store.ts";
-import { type Holder, type Split } from "./record.ts";
+import type { JobRecord } from "./record.ts";
 
 /** A task that has yet to end. */
 export interface OpenTask {
@@ -19,13 +19,10 @@ export interface Inspection {
   tasks?: { count: number; left: number; open: OpenTask[] };
 }
 
-const script = defineScript<
-  string,
-  { log: LuaList<string>; split?: Split; holders?: Record<string, Holder>; waiting: LuaList<string> }
->("inspect-job");
+type Inspected = Partial<JobRecord> & Record<"log" | "waiting", LuaList<string>>;
 
 export async function inspectJob(store: Store, id: string): Promise<Inspection> {
-  const { log, split, holders = {}, waiting } = await store.run(script, id);
+  const { log, split, holders = {}, waiting } = await store.run<Inspected>("inspect-job", id);
   if (!split?.total) return { log: toList(log) };
   const open = [...Object.keys(holders), ...toList(waiting)]
     .filter((entry) => entry !== id)

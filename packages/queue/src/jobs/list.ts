@@ -1,22 +1,38 @@
-import { type Priority, type State, searchTerm, states } from "@ffleet/job";
-import { defineScript, toList } from "../redis/script.ts";
+import { type JobQuery, type Priority, priorities, type State, searchTerm, states } from "@ffleet/job";
+import { type LuaList, toList } from "../lua/json.ts";
 import type { Store } from "../store.ts";
 import { upToDate } from "./catch-up.ts";
-import { type JobQuery, type Listed, type ListedPage, type PageRequest, scopesOf } from "./conditions.ts";
 
-const listPage = defineScript<PageRequest, ListedPage>("list-jobs");
-const searchPage = defineScript<PageRequest & { term: string }, ListedPage>("search-jobs");
+/** A job, with the cursor that continues a listing after it. */
+export interface Listed {
+  id: string;
+  state: State;
+  cursor: string;
+}
+
+type ListedPage = { listed: LuaList<Listed>; next?: string };
+
+/** For each condition, the scopes that a job may be in. */
+function scopesOf({ priority, tenant, group }: JobQuery): string[][] {
+  return [
+    (priority ? [priority] : priorities).map((name) => `priority:${name}`),
+    ...(tenant === undefined ? [] : [[`tenant:${tenant}`]]),
+    ...(group === undefined ? [] : [[`group:${group}`]]),
+  ];
+}
 
 /** A listing's ids by the order in which they were added, a page at a time. Jobs may come and go meanwhile. */
-export async function* listIds(store: Store, query: JobQuery, after?: string): AsyncGenerator<Listed[]> {
+export async function* listIds(
+  store: Store,
+  query: JobQuery & { isNewestFirst?: boolean },
+  after?: string,
+): AsyncGenerator<Listed[]> {
   const { search = "", isNewestFirst = false } = query;
   const term = searchTerm(search);
+  const script = term ? "search-jobs" : "list-jobs";
   const asked = { states: query.states ?? states, conditions: scopesOf(query), isNewestFirst, term };
   for (let cursor: string | undefined = after ?? (isNewestFirst ? "+inf" : "0"); cursor !== undefined; ) {
-    const { listed, next }: ListedPage = await upToDate(store, term ? searchPage : listPage, {
-      ...asked,
-      after: cursor,
-    });
+    const { listed, next }: ListedPage = await upToDate(store, script, { ...asked, after: cursor });
     const ids = toList(listed).map((job) => ({ ...job, cursor: String(Number(job.cursor)) }));
     if (ids.length > 0) yield ids;
     cursor = next;
@@ -24,11 +40,6 @@ export async function* listIds(store: Store, query: JobQuery, after?: string): A
 }
 
 export type Counts = Record<State, number>;
-
-const count = defineScript<
-  { states: readonly State[]; scopes: string[] },
-  { counts: Counts; isBehind: boolean }
->("count-jobs");
 
 /** No list holds just the jobs that meet two conditions. */
 async function countListed(store: Store, query: JobQuery): Promise<Counts> {
@@ -43,7 +54,10 @@ export async function countJobs(
   scope: Pick<JobQuery, "priority" | "tenant" | "group"> = {},
 ): Promise<Counts> {
   if (scope.tenant !== undefined && scope.group !== undefined) return countListed(store, scope);
-  const { counts } = await upToDate(store, count, { states, scopes: scopesOf(scope).at(-1) ?? [] });
+  const { counts } = await upToDate<{ counts: Counts }>(store, "count-jobs", {
+    states,
+    scopes: scopesOf(scope).at(-1) ?? [],
+  });
   return Object.fromEntries(states.map((state) => [state, counts[state]])) as Counts;
 }
 

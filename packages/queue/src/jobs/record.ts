@@ -10,7 +10,7 @@ import {
   type Usage,
 } from "@ffleet/job";
 import { type Needs, noNeeds } from "@ffleet/routing";
-import type { LuaList } from "../redis/script.ts";
+import type { LuaList } from "../lua/json.ts";
 
 /*
  * A job is a queue entry in BullMQ, which holds its request, attempts, progress, log and result, and a record, which
@@ -161,6 +161,12 @@ export function resultsOf({ results }: JobRecord): Record<string, Result> {
 /** The name under which Bull Board shows a job. */
 export function entryName(spec: JobSpec): string {
   return `${presetsNeeded(spec).join(", ")}: ${fileName(spec.input || spec.output)}`;
+}
+
+/** An error, as BullMQ keeps it. */
+export function toFailure({ code, message, command, stderr }: JobError): { reason: string; stack: string } {
+  const reason = `${code}: ${message}`;
+  return { reason, stack: [reason, command?.join(" "), stderr].filter(Boolean).join("\n") };
 }
 
 /** A job's entry in BullMQ, or a task's. The texts are JSON. */

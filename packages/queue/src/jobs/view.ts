@@ -1,10 +1,14 @@
-import { hasEnded, type Job, type JobError, type OutputSpec } from "@ffleet/job";
+import {
+  cancelledError,
+  hasEnded,
+  type Job,
+  type JobError,
+  type OutputSpec,
+  shownRequest,
+} from "@ffleet/job";
 import { toUsage } from "../lanes/usage.ts";
-import type { StoredJob } from "./record.ts";
-import { type Activity, type JobRecord, resultsOf } from "./record.ts";
+import { type Activity, type JobRecord, resultsOf, type StoredJob } from "./record.ts";
 import { specIn } from "./stored-spec.ts";
-
-export const cancelledError: JobError = { code: "CANCELLED", message: "the job was cancelled" };
 
 /** The last percents of a split job are its join's. */
 const tasksShare = 0.97;
@@ -52,6 +56,13 @@ function iso(ms: number | undefined): string | undefined {
   return ms === undefined ? undefined : new Date(ms).toISOString();
 }
 
+/** A loop, as `Object.fromEntries` would take as long as all the rest of `toJob`. */
+function withoutUndefined<T extends object>(fields: T): T {
+  const defined = {} as T;
+  for (const name in fields) if (fields[name] !== undefined) defined[name] = fields[name];
+  return defined;
+}
+
 /** A job as its users see it. */
 export function toJob(
   { record, entry }: StoredJob,
@@ -60,7 +71,7 @@ export function toJob(
   const spec = specIn(entry.data);
   const activity: Activity = JSON.parse(entry.progress ?? "{}");
   const { id, state, priority, tenant, holders, split } = record;
-  const { preset, options, input, output, outputs, edit, groups, key, meta } = spec;
+  const { input, output, outputs } = spec;
   const isHeld = state === "running" || state === "suspended";
   const results = outputs && resultsIn(record, outputs);
   const result = state === "succeeded" && entry.result ? JSON.parse(entry.result) : undefined;
@@ -71,16 +82,7 @@ export function toJob(
     state,
     priority,
     tenant,
-    preset,
-    options,
-    input,
-    output,
-    outputs,
-    edit,
-    replace: spec.replace,
-    groups,
-    key,
-    meta,
+    ...shownRequest(spec),
     progress: Math.round(progressOf(record, activity) * 1000) / 1000,
     speed: speedOf(record),
     waitingReason: state === "waiting" ? whyWaiting?.(record, activity) : undefined,
@@ -96,5 +98,5 @@ export function toJob(
     results,
     error: errorOf(record, activity),
   };
-  return Object.fromEntries(Object.entries(job).filter(([, value]) => value !== undefined)) as Job;
+  return withoutUndefined(job);
 }

@@ -1,11 +1,11 @@
 import type { Priority } from "@ffleet/job";
 import { canTry, fit, type Needs } from "@ffleet/routing";
 import type { LiveHost } from "../fleet/workers.ts";
-import type { TenantRecord } from "../lanes/lanes.ts";
+import type { TenantRecord } from "../lanes/tenants.ts";
 import type { Activity, JobRecord } from "./record.ts";
 
 /** What it takes to say why a job waits. */
-interface FleetStatus {
+export interface FleetStatus {
   hosts: LiveHost[];
   paused: Priority[];
   tenants: Record<string, TenantRecord | undefined>;

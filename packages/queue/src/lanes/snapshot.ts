@@ -2,7 +2,7 @@ import type { Priority } from "@ffleet/job";
 import type { Route } from "@ffleet/routing";
 import type { PauseDepth } from "../fleet/pauses.ts";
 import { upToDate } from "../jobs/catch-up.ts";
-import { defineScript, type LuaList, toList } from "../redis/script.ts";
+import { type LuaList, toList } from "../lua/json.ts";
 import type { Store } from "../store.ts";
 
 /** A claim over the limit may not start. One that is `displaced` must also stop, while lowering the limit stops nothing. */
@@ -39,6 +39,8 @@ interface SnapshotRequest {
   name: string;
   /** The ids of the jobs that it holds. */
   held: string[];
+  /** By a route's id, the tenants that are not to be its head. */
+  passedOver?: Record<string, string[]>;
 }
 
 type StoredRoute = Omit<Route, "needs" | "head"> & {
@@ -46,15 +48,7 @@ type StoredRoute = Omit<Route, "needs" | "head"> & {
   head?: Record<keyof NonNullable<Route["head"]>, string>;
 };
 
-const look = defineScript<
-  SnapshotRequest,
-  Omit<QueueSnapshot, "routes"> & { routes: LuaList<StoredRoute>; isBehind: boolean }
->("look");
-
-const routesScript = defineScript<
-  Record<string, string[]>,
-  { routes: LuaList<StoredRoute>; isBehind: boolean }
->("read-routes");
+type StoredSnapshot = Omit<QueueSnapshot, "routes"> & { routes: LuaList<StoredRoute> };
 
 function toRoute({ needs, head, ...route }: StoredRoute): Route {
   return {
@@ -71,11 +65,10 @@ function toRoute({ needs, head, ...route }: StoredRoute): Route {
 
 /** One round trip. Its cost grows with the number of routes, and not with that of jobs or tenants. */
 export async function readSnapshot(store: Store, request: SnapshotRequest): Promise<QueueSnapshot> {
-  const snapshot = await upToDate(store, look, request);
+  const snapshot = await upToDate<StoredSnapshot>(store, "look", request);
   return { ...snapshot, routes: toList(snapshot.routes).map(toRoute) };
 }
 
-/** `passedOver` has, by a route's id, the tenants that are not to be its head. */
-export async function readRoutes(store: Store, passedOver: Record<string, string[]> = {}): Promise<Route[]> {
-  return toList((await upToDate(store, routesScript, passedOver)).routes).map(toRoute);
+export async function readRoutes(store: Store, passedOver?: SnapshotRequest["passedOver"]): Promise<Route[]> {
+  return (await readSnapshot(store, { instance: "", name: "", held: [], passedOver })).routes;
 }

@@ -1,25 +1,7 @@
 import { isRetried, type JobError, type Result, type Usage } from "@ffleet/job";
-import { entryName, type Task } from "../jobs/record.ts";
-import { defineHolderScript } from "./holder-script.ts";
+import { entryName, type Task, toFailure } from "../jobs/record.ts";
 import { type Grant, Lease } from "./lease.ts";
-import { type Failure, toFailure } from "./lease-scripts.ts";
 import type { TaskFailure } from "./task-lease.ts";
-
-const succeed = defineHolderScript<{ result: string; usage: Partial<Usage> }>("succeed");
-
-const stop = defineHolderScript<{ state: "failed" | "cancelled"; failure: Failure; blamesInput?: boolean }>(
-  "stop",
-);
-
-const split = defineHolderScript<{
-  tasks: { id: string; name: string; data: string }[];
-  attempts: number;
-  total: number;
-  done: number;
-  fingerprint: string | undefined;
-}>("split");
-
-const unsplit = defineHolderScript<object>("unsplit");
 
 /** A hold on a whole job. */
 export class JobLease extends Lease {
@@ -41,7 +23,12 @@ export class JobLease extends Lease {
   /** `usage` is what it read and made, beside the CPU time that its leases have been charged. */
   succeed(result: Result, usage: Partial<Omit<Usage, "cpuSeconds">> = {}): Promise<void> {
     const done = { progress: 100, error: undefined };
-    return this.end(succeed, { result: JSON.stringify(result), usage }, done, `succeeded (${result.action})`);
+    return this.end(
+      "succeed",
+      { result: JSON.stringify(result), usage },
+      done,
+      `succeeded (${result.action})`,
+    );
   }
 
   /**
@@ -57,22 +44,22 @@ export class JobLease extends Lease {
     }));
     const done = missing.reduce((rest, { weight }) => rest - weight, total);
     const input = { tasks, attempts: spec.attempts, total, done, fingerprint: missing[0]?.fingerprint };
-    return this.end(split, input, { progress: 0 }, `split: ${missing.length} tasks to do`);
+    return this.end("split", input, { progress: 0 }, `split: ${missing.length} tasks to do`);
   }
 
   /** Forgets how its tasks ended, so that it is made whole or split anew. */
   unsplit(): Promise<void> {
-    return this.write(unsplit, {});
+    return this.write("report", { forgetsTasks: true });
   }
 
   cancel(error: JobError): Promise<void> {
-    return this.end(stop, { state: "cancelled", failure: toFailure(error) }, { error }, error.message);
+    return this.end("stop", { state: "cancelled", failure: toFailure(error) }, { error }, error.message);
   }
 
   protected failForGood(error: JobError): Promise<void> {
     const failure = toFailure(error);
     const blamesInput = /^INPUT_|^NO_USABLE_STREAM$/.test(error.code) && !isRetried(error.code);
-    return this.end(stop, { state: "failed", failure, blamesInput }, { error }, failure.reason);
+    return this.end("stop", { state: "failed", failure, blamesInput }, { error }, failure.reason);
   }
 
   /** A task that failed for good has had the job's attempts already. */

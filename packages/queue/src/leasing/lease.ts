@@ -10,25 +10,18 @@ import {
 } from "@ffleet/job";
 import { type Needs, noNeeds } from "@ffleet/routing";
 import { type Focus, readFocus } from "../fleet/focus.ts";
-import type { Entry } from "../jobs/record.ts";
-import { type Activity, type JobRecord, resultsOf, storedNeeds } from "../jobs/record.ts";
-import type { Store } from "../store.ts";
-import type { Fence, HolderScript } from "./holder-script.ts";
-import { KeepAlive } from "./keep-alive.ts";
 import {
-  claim,
-  confirm,
-  countPreemption,
-  handBack,
-  noteResult,
-  renew,
-  report,
-  retry,
-  setNeeds,
-  storePlan,
+  type Activity,
+  type Entry,
+  type JobRecord,
+  resultsOf,
+  storedNeeds,
   toFailure,
-} from "./lease-scripts.ts";
-import { noteStaging, type Staging } from "./staging.ts";
+} from "../jobs/record.ts";
+import { toLuaJson } from "../lua/json.ts";
+import type { Store } from "../store.ts";
+import { KeepAlive } from "./keep-alive.ts";
+import { type Fence, noteStaging, type Staging } from "./staging.ts";
 
 /** The job is, or may by now be, another worker's. Its holder must stop and report nothing. */
 export class LeaseLost extends Error {
@@ -98,7 +91,7 @@ export abstract class Lease {
     this.#fence = { id: record.id, entry: entry.id, token: lock.token };
     this.#activity = JSON.parse(entry.progress ?? "{}");
     this.#keepAlive = new KeepAlive(lock.ms, lock.sentAt, async () => {
-      return (await store.run(renew, { ...this.#fence, ms: lock.ms })) !== undefined;
+      return (await store.run<unknown>("renew", { ...this.#fence, ms: lock.ms })) !== undefined;
     });
   }
 
@@ -131,7 +124,7 @@ export abstract class Lease {
 
   /** Tells the job's watchers, and adds a line to its log. A report that fails is made up for by the next. */
   report(change: Activity, log?: string): void {
-    this.#send(report, {}, change, log).catch(() => {});
+    this.#send("report", { report: this.#nextReport(change, log) }).catch(() => {});
   }
 
   /** Whether it has a place among its tenant's claims on cores. */
@@ -144,14 +137,14 @@ export abstract class Lease {
     if (cores === this.#cores || this.#isEnding) return true;
     if (!this.#store.isConnected) return false;
     this.#cores = cores;
-    return this.#send(claim, { cores }).catch(() => {
+    return this.#send<boolean>("claim", { cores }).catch(() => {
       this.#cores = undefined;
       return false;
     });
   }
 
   countPreemption(): void {
-    this.#send(countPreemption, {}).catch(() => {});
+    this.#send("report", { isPreempted: true }).catch(() => {});
   }
 
   noteStaging(staging: Staging): Promise<void> {
@@ -159,8 +152,8 @@ export abstract class Lease {
   }
 
   /** Keeps the plan for the job's other leases, until the job ends. */
-  async storePlan(plan: unknown): Promise<void> {
-    await this.write(storePlan, { plan: JSON.stringify(plan) });
+  storePlan(plan: unknown): Promise<void> {
+    return this.write("report", { plan: JSON.stringify(plan) });
   }
 
   /** Where the job's viewers are. */
@@ -173,13 +166,13 @@ export abstract class Lease {
   }
 
   /** Has a published output show among the job's `results`. */
-  async noteResult(name: string, result: Result): Promise<void> {
-    await this.write(noteResult, { name, result: JSON.stringify(result) });
+  noteResult(name: string, result: Result): Promise<void> {
+    return this.write("report", { published: { name, result: JSON.stringify(result) } });
   }
 
   /** Call just before publishing. False if the job was cancelled. Once its last output is confirmed, a cancel is too late. */
-  async confirm({ isLast = true } = {}): Promise<boolean> {
-    return (await this.write(confirm, { isLast })) === "confirmed";
+  confirm({ isLast = true } = {}): Promise<boolean> {
+    return this.write("confirm", { isLast });
   }
 
   /** Repeats a Redis call through an outage for as long as the lease may last. */
@@ -199,69 +192,68 @@ export abstract class Lease {
   async fail(error: JobError): Promise<boolean> {
     if (this.isFinal(error)) return this.failForGood(error).then(() => false);
     const failure = toFailure(error);
-    await this.end(
-      retry,
-      { failure, delayMs: backoffMs(this.attempt, Math.random()) },
-      { error },
-      failure.reason,
-    );
+    const delayMs = backoffMs(this.attempt, Math.random());
+    await this.end("retry", { failure, delayMs }, { error }, failure.reason);
     return true;
   }
 
   /** Puts it back at the front of its lane, without spending an attempt. With `delayMs`, it first stands aside. */
   handBack(reason: string, delayMs = 0): Promise<void> {
     const waitingReason = delayMs > 0 ? reason : undefined;
-    return this.end(handBack, { delayMs }, { waitingReason }, `handed back: ${reason}`);
+    return this.end("hand-back", { delayMs }, { waitingReason }, `handed back: ${reason}`);
   }
 
   /** Puts it back for a host that meets these needs, in its old place in line and without spending an attempt. */
   reroute(reason: string, needs: Needs, lacks: Needs): Promise<void> {
-    return this.end(handBack, { delayMs: 0, ...storedNeeds(needs, lacks) }, {}, `handed back: ${reason}`);
+    return this.end("hand-back", { delayMs: 0, ...storedNeeds(needs, lacks) }, {}, `handed back: ${reason}`);
   }
 
   /** The job has the disk space that it waited for, and its other leases are not to wait for that again. */
   async forgetSpace(): Promise<void> {
     if (Object.keys(this.needs.space).length === 0) return;
     const { needs, lacks = noNeeds } = this;
-    await this.write(setNeeds, storedNeeds({ ...needs, space: {} }, { ...lacks, space: {} }));
+    await this.write("report", storedNeeds({ ...needs, space: {} }, { ...lacks, space: {} }));
   }
 
   /** Lets the lease run out: at once, if Redis can be told. */
   abandon(): void {
     this.#keepAlive.stop();
-    if (this.#store.isConnected) this.#store.run(renew, { ...this.#fence, ms: 1 }).catch(() => {});
+    if (this.#store.isConnected) this.#store.run("renew", { ...this.#fence, ms: 1 }).catch(() => {});
   }
 
   protected isFinal({ code }: JobError): boolean {
     return !isRetried(code) || this.attempt >= this.spec.attempts;
   }
 
-  protected write<Input, Output>(script: HolderScript<Input, Output>, input: Input): Promise<Output> {
+  protected write<Output = void>(script: string, input: object): Promise<Output> {
     return this.persistently(() => this.#send(script, input));
   }
 
-  protected async end<Input>(script: HolderScript<Input>, input: Input, change: Activity, log: string) {
+  protected async end(script: string, input: object, change: Activity, log: string): Promise<void> {
     this.#isEnding = true;
     const last = { ...change, speed: undefined, preview: undefined, isSuspended: undefined };
-    await this.persistently(() => this.#send(script, input, last, log)).finally(() => this.#keepAlive.stop());
+    const report = this.#nextReport(last, log);
+    await this.write(script, { ...input, report }).finally(() => this.#keepAlive.stop());
   }
 
-  async #send<Input, Output>(
-    script: HolderScript<Input, Output>,
-    input: Input,
-    change: Activity = {},
-    line?: string,
-  ) {
+  #nextReport(change: Activity, line?: string) {
     this.#activity = { ...this.#activity, ...change };
     const who = [this.#activity.worker ?? "a worker", ...this.work.split("-").slice(1)].join(", task ");
-    const log = line && `${new Date().toISOString()} ${who}: ${line}`;
-    const latest = {
-      activity: JSON.stringify(this.#activity),
+    return {
+      activity: toLuaJson(this.#activity),
+      // Since the lease began, so that a write which is repeated charges nothing twice.
       cpuSeconds: this.meter(),
       attempt: this.attempt,
-      log,
+      log: line && `${new Date().toISOString()} ${who}: ${line}`,
     };
-    const answer = await this.#store.run(script, { ...input, ...this.#fence, report: latest });
+  }
+
+  /** A holder's script answers with nothing if the lease is lost. */
+  async #send<Output>(script: string, input: object): Promise<Output> {
+    const answer = await this.#store.run<{ output: Output } | undefined>(script, {
+      ...input,
+      ...this.#fence,
+    });
     if (answer) return answer.output;
     this.#keepAlive.lose();
     throw new LeaseLost();

@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import type { Route } from "@ffleet/routing";
 import type { Entry, Task } from "../jobs/record.ts";
 import { specIn } from "../jobs/stored-spec.ts";
-import { defineScript } from "../redis/script.ts";
 import type { Store } from "../store.ts";
 import { JobLease } from "./job-lease.ts";
 import type { Grant, Lease } from "./lease.ts";
@@ -16,12 +15,7 @@ export interface LeaserOptions {
   leaseMs: number;
 }
 
-const lease = defineScript<
-  LeaserOptions & Pick<Route, "id" | "priority"> & { token: string; batch: string[]; passedOver: string[] },
-  (Pick<Grant, "record" | "entry" | "isCapped"> & { parent?: Entry }) | undefined
->("lease");
-
-const returnLease = defineScript<string>("return-lease");
+type Granted = Pick<Grant, "record" | "entry" | "isCapped"> & { parent?: Entry };
 
 /** Takes jobs and tasks from the lanes for one worker. */
 export class Leaser {
@@ -47,7 +41,14 @@ export class Leaser {
     const lock = { token: randomUUID(), ms: this.#terms.leaseMs, sentAt: performance.now() };
     const tenants = [...new Set(batch.map(({ spec }) => spec.tenant))];
     const granted = await this.#store
-      .run(lease, { ...this.#terms, id, priority, token: lock.token, batch: tenants, passedOver })
+      .run<Granted | undefined>("lease", {
+        ...this.#terms,
+        id,
+        priority,
+        token: lock.token,
+        batch: tenants,
+        passedOver,
+      })
       .catch((error: unknown) => {
         this.#unanswered.add(lock.token);
         throw error;
@@ -62,7 +63,7 @@ export class Leaser {
   /** A lease whose answer was lost holds a job that nobody runs. This puts it back before it costs an attempt. */
   async returnUnanswered(): Promise<void> {
     for (const token of this.#unanswered) {
-      await this.#store.run(returnLease, token);
+      await this.#store.run("return-lease", token);
       this.#unanswered.delete(token);
     }
   }

@@ -1,6 +1,12 @@
-import { defineScript, type LuaList, toList } from "../redis/script.ts";
+import { type LuaList, toList } from "../lua/json.ts";
 import type { Store } from "../store.ts";
-import type { Fence } from "./holder-script.ts";
+
+/** What a script needs in order to refuse a stale holder. */
+export interface Fence {
+  id: string;
+  entry: string;
+  token: string;
+}
 
 /** A staging folder, noted before it is made so that it can be swept once nobody needs it. */
 export interface Staging {
@@ -21,16 +27,8 @@ export interface StagingNote extends Staging, Fence {
 /** Tries go on for about two weeks. */
 const maxMisses = 30;
 
-const note = defineScript<StagingNote>("note-staging");
-
-const shared = defineScript<{ output: string; id: string }, boolean>("are-checkpoints-shared");
-
-const take = defineScript<number, { notes: LuaList<StagingNote>; hasMore: boolean }>(
-  "take-abandoned-staging",
-);
-
 export function noteStaging(store: Store, staging: StagingNote): Promise<void> {
-  return store.run(note, staging);
+  return store.run("note-staging", staging);
 }
 
 export async function forgetStaging(store: Store, { id, name }: { id: string; name: string }): Promise<void> {
@@ -45,11 +43,14 @@ export function postponeStaging(store: Store, { misses = 0, ...staging }: Stagin
 
 /** Whether a job other than this one may yet need the checkpoints for an output. */
 export function areCheckpointsShared(store: Store, job: { output: string; id: string }): Promise<boolean> {
-  return store.run(shared, job);
+  return store.run("are-checkpoints-shared", job);
 }
 
 /** Some of the staging folders that nobody needs. Unless one is forgotten, it is offered again after `againMs`. */
 export async function takeAbandonedStaging(store: Store, againMs: number) {
-  const { notes, hasMore } = await store.run(take, Math.round(againMs));
+  const { notes, hasMore } = await store.run<{ notes: LuaList<StagingNote>; hasMore: boolean }>(
+    "take-abandoned-staging",
+    Math.round(againMs),
+  );
   return { notes: toList(notes), hasMore };
 }

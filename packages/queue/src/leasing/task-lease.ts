@@ -1,8 +1,6 @@
 import type { JobError } from "@ffleet/job";
-import type { Task } from "../jobs/record.ts";
-import { defineHolderScript } from "./holder-script.ts";
+import { type Task, toFailure } from "../jobs/record.ts";
 import { type Grant, Lease } from "./lease.ts";
-import { toFailure } from "./lease-scripts.ts";
 
 /** Why a job's tasks stopped short: one failed for good, they do not fit their disk, or else the job must be encoded whole. */
 export interface TaskFailure {
@@ -10,8 +8,6 @@ export interface TaskFailure {
   /** The spare bytes that the disk must have. */
   neededBytes?: number;
 }
-
-const leave = defineHolderScript<{ weight: number; verdict?: string }>("end-task");
 
 /** A hold on one task of a job. However it ends, its entry is removed: the job's own lease alone ends the job. */
 export class TaskLease extends Lease {
@@ -59,6 +55,6 @@ export class TaskLease extends Lease {
   }
 
   #leave(log: string, outcome: { weight: number; verdict?: string }): Promise<void> {
-    return this.end(leave, outcome, { error: undefined }, log);
+    return this.end("end-task", outcome, { error: undefined }, log);
   }
 }

@@ -11,6 +11,7 @@ import { removeJob } from "bullmq/dist/cjs/scripts/removeJob-2.js";
 import { reprocessJob } from "bullmq/dist/cjs/scripts/reprocessJob-9.js";
 import { format, formatKey, migrationKey } from "../redis/suitability.ts";
 import { readLua } from "./files.ts";
+import { kept } from "./kept.ts";
 
 const bullmqScripts = [
   addPrioritizedJob,
@@ -25,19 +26,19 @@ const bullmqScripts = [
   reprocessJob,
 ];
 
-const shared = { format, formatKey, migrationKey, noNeeds: JSON.stringify(noNeeds) };
+const constants = (values: object) =>
+  Object.entries(values).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
 
-const returnTable = (fields: string[]) => `return {\n${fields.join(",\n")}\n}`;
+/** The includes that are no files: BullMQ's scripts as functions, and values that TypeScript owns. */
+const tables: Record<string, string[] | undefined> = {
+  bullmq: bullmqScripts.map(({ name, content }) => `${name} = function(KEYS, ARGV)\n${content}\nend`),
+  shared: constants({ format, formatKey, migrationKey, noNeeds: JSON.stringify(noNeeds) }),
+  kept: constants(kept),
+};
 
-/** Two includes are no files: `bullmq` has BullMQ's scripts as functions, and `shared` the values that TypeScript owns. */
 function readInclude(name: string): string {
-  if (name === "bullmq")
-    return returnTable(
-      bullmqScripts.map((each) => `${each.name} = function(KEYS, ARGV)\n${each.content}\nend`),
-    );
-  if (name === "shared")
-    return returnTable(Object.entries(shared).map(([key, value]) => `${key} = ${JSON.stringify(value)}`));
-  return readLua(`includes/${name}.lua`);
+  const fields = tables[name];
+  return fields ? `return {\n${fields.join(",\n")}\n}` : readLua(`includes/${name}.lua`);
 }
 
 /** A command as one script. Redis has no `require`, so each include becomes a local, after those that it requires. */

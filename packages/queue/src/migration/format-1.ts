@@ -1,7 +1,7 @@
 import { defaultTenant, type JobSpec, type Priority, type State } from "@ffleet/job";
 import { type Draft, toDraft } from "../jobs/add.ts";
 import type { Activity, Entry } from "../jobs/record.ts";
-import { type LuaList, toList } from "../redis/script.ts";
+import { type LuaList, toList } from "../lua/json.ts";
 
 /*
  * Format 1 kept a BullMQ queue for each priority, for dead letters and for cancelled jobs. A job had an index entry,

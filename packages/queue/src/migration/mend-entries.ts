@@ -1,8 +1,4 @@
-import { defineScript } from "../redis/script.ts";
 import type { Store } from "../store.ts";
-
-const mendPriorities = defineScript<number, number | undefined>("mend-priorities");
-const moveDeadLetters = defineScript<0, boolean>("move-dead-letters");
 
 const restMs = 60_000;
 const restsUntil = new WeakMap<Store, number>();
@@ -15,8 +11,8 @@ export async function mendEntries(store: Store): Promise<void> {
   if (performance.now() < (restsUntil.get(store) ?? 0)) return;
   const deadline = performance.now() + 1000;
   const hasTime = () => performance.now() < deadline;
-  while ((await store.run(moveDeadLetters, 0)) && hasTime());
+  while ((await store.run<boolean>("move-dead-letters")) && hasTime());
   for (let right: number | undefined = 0; right !== undefined && hasTime(); )
-    right = await store.run(mendPriorities, right);
+    right = await store.run<number | undefined>("mend-priorities", right);
   if (hasTime()) restsUntil.set(store, performance.now() + restMs);
 }

@@ -1,10 +1,9 @@
 import { FleetError, type OperatorPreset, priorities } from "@ffleet/job";
 import { idOf } from "../fleet/known-hosts.ts";
 import type { StoredJob } from "../jobs/record.ts";
-import { defineScript } from "../redis/script.ts";
 import { formatKey, migrationKey } from "../redis/suitability.ts";
 import type { Store } from "../store.ts";
-import { type Converted, convert, type OldJob } from "./format-1.ts";
+import { convert, type OldJob } from "./format-1.ts";
 import { disconnectOldClients } from "./old-clients.ts";
 import { lackOfRoom } from "./room.ts";
 
@@ -20,25 +19,12 @@ const oldQueues = [...priorities, "dead-letters", "cancelled"];
 /** Format 2 takes 1.2 to 1.7 KB more for a job, from one with short names to one with long names and eight groups. */
 const growthPerJob = 2048;
 
-const begin = defineScript<
-  { isWorker: boolean; priorities: readonly string[]; id: string; abilities: string },
-  number
->("begin-migration");
-
 interface Batch {
   jobs?: OldJob[];
   webhooks?: { id: string; job: string; tries: string | false }[];
 }
 
-const take = defineScript<0, { batch: string; hash: string } | undefined>("take-old-batch");
-
-const put = defineScript<{
-  hash: string;
-  jobs: Converted[];
-  webhooks: { id: string; endedJob: StoredJob; tries: number }[];
-}>("put-old-batch");
-
-const moveNotes = defineScript<string, string>("move-old-notes");
+type Taken = { batch: string; hash: string } | undefined;
 
 /** The presets that old workers offered stay on offer, as those of a host that is away. */
 async function oldPresetsAsHost({ client, prefix }: Store) {
@@ -90,11 +76,8 @@ async function assertRoom(store: Store): Promise<void> {
 export function migrate(store: Store, isWorker: boolean): Promise<void> {
   return store.callUnchecked(async (client) => {
     await assertRoom(store);
-    const oldWorkers = await store.runUnchecked(begin, {
-      isWorker,
-      priorities,
-      ...(await oldPresetsAsHost(store)),
-    });
+    const host = await oldPresetsAsHost(store);
+    const oldWorkers = await store.runUnchecked<number>("begin-migration", { isWorker, priorities, ...host });
     if (oldWorkers > 0) {
       throw new FleetError(
         "INVALID_SETTINGS",
@@ -102,12 +85,12 @@ export function migrate(store: Store, isWorker: boolean): Promise<void> {
       );
     }
     await disconnectOldClients(client);
-    for (let taken; (taken = await store.runUnchecked(take, 0)); ) {
+    for (let taken; (taken = await store.runUnchecked<Taken>("take-old-batch")); ) {
       const batch: Batch = JSON.parse(taken.batch);
       const jobs = (batch.jobs ?? []).flatMap((job) => convert(job) ?? []);
-      await store.runUnchecked(put, { hash: taken.hash, jobs, webhooks: toWebhooks(batch) });
+      await store.runUnchecked("put-old-batch", { hash: taken.hash, jobs, webhooks: toWebhooks(batch) });
     }
-    for (let cursor = "0"; (cursor = await store.runUnchecked(moveNotes, cursor)) !== "0"; );
+    for (let cursor = "0"; (cursor = await store.runUnchecked<string>("move-old-notes", cursor)) !== "0"; );
     await removeOldKeys(store);
     await client.del(`${store.prefix}:${migrationKey}`);
   });

@@ -114,25 +114,21 @@ export class PrivateRedis {
 
   async restart(): Promise<void> {
     const { folder, isDurable, password, share, onCrash } = this.#options;
-    const args = [
-      // A password among the arguments would show in `ps`, so it is read from stdin.
-      "-",
-      "--port",
-      String(share?.port ?? 0),
-      "--unixsocket",
-      this.socket,
-      "--unixsocketperm",
-      "700",
-      "--dir",
-      folder,
-      "--save",
-      "",
-    ];
-    // An accepted job is on disk before its producer hears so.
-    if (isDurable) args.push("--appendonly", "yes", "--appendfsync", "always");
-    if (share) args.push("--bind", share.host);
+    const config = {
+      port: share?.port ?? 0,
+      unixsocket: this.socket,
+      unixsocketperm: 700,
+      dir: folder,
+      save: "",
+      loglevel: "warning",
+      // An accepted job is on disk before its producer hears so.
+      ...(isDurable && { appendonly: "yes", appendfsync: "always" }),
+      ...(share && { bind: share.host }),
+    };
+    const args = Object.entries(config).flatMap(([name, value]) => [`--${name}`, String(value)]);
     // Detached, so that Ctrl-C leaves it up while jobs are handed back.
-    const server = execa(await findRedisServer(), [...args, "--loglevel", "warning"], {
+    const server = execa(await findRedisServer(), ["-", ...args], {
+      // A password among the arguments would show in `ps`, so it is read from stdin.
       input: password ? `requirepass ${JSON.stringify(password)}\n` : "",
       all: true,
       detached: true,

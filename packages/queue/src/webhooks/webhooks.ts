@@ -1,16 +1,13 @@
-import { defineScript } from "../redis/script.ts";
+import { kept } from "../lua/kept.ts";
 import type { Store } from "../store.ts";
-
-const want = defineScript<0>("want-webhooks");
-const count = defineScript<0, number>("count-webhooks");
 
 /** Webhooks are queued only while some process keeps asking for them. */
 export function wantWebhooks(store: Store): Promise<void> {
-  return store.run(want, 0);
+  return store.write(["SET", store.key("wants-webhooks"), 1, "EX", kept.webhookSeconds]);
 }
 
 export function countWebhooks(store: Store): Promise<number> {
-  return store.run(count, 0);
+  return store.run("count-webhooks");
 }
 
 /** Whether any token has ever had a webhook. Until then, a server need not watch their queue. */

@@ -62,10 +62,10 @@ export function httpDriver(api: Api): Driver {
     read: (ids) => inBatches<Job>(ids, async (ids) => (await lookUp(ids)).jobs),
     lookUp,
 
-    async *list(listing, after) {
+    async *list(query, after) {
       for (let cursor = after; ; ) {
         const page = await api.post<Page<{ id: string; cursor: string }>>("/v1/jobs/ids", {
-          ...listing,
+          ...query,
           cursor,
         });
         if (page.items.length > 0) yield page.items;

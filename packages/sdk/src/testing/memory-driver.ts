@@ -3,6 +3,7 @@ import {
   type DailyUsage,
   FleetError,
   type Job,
+  type JobQuery,
   type MediaInfo,
   type OperatorPreset,
   type Priority,
@@ -13,7 +14,7 @@ import {
   type Token,
 } from "@ffleet/job";
 import { publishedBy } from "../delete.ts";
-import type { Driver, Listing } from "../driver.ts";
+import type { Driver } from "../driver.ts";
 import { fits } from "../job-list.ts";
 import type { MemoryJobs } from "./memory-jobs.ts";
 
@@ -39,11 +40,11 @@ export function memoryDriver({ jobs, presets, probes, usage }: Memory): Driver {
   const dead = (ids: string[]) => read(ids).filter(({ state }) => state === "failed");
   const pausedFor = (tenant?: string) =>
     priorities.filter((priority) => pauses.get(tenant)?.includes(priority));
-  const count = (listing: Listing) =>
+  const count = (query: JobQuery) =>
     Object.fromEntries(
       states.map((state) => [
         state,
-        jobs.all.filter((job) => fits(job, { ...listing, states: [state] })).length,
+        jobs.all.filter((job) => fits(job, { ...query, states: [state] })).length,
       ]),
     ) as Record<State, number>;
 
@@ -69,9 +70,9 @@ export function memoryDriver({ jobs, presets, probes, usage }: Memory): Driver {
     read: async (ids) => read(ids),
     lookUp: async (ids) => ({ jobs: read(ids), lost: ids.filter((id) => !jobs.read(id) && !purged.has(id)) }),
 
-    async *list(listing, after = "0") {
+    async *list(query, after = "0") {
       const listed = jobs.all
-        .filter((job) => fits(job, listing))
+        .filter((job) => fits(job, query))
         .map(({ id }) => ({ id, cursor: String(Number.parseInt(id, 16)) }));
       const rest = listed.filter(({ cursor }) => Number(cursor) > Number(after));
       if (rest.length > 0) yield rest;

@@ -1,6 +1,13 @@
-import { FleetError, hasEnded, type Job, type JobSpec, leadersOf, type Priority } from "@ffleet/job";
-
-const cancelledError = { code: "CANCELLED", message: "the job was cancelled" } as const;
+import {
+  cancelledError,
+  FleetError,
+  hasEnded,
+  type Job,
+  type JobSpec,
+  leadersOf,
+  type Priority,
+  shownRequest,
+} from "@ffleet/job";
 
 interface Kept {
   job: Job;
@@ -36,29 +43,13 @@ export class MemoryJobs {
   }
 
   add(spec: JobSpec): { id: string; created: boolean } {
-    const { priority, tenant, preset, options, input, output, outputs, edit, replace, groups, key, meta } =
-      spec;
+    const { priority, tenant, key } = spec;
     const twin =
       this.#unfinishedWith(key) ?? (spec.once ? this.read(this.#endedKeys.get(key) ?? "") : undefined);
     if (twin) return { id: twin.id, created: false };
     const id = (++this.#added).toString(16).padStart(16, "0");
     const usage = { cpuSeconds: 0, inputSeconds: 0, inputBytes: 0, outputBytes: 0 };
-    const asked = JSON.parse(
-      JSON.stringify({
-        priority,
-        tenant,
-        preset,
-        options,
-        input,
-        output,
-        outputs,
-        edit,
-        replace,
-        groups,
-        key,
-        meta,
-      }),
-    );
+    const asked = JSON.parse(JSON.stringify({ priority, tenant, ...shownRequest(spec) }));
     const fresh = {
       state: "waiting",
       progress: 0,

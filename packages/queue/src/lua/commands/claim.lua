@@ -2,7 +2,7 @@
   Changes how many of its tenant's cores a lease claims.
 
   KEYS[1]  the fleet's prefix
-  ARGV[1]  { id, entry, token, report?, cores }
+  ARGV[1]  { id, entry, token, cores }
   Returns  { output }, which is whether the claim is within the limit; nothing if the lease is lost
 ]]
 local Claims = require('claims')

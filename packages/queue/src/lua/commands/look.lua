@@ -2,7 +2,7 @@
   Reads all that a worker needs in order to decide what to do next.
 
   KEYS[1]  the fleet's prefix
-  ARGV[1]  { instance, name, held }
+  ARGV[1]  { instance, name, held, passedOver? }
   Returns  a QueueSnapshot, and isBehind
 ]]
 local Claims = require('claims')
@@ -31,7 +31,8 @@ return function(input)
   local wakes, drain = unpack(call('MGET', key('wakes'), key('drain:' .. input.instance)))
   local dueAt = tonumber(select(2, firstOf(key('due'))) or nil)
   return {
-    routes = Routes.readRoutes({}), pauses = pauses, requests = requests, isDraining = drain ~= false,
-    wakes = tonumber(wakes or 0), now = now, dueAt = dueAt, isBehind = dueAt ~= nil and dueAt <= now,
+    routes = Routes.readRoutes(input.passedOver or {}), pauses = pauses, requests = requests,
+    isDraining = drain ~= false, wakes = tonumber(wakes or 0), now = now, dueAt = dueAt,
+    isBehind = dueAt ~= nil and dueAt <= now,
   }
 end

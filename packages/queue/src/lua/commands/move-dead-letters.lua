@@ -25,7 +25,7 @@ return function()
     local job = Record.readJob(id)
     if job.queue ~= 'dead-letters' then
       Ending.moveToDeadLetters(job)
-      call('SET', key('job:' .. id), cjson.encode(job))
+      Record.saveJob(job)
     end
   end
   call('SET', movedUntil, page[#page])

@@ -13,5 +13,5 @@ return function(input)
   if not job then return end
   Signatures.keepSignatures(job, input.json)
   job.isSigned = true
-  call('SET', key('job:' .. job.id), cjson.encode(job))
+  Record.saveJob(job)
 end

@@ -2,7 +2,7 @@
   Extends a lease.
 
   KEYS[1]  the fleet's prefix
-  ARGV[1]  { id, entry, token, report?, ms }
+  ARGV[1]  { id, entry, token, ms }
   Returns  an empty table; nothing if the lease is lost
 ]]
 local Bull = require('bull')

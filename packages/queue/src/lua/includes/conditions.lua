@@ -1,4 +1,4 @@
--- Reads the lists that a `PageRequest`, named `input` here, asks for.
+-- Reads the lists that the `input` of list-jobs or search-jobs asks for.
 local Record = require('record')
 
 -- As ZRANGEBYSCORE, in the listing's direction. Without a bound 'to', it reads on to the end.

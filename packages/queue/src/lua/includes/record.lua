@@ -1,6 +1,8 @@
--- Reads a job's record. jobs/record.ts has its fields and keys.
+-- Reads and writes a job's record. jobs/record.ts has its fields and keys.
 
 local function readJob(id) return readJson(key('job:' .. id)) end
+
+local function saveJob(job) call('SET', key('job:' .. job.id), cjson.encode(job)) end
 
 -- For a job that a token added, another tenant's job does not exist.
 local function readVisibleTo(job, id)
@@ -18,4 +20,11 @@ local function isAnyDue()
   return dueAt ~= nil and tonumber(dueAt) <= now
 end
 
-return { hasEnded = hasEnded, isAnyDue = isAnyDue, listKey = listKey, readJob = readJob, readVisibleTo = readVisibleTo }
+return {
+  hasEnded = hasEnded,
+  isAnyDue = isAnyDue,
+  listKey = listKey,
+  readJob = readJob,
+  readVisibleTo = readVisibleTo,
+  saveJob = saveJob,
+}

@@ -86,8 +86,6 @@ local function updateFollowers(leader)
   return true
 end
 
-local function saveJob(job) call('SET', key('job:' .. job.id), cjson.encode(job)) end
-
 function update(job)
   Budget.left = Budget.left - 1
   local dueAt = not Record.hasEnded(job) and schedule(job) or nil
@@ -99,7 +97,7 @@ function update(job)
     job.dueAt = dueAt
   end
   if job.isSigned then Signatures.keepSignatures(job) end
-  saveJob(job)
+  Record.saveJob(job)
   announce('changes', job.id)
   announce('tenant-changes', job.id .. ' ' .. job.tenant)
 end

@@ -21,17 +21,17 @@ async function keyOf({ store, token }: ServerContext): Promise<Buffer> {
     .digest();
 }
 
-export async function sealLink(context: ServerContext, link: Link): Promise<string> {
+export async function encryptLink(context: ServerContext, link: Link): Promise<string> {
   const nonce = randomBytes(nonceBytes);
   const cipher = createCipheriv(cipherName, await keyOf(context), nonce);
   const text = [cipher.update(JSON.stringify(link)), cipher.final()];
   return Buffer.concat([nonce, cipher.getAuthTag(), ...text]).toString("base64url");
 }
 
-/** Undefined unless this fleet sealed this very text. */
-export async function openLink(context: ServerContext, sealed: string): Promise<Link | undefined> {
-  const bytes = Buffer.from(sealed, "base64url");
-  if (bytes.length <= nonceBytes + tagBytes || bytes.toString("base64url") !== sealed) return undefined;
+/** Undefined unless this fleet encrypted this very text. */
+export async function decryptLink(context: ServerContext, encrypted: string): Promise<Link | undefined> {
+  const bytes = Buffer.from(encrypted, "base64url");
+  if (bytes.length <= nonceBytes + tagBytes || bytes.toString("base64url") !== encrypted) return undefined;
   const decipher = createDecipheriv(cipherName, await keyOf(context), bytes.subarray(0, nonceBytes));
   decipher.setAuthTag(bytes.subarray(nonceBytes, nonceBytes + tagBytes));
   try {

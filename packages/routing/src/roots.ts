@@ -43,7 +43,7 @@ export function rootHolding<Root extends HostRoot>(location: string, roots: Root
 }
 
 /** `tried` are roots in which a host has looked in vain, following links, for a location that no root holds. */
-export function placeOf(location: string, isWritten: boolean, known: string[], tried: string[]): RootNeed {
+export function rootNeedOf(location: string, isWritten: boolean, known: string[], tried: string[]): RootNeed {
   if (isNamed(location)) return { root: `${parseLocation(location).root}://`, isWritten, outside: [] };
   const [root] = known.filter((root) => isWithin(location, root)).sort(longestFirst);
   if (root === undefined) return { root: "", isWritten, outside: tried };
