@@ -73,7 +73,7 @@ export * from "./timeline/index.ts";
 export { addedExtents } from "./verify/added.ts";
 export * from "./verify/conservation.ts";
 export * from "./verify/copies.ts";
-export { type Damage, isRefusal, noteDamage, TrialLog, totalDamage } from "./verify/damage.ts";
+export { type Damage, isError, isRefusal, noteDamage, TrialLog, totalDamage } from "./verify/damage.ts";
 export * from "./verify/ladder.ts";
 export * from "./verify/ledger.ts";
 export {

@@ -25,9 +25,7 @@ function host(...lacks) {
 
 function plan(preset, options = {}, streams = [h264, aac], { container = "mov", abilities = host() } = {}) {
   const format = { format_name: container, duration: "60" };
-  const facts = parseFacts(
-    JSON.stringify({ format, streams: streams.map((stream, index) => ({ ...stream, index })) }),
-  );
+  const facts = parseFacts({ format, streams: streams.map((stream, index) => ({ ...stream, index })) });
   return makePlan({ source: { path: "/in", facts }, recipe: resolveRecipe({ preset, options }) }, abilities);
 }
 

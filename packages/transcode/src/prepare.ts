@@ -22,6 +22,7 @@ import { presetNamed } from "./presets/registry.ts";
 import { refuseEmptyHours } from "./probe/emptiness.ts";
 import { explainRefusal, probe } from "./probe/probe.ts";
 import { sampleTracks } from "./probe/sample-tracks.ts";
+import { type Options, takesAll } from "./probe/sample-video.ts";
 import { sampleEdit } from "./timeline/sample-edit.ts";
 import { splicing } from "./timeline/splicing.ts";
 
@@ -70,8 +71,11 @@ export async function examine(
   scratch?: Scratch,
 ): Promise<Source> {
   const [only] = recipes.length === 1 ? recipes : [];
+  const takesVideo = recipes.some(
+    ({ preset, options }) => builtInPresets[preset].plays === "video" && takesAll(options as Options),
+  );
   let facts = await ((only && presetNamed(only.preset).probe?.(tools, path, only.options)) ??
-    probe(tools, path));
+    probe(tools, path, takesVideo));
   const { edit } = recipes.find((recipe) => recipe.edit) ?? {};
   if (edit) return { path, facts: await sampleEdit(tools, { path, facts }, edit, recipes) };
   for (const { preset, options } of recipes) {

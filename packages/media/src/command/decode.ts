@@ -14,17 +14,19 @@ export function decodeCommand(source: Source, streams: Stream[]): string[] {
 /** About a CPU-second of decoding. Beyond that, decoding every frame would take many times as long as the copy itself. */
 const mostTrialPixels = 200e6;
 
+export function isLargeForTrial(stream: Stream): boolean {
+  const frames = stream.extent?.packets ?? Infinity;
+  return stream.kind === "video" && frames * stream.width * stream.height > mostTrialPixels;
+}
+
 /**
  * Tries the streams that are to be copied on their decoders, with the video first and each as an output of its own.
  * Of a large video, only the keyframes are decoded and the other frames' headers are read.
  */
 export function trialCommand(source: Source, streams: Stream[]): string[] {
-  const isLarge = (stream: Stream) =>
-    stream.kind === "video" &&
-    (stream.extent?.packets ?? Infinity) * stream.width * stream.height > mostTrialPixels;
   return [
     [...fullLog, ...threadArguments(1), "-skip_loop_filter:v", "all"],
-    streams.some(isLarge) ? ["-skip_frame:v", "nokey"] : [],
+    streams.some(isLargeForTrial) ? ["-skip_frame:v", "nokey"] : [],
     openSource(source),
     ...streams.map(({ index }) => ["-map", `0:${index}`, ...nowhere]),
   ].flat();

@@ -41,16 +41,25 @@ const mostFrames = 1000;
 /** By a decoder, as references and for reordering. */
 const framesHeld = 6;
 
-/** Makes all the looks in one run. Look number n is its input number n. */
-export function lookCommand(looks: Look[]): string[] {
+/** The looks with how each is opened. Those that enter a stream at one place share its decoding, as one input. */
+function openLooks(looks: Look[]) {
   const opened = looks.map((look) => ({ ...look, ...look.made.open(look.stretch) }));
-  const outputs = opened.map(({ made, index, timing, filters }, n) => [
-    ["-map", `${n}:${index}`, "-filter", [...timing, ...filters].join(",")],
+  const keyOf = ({ input, index }: (typeof opened)[number]) => [...input, index].join();
+  const inputs = new Map(opened.map((look) => [keyOf(look), look]));
+  const numbered = opened.map((look) => ({ ...look, number: [...inputs.keys()].indexOf(keyOf(look)) }));
+  return { inputs: [...inputs.values()], numbered };
+}
+
+/** Makes all the looks in one run. */
+export function lookCommand(looks: Look[]): string[] {
+  const { inputs, numbered } = openLooks(looks);
+  const outputs = numbered.map(({ made, number, index, timing, filters }, n) => [
+    ["-map", `${number}:${index}`, "-filter", [...timing, ...filters].join(",")],
     made.stream.kind === "audio" ? soundOutput(lookName(n)) : pictureOutput(lookName(n), mostFrames),
   ]);
   return [
     ["-y", ...quietLog, "-copyts", ...threadArguments(1)],
-    ...opened.map(({ input }) => ["-threads", "1", ...input]),
+    ...inputs.map(({ input }) => ["-threads", "1", ...input]),
     ...outputs.flat(),
   ].flat();
 }
@@ -59,7 +68,7 @@ export function lookCommand(looks: Look[]): string[] {
 export function lookMemory(looks: Look[]): number {
   const pixelsOf = ({ made: { stream } }: Look) =>
     stream.kind === "video" ? stream.width * stream.height : 0;
-  return looks.reduce((sum, look) => sum + framesHeld * 1.5 * pixelsOf(look), 0);
+  return openLooks(looks).inputs.reduce((sum, look) => sum + framesHeld * 1.5 * pixelsOf(look), 0);
 }
 
 export function pictureLooks(
@@ -185,7 +194,7 @@ export class LookLog {
   readonly #looks: Look[];
 
   constructor(looks: Look[]) {
-    this.#looks = looks;
+    this.#looks = openLooks(looks).inputs;
   }
 
   add(line: string): void {

@@ -34,8 +34,10 @@ export function fileStream<S extends Stream>(
     // A seek in Ogg can land up to a page off and misstate where.
     seekError: container === "ogg" ? 1.25 : 0,
     open({ from }) {
-      const seek =
-        from > (stream.start ?? 0) ? ["-noaccurate_seek", "-seek_timestamp", "1", "-ss", time(from)] : [];
+      // Before its second keyframe, a video is decoded from its start in any case.
+      const isAtStart =
+        keyframes.length > 0 ? from < (keyframes[1] ?? Infinity) : from <= (stream.start ?? 0);
+      const seek = isAtStart ? [] : ["-noaccurate_seek", "-seek_timestamp", "1", "-ss", time(from)];
       return { input: [...seek, ...format, "-i", `file:${path}`], index: stream.index, timing: [] };
     },
   };

@@ -15,7 +15,5 @@ export async function readAnimatedWebp(read: ReadAt, size: number): Promise<Medi
   }
   const duration = milliseconds / 1000;
   const stream = { index: 0, codec_type: "video", codec_name: "webp_anim", width, height, duration };
-  return parseFacts(
-    JSON.stringify({ format: { format_name: "webp_anim", duration }, streams: frames > 0 ? [stream] : [] }),
-  );
+  return parseFacts({ format: { format_name: "webp_anim", duration }, streams: frames > 0 ? [stream] : [] });
 }

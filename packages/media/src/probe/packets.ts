@@ -4,10 +4,10 @@ import { FrameIndex, tickOf } from "./frame-index.ts";
 import { Pace } from "./pace.ts";
 import { listArguments } from "./report.ts";
 
-export const packetEntries = "packet=stream_index,pts_time,dts_time,duration_time,size,pos,flags";
+export const packetFields = ["stream_index", "pts_time", "dts_time", "duration_time", "size", "pos", "flags"];
 
 /** Asks ffprobe to list every packet, which reads the whole file but decodes nothing. */
-export const packetListArguments = listArguments("csv=p=0", packetEntries);
+export const packetListArguments = listArguments("csv=p=0", `packet=${packetFields}`);
 
 /** Their clocks may jump, as where two recordings were joined. ffmpeg closes such gaps. */
 export const jumpingContainers = ["mpegts", "mpeg", "ogg"];

@@ -137,8 +137,8 @@ function parseStream(stream: ReportedStream, frames: ReportedFrame[]): Stream {
 }
 
 /** Turns ffprobe's answer to `reportArguments` into facts. */
-export function parseFacts(json: string, isLengthGuessed = false): MediaFacts {
-  const { format, streams, chapters, frames } = report.parse(JSON.parse(json));
+export function parseFacts(answer: unknown, isLengthGuessed = false): MediaFacts {
+  const { format, streams, chapters, frames } = report.parse(answer);
   const container = format.format_name.replace(/,.*/, "");
   const start = format.start_time ?? 0;
   const stated = isLengthGuessed ? undefined : format.duration || undefined;

@@ -16,6 +16,9 @@ const named =
     names.includes(ascii(head, 0));
 const padded = (length: number) => 8 + length + (length % 2);
 
+export const isMp4 = (head: Uint8Array) => ["ftyp", "moov", "mdat", "wide"].includes(ascii(head, 4));
+export const isMatroska = (head: Uint8Array) => bigEndian(head, 0) === 0x1a45dfa3;
+
 /** Enough for any ordinary file's header. A fragmented MP4 with more boxes is left to the check of lengths. */
 const maxSteps = 20_000;
 
@@ -135,8 +138,8 @@ function fieldEnd(head: Uint8Array, isAu: boolean): number | undefined {
  */
 export async function promisedSize(read: ReadAt, size: number): Promise<number | undefined> {
   const head = await read(0, 24);
-  if (["ftyp", "moov", "mdat", "wide"].includes(ascii(head, 4))) return mp4End(read, size);
-  if (bigEndian(head, 0) === 0x1a45dfa3) return matroskaEnd(read, size);
+  if (isMp4(head)) return mp4End(read, size);
+  if (isMatroska(head)) return matroskaEnd(read, size);
   if (ascii(head, 8) === "WAVE" && ascii(head, 0) !== "RIFX") return samplesEnd(read, size, false);
   if (/^AIF[FC]$/.test(ascii(head, 8))) return samplesEnd(read, size, true);
   if (ascii(head, 8) === "AVI ") return aviEnd(read, size);

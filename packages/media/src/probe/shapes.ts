@@ -25,7 +25,7 @@ export const skippingCodecs = [
 ];
 
 /** Has those decode no more than a picture's shape needs. */
-export const keyframesOnly = ["-skip_frame:v", "nokey", "-skip_loop_filter:v", "all"];
+const keyframesOnly = ["-skip_frame:v", "nokey", "-skip_loop_filter:v", "all"];
 
 /** As many even times across a stream, on the container's clock. */
 export function placesIn(

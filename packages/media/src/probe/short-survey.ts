@@ -1,96 +1,116 @@
-import {
-  type AudioStream,
-  audioStreams,
-  type MediaFacts,
-  type VideoStream,
-  videoStreams,
-  withStream,
-} from "./facts.ts";
-import { PacketTally, packetEntries } from "./packets.ts";
-import { listArguments } from "./report.ts";
-import { KeyframeScan, keyframesOnly, skippingCodecs } from "./shapes.ts";
+import { isLargeForTrial } from "../command/decode.ts";
+import { audioStreams, type MediaFacts, type Stream, videoStreams, withStream } from "./facts.ts";
+import type { Outline } from "./outline.ts";
+import { PacketTally, packetFields } from "./packets.ts";
+import { parseFacts } from "./parse.ts";
+import { reportArguments } from "./report.ts";
+import { KeyframeScan, skippingCodecs } from "./shapes.ts";
 import { FormatScan } from "./sound-formats.ts";
 import { withPackets } from "./survey.ts";
+
+// In a short file, each start of ffprobe costs more than the reading. So one run gives its report, lists its packets,
+// and decodes its keyframes and its sound.
 
 /** Of a longer MP4, a few keyframes stand for all, which is cheaper than the starts that are saved. */
 const longestSeconds = { mp4: 15, other: 90 };
 
+/** The answer is held whole, so it ends here even if a header has understated the length. */
+const mostPackets = 50_000;
+
 /** An encoder's delay gives no frames. */
 const silentPackets = 2;
 
-const frameEntries = [
-  "stream_index,best_effort_timestamp_time,pkt_pos,pkt_duration_time,duration_time",
-  "width,height,sample_aspect_ratio,interlaced_frame,channels,channel_layout",
-].join();
+/** What a `KeyframeScan` and a `FormatScan` read, in their order. */
+const frameFields = [
+  ["best_effort_timestamp_time", "pkt_pos", "pkt_duration_time", "duration_time", "width", "height"],
+  ["sample_aspect_ratio", "interlaced_frame", "channels", "channel_layout"],
+].flat();
 
-/** Whether to read a file's packets, keyframes and sound in one ffprobe. In a short one, each start costs the most. */
-export function isShort(facts: MediaFacts): boolean {
-  const videos = videoStreams(facts);
-  const isScanned = videos.length === 1 && skippingCodecs.includes(videos[0]?.codec ?? "");
-  return (
-    isScanned && (facts.seconds ?? Infinity) <= longestSeconds[facts.container === "mov" ? "mp4" : "other"]
-  );
+const colourFields = "color_range,color_space,color_primaries,color_transfer";
+
+export const surveyArguments = [
+  [...reportArguments(), "-v", "level+warning", "-of", "json=compact=1"],
+  // A stream is "usable" once ffprobe has opened the file. To pass over frames before that would change the report.
+  ["-skip_frame:v:u", "nokey", "-skip_loop_filter:v", "all"],
+  [
+    "-show_entries",
+    `packet=${packetFields}:frame=stream_index,${frameFields},${colourFields}:frame_side_data`,
+  ],
+  ["-read_intervals", `%+#${mostPackets}`],
+].flat();
+
+export function isShort({ container, seconds = Infinity, streams }: Outline): boolean {
+  const [video, ...others] = streams.filter(({ kind }) => kind === "video");
+  const isScanned = others.length === 0 && skippingCodecs.includes(video?.codec ?? "");
+  return isScanned && seconds <= longestSeconds[container === "mov" ? "mp4" : "other"];
 }
 
-/** Does the work of a `PacketTally`, a `KeyframeScan` and each sound's `FormatScan`, from the lines of one ffprobe. */
+type Entry = Record<string, unknown>;
+
+/** ffprobe's answer to `surveyArguments`. */
 export class ShortSurvey {
-  readonly arguments = [
-    ...listArguments("compact", `${packetEntries}:frame=${frameEntries}:frame_side_data=side_data_type`),
-    ...keyframesOnly,
-  ];
-  readonly #facts: MediaFacts;
-  readonly #tally: PacketTally;
-  readonly #sounds: Map<number, FormatScan>;
-  /** The keyframes are judged last, as that needs the packets' count. */
-  readonly #pictureLines: string[] = [];
+  /** As any probe gives them. */
+  readonly facts: MediaFacts;
+  readonly #packets: Entry[] = [];
+  /** By stream index. */
+  readonly #frames: Entry[][] = [];
+  readonly #hasErrors: boolean;
 
-  /** By stream index, the frames of sound that were decoded. */
-  readonly #decoded = new Map<number, number>();
-  #hasErrors = false;
+  constructor(json: string, hasErrors: boolean) {
+    const { packets_and_frames: entries = [], ...report } = JSON.parse(json) as Record<string, Entry[]>;
+    for (const entry of entries)
+      (entry.type === "packet" ? this.#packets : (this.#frames[Number(entry.stream_index)] ??= [])).push(
+        entry,
+      );
+    const streams = report.streams?.map((stream, index) => {
+      const frames = this.#firstFrames(index, stream.codec_type === "video");
+      return { ...stream, nb_read_frames: frames.length, frames };
+    });
+    this.facts = parseFacts({ ...report, streams, frames: streams?.flatMap(({ frames }) => frames) });
+    this.#hasErrors = hasErrors;
+  }
 
-  constructor(facts: MediaFacts) {
-    this.#facts = facts;
-    this.#tally = new PacketTally(facts);
-    const scans = audioStreams(facts).map(
-      (stream) => [stream.index, new FormatScan(stream, facts, { isCopied: true })] as const,
+  /** A decoder that passes over frames can reorder the keyframes, or lose the first. That is then sampled by itself. */
+  #firstFrames(index: number, isVideo: boolean): Entry[] {
+    const entry = this.#packets.find(
+      ({ stream_index, flags }) => stream_index === index && /^K_/.test(`${flags}`),
     );
-    this.#sounds = new Map(scans.filter(([, scan]) => scan.arguments));
+    const isFirst = (frame: Entry) => !isVideo || frame.best_effort_timestamp_time === entry?.pts_time;
+    return this.#frames[index]?.filter(isFirst).slice(0, 1) ?? [];
   }
 
-  add(line: string): void {
-    const index = Number(/stream_index=(\d+)/.exec(line)?.[1]);
-    if (line.startsWith("packet|"))
-      this.#tally.add(Array.from(line.matchAll(/=([^|]*)/g), ([, value]) => value).join());
-    else if (line.includes("|channels=")) this.#addSound(index, line);
-    else if (line.includes("Closed Captions") || videoStreams(this.#facts)[0]?.index === index)
-      this.#pictureLines.push(line);
-  }
-
-  addError(): void {
-    this.#hasErrors = true;
-  }
-
-  get findings(): MediaFacts {
-    let facts = withPackets(this.#facts, this.#tally, true);
-    for (const stream of audioStreams(facts)) facts = withStream(facts, stream, this.#soundOf(stream));
-    for (const stream of videoStreams(facts)) facts = withStream(facts, stream, this.#shapeOf(stream, facts));
+  /** Adds what a `PacketTally`, a `KeyframeScan` and each sound's `FormatScan` would find, if the whole file was read. */
+  addTo(known: MediaFacts): MediaFacts {
+    if (this.#packets.length >= mostPackets) return known;
+    const tally = new PacketTally(known);
+    for (const packet of this.#packets) tally.add(packetFields.map((name) => packet[name] ?? "N/A").join());
+    let facts = withPackets(known, tally, true);
+    for (const stream of [...audioStreams(facts), ...videoStreams(facts)]) {
+      const isSound = stream.kind === "audio";
+      const scan = isSound
+        ? new FormatScan(stream, facts, { isCopied: true })
+        : new KeyframeScan(stream, facts);
+      if (!isSound || scan.arguments) {
+        for (const frame of this.#frames[stream.index] ?? []) scan.add(lineOf(frame));
+        facts = withStream<Stream>(facts, stream, scan.findings);
+      }
+      if (this.#hasPassedTrial(stream)) facts = withStream<Stream>(facts, stream, { isDamaged: false });
+    }
     return facts;
   }
 
-  #addSound(index: number, line: string): void {
-    this.#decoded.set(index, (this.#decoded.get(index) ?? 0) + 1);
-    this.#sounds.get(index)?.add(line);
+  /** Whether all that the trial of a copy would decode has been decoded here, and nothing went wrong. */
+  #hasPassedTrial(stream: Stream): boolean {
+    const { index, extent } = stream;
+    if (!extent || this.#hasErrors) return false;
+    const decoded = this.#frames[index]?.length ?? 0;
+    if (stream.kind === "audio") return decoded >= extent.packets - silentPackets;
+    return isLargeForTrial(stream) && decoded >= extent.keyframes;
   }
+}
 
-  /** All the sound has been decoded, which spares a copy its trial unless something went wrong. */
-  #soundOf({ index, extent }: AudioStream): Partial<AudioStream> {
-    const isWhole = extent && (this.#decoded.get(index) ?? 0) >= extent.packets - silentPackets;
-    return { ...this.#sounds.get(index)?.findings, ...(isWhole && !this.#hasErrors && { isDamaged: false }) };
-  }
-
-  #shapeOf(stream: VideoStream, facts: MediaFacts): Partial<VideoStream> {
-    const scan = new KeyframeScan(stream, facts);
-    for (const line of this.#pictureLines) scan.add(line);
-    return scan.findings;
-  }
+/** A frame as the scans get it from ffprobe. */
+function lineOf(frame: Entry): string {
+  const fields = frameFields.map((name) => `${name}=${frame[name] ?? "unknown"}`);
+  return [...fields, JSON.stringify(frame.side_data_list)].join("|");
 }

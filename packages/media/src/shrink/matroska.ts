@@ -10,7 +10,6 @@ import { mark } from "./plan-shrink.ts";
 const id = {
   ...ids,
   seek: 0x4dbb,
-  info: 0x1549a966,
   chapters: 0x1043a770,
   tags: 0x1254c367,
   attachments: 0x1941a469,
@@ -28,13 +27,13 @@ const id = {
 
 /** These say how the frames are stored, so they are ffmpeg's to write. */
 const storage = Object.values({
-  timestampScale: 0x2ad7b1,
-  duration: 0x4489,
+  timestampScale: ids.timestampScale,
+  duration: ids.duration,
   muxingApp: 0x4d80,
   writingApp: 0x5741,
   trackNumber: ids.trackNumber,
   lacing: 0x9c,
-  codecId: 0x86,
+  codecId: ids.codecId,
   codecName: 0x258688,
   codecPrivate: 0x63a2,
   contentEncodings: 0x6d80,

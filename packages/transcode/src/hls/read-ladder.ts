@@ -17,7 +17,7 @@ import {
 /** The playlist is our own, so it may open the files beside it. */
 export async function readOwnPlaylist(tools: Tools, folder: string, name: string): Promise<MediaFacts> {
   const args = [...reportArguments(), "-protocol_whitelist", "file", "-f", "hls", "-i", name];
-  return parseFacts((await tools.ffprobe(args, { cwd: folder })).stdout);
+  return parseFacts(JSON.parse((await tools.ffprobe(args, { cwd: folder })).stdout));
 }
 
 /** A ladder's streams as a player finds them through the master playlist, each as long as its own playlist. */

@@ -5,6 +5,7 @@ import {
   FrameIndex,
   frameListArguments,
   inputArguments,
+  isError,
   listArguments,
   type MediaFacts,
   oversizedFrame,
@@ -14,8 +15,10 @@ import {
   probedPixels,
   probingMemory,
   reportArguments,
+  ShortSurvey,
   type Size,
   type Source,
+  surveyArguments,
   tallyOf,
   type VideoStream,
 } from "@ffleet/media";
@@ -30,18 +33,15 @@ interface Question {
   keyframesOnly?: boolean;
 }
 
-export async function readFacts(tools: Tools, path: string, question: Question = {}): Promise<MediaFacts> {
-  const { container, interval, stream, keyframesOnly } = question;
-  const selection = [
-    ...(stream === undefined ? [] : ["-select_streams", String(stream)]),
-    ...(keyframesOnly ? ["-skip_frame:v", "nokey"] : []),
-  ];
-  const args = [...reportArguments(interval), ...selection, ...inputArguments(path, container)];
-  let isLengthGuessed = false;
+/** Runs an ffprobe that may decode a frame of any size. A huge one makes it stop, and ask for the memory first. */
+async function readReport(tools: Tools, args: string[]) {
+  let [isLengthGuessed, hasErrors] = [false, false];
   const oversized: Size[] = [];
   function onStderr(line: string): void {
     // Such a guess can be twenty times too long, and only the log admits to it.
     isLengthGuessed ||= line.includes("Estimating duration from bitrate");
+    // From version 7.1, ffprobe logs as an error that it has understood a survey's "usable".
+    hasErrors ||= isError(line) && !line.includes("'usable only'");
     const size = oversizedFrame(line);
     if (size) oversized.push(size);
   }
@@ -53,7 +53,26 @@ export async function readFacts(tools: Tools, path: string, question: Question =
   for (const size of oversized) checkSizeLimit(size);
   const memory = Math.max(0, ...oversized.map(probingMemory));
   const { stdout } = small && memory === 0 ? small : await tools.ffprobe(args, { onStderr, memory });
-  return parseFacts(stdout, isLengthGuessed);
+  return { stdout, isLengthGuessed, hasErrors };
+}
+
+export async function readFacts(tools: Tools, path: string, question: Question = {}): Promise<MediaFacts> {
+  const { container, interval, stream, keyframesOnly } = question;
+  const { stdout, isLengthGuessed } = await readReport(tools, [
+    ...reportArguments(interval),
+    ...(stream === undefined ? [] : ["-select_streams", String(stream)]),
+    ...(keyframesOnly ? ["-skip_frame:v", "nokey"] : []),
+    ...inputArguments(path, container),
+  ]);
+  return parseFacts(JSON.parse(stdout), isLengthGuessed);
+}
+
+export async function readSurvey(tools: Tools, path: string, container?: string): Promise<ShortSurvey> {
+  const { stdout, hasErrors } = await readReport(tools, [
+    ...surveyArguments,
+    ...inputArguments(path, container),
+  ]);
+  return new ShortSurvey(stdout, hasErrors);
 }
 
 /** Hands on each line that ffprobe lists of a file, or of an `interval` of it. */
@@ -123,8 +142,6 @@ export async function countFrames(
 interface Scan<Findings> {
   arguments?: string[];
   add(line: string): void;
-  /** Takes the lines of the log. */
-  addError?(line: string): void;
   findings: Findings;
 }
 
@@ -135,11 +152,9 @@ export async function scanWithProbe<F>(
 ): Promise<Partial<F>> {
   if (!scan.arguments) return {};
   const args = [...scan.arguments, ...inputArguments(path, facts.container)];
-  await tools
-    .ffprobe(args, { onStdout: (line) => scan.add(line), onStderr: (line) => scan.addError?.(line) })
-    .catch((error: unknown) => {
-      // Not every file can be sought in. What was seen until then still holds.
-      if (!(error instanceof FleetError && error.stderr?.includes("Could not seek"))) throw error;
-    });
+  await tools.ffprobe(args, { onStdout: (line) => scan.add(line) }).catch((error: unknown) => {
+    // Not every file can be sought in. What was seen until then still holds.
+    if (!(error instanceof FleetError && error.stderr?.includes("Could not seek"))) throw error;
+  });
   return scan.findings;
 }

@@ -5,6 +5,7 @@ import {
   asHeif,
   checkLimits,
   isChainedOgg,
+  isShort,
   isStill,
   lastPagesOf,
   type MediaFacts,
@@ -13,6 +14,7 @@ import {
   type ReadAt,
   readHeif,
   readOrientation,
+  readOutline,
   readWav,
   videoStreams,
   withMatroskaCrops,
@@ -21,7 +23,7 @@ import {
   withStream,
 } from "@ffleet/media";
 import { withJoins } from "../episode/joins.ts";
-import { readFacts, tallyPackets } from "./ffprobe.ts";
+import { readFacts, readSurvey, tallyPackets } from "./ffprobe.ts";
 import { explainSystemError, withInput } from "./read-file.ts";
 
 /** Some files flag interlacing and rotation only on their frames, so the first few packets are decoded. */
@@ -80,26 +82,29 @@ function cannotReadHeif(error: unknown): unknown {
   return new Unsupported(message, [`filter ${heifMarker}`]);
 }
 
-/** Learns what a file holds. Throws INPUT_UNREADABLE, also beyond the limits, or INPUT_TRUNCATED. */
-export async function probe(tools: Tools, path: string): Promise<MediaFacts> {
-  const { container, chainEnd, heif, orientation, wav } = await withInput(tools, path, inspectBytes).catch(
-    explainSystemError,
-  );
+/**
+ * Learns what a file holds. Throws INPUT_UNREADABLE, also beyond the limits, or INPUT_TRUNCATED. With `takesVideo`, all
+ * of its video is to be converted, so a short file is surveyed in the same run.
+ */
+export async function probe(tools: Tools, path: string, takesVideo = false): Promise<MediaFacts> {
+  const fromBytes = <T>(use: (read: ReadAt, size: number) => Promise<T>) =>
+    withInput(tools, path, use).catch(explainSystemError);
+  const { container, chainEnd, heif, orientation, wav } = await fromBytes(inspectBytes);
   if (container === "webp_anim" && !tools.installation.decoders.has(container)) {
     const message = "the input is an animated WebP, which this host's ffmpeg cannot decode";
     throw new Unsupported(message, [`decoder ${container}`]);
   }
+  const isSurveyed = takesVideo && isShort(await fromBytes(readOutline));
+  const survey = isSurveyed ? await readSurvey(tools, path).catch(explainRefusal) : undefined;
   let facts =
     wav ??
+    survey?.facts ??
     (await readFacts(tools, path, { container, interval: firstPackets }).catch((error: unknown) =>
       explainRefusal(heif && !tools.installation.filters.has(heifMarker) ? cannotReadHeif(error) : error),
     ));
   if (heif) facts = asHeif(facts, heif);
   const readHeaders = headerReaders[facts.container];
-  if (readHeaders)
-    facts = await withInput(tools, path, (read, size) => readHeaders(facts, read, size)).catch(
-      explainSystemError,
-    );
+  if (readHeaders) facts = await fromBytes((read, size) => readHeaders(facts, read, size));
   const [still] = orientation ? videoStreams(facts) : [];
   if (orientation && still?.rotation === 0 && !still.isMirrored)
     facts = withStream(facts, still, { orientation });
@@ -115,5 +120,5 @@ export async function probe(tools: Tools, path: string): Promise<MediaFacts> {
     facts = withMeasuredLengths(facts, tally);
   }
   checkLimits(facts);
-  return facts;
+  return survey?.addTo(facts) ?? facts;
 }

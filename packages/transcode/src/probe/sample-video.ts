@@ -11,7 +11,6 @@ import {
   KeyframeScan,
   type MediaFacts,
   mainVideo,
-  ShortSurvey,
   type Source,
   type Stream,
   statedAlpha,
@@ -21,7 +20,7 @@ import {
   withPackets,
   withStream,
 } from "@ffleet/media";
-import { intervalAround, readFacts, scanWithProbe, tallyPackets } from "./ffprobe.ts";
+import { intervalAround, readFacts, readSurvey, scanWithProbe, tallyPackets } from "./ffprobe.ts";
 import { firstPackets } from "./probe.ts";
 
 // Each step does nothing where the facts have its answer, as a job's outputs are sampled one after another.
@@ -154,12 +153,17 @@ async function withStreamLengths(tools: Tools, source: Source): Promise<MediaFac
   return fromTail ?? withLengthsOfExtents(withPackets(facts, await tallyPackets(tools, source), true));
 }
 
-type Options = Pick<ResolvedOptions<"hls">, "start" | "duration"> & {
+export type Options = Pick<ResolvedOptions<"hls">, "start" | "duration"> & {
   progressive?: boolean;
   seekable?: boolean;
 };
 
 const hasViewer = ({ progressive, seekable }: Options) => progressive === true || seekable === true;
+
+/** Whether a preset that takes every frame would list all the packets of any source. */
+export function takesAll(options: Options): boolean {
+  return !options.start && options.duration === undefined && !hasViewer(options);
+}
 
 /** The part of a source that a job's packets are listed for. Undefined: all of it. */
 function intervalOf(options: Options, facts: MediaFacts): string | undefined {
@@ -178,11 +182,9 @@ export async function sampleVideo(tools: Tools, source: Source, options: Options
   if (!known || isStill(source.facts)) return source.facts;
   const interval = intervalOf(options, source.facts);
   let { facts } = source;
-  let isScanned = (interval ? known.opening : known.extent) !== undefined;
-  if (!isScanned && !interval && !hasViewer(options) && isShort(facts)) {
-    facts = { ...facts, ...(await scanWithProbe(tools, source, new ShortSurvey(facts))) };
-    isScanned = true;
-  }
+  if (!known.extent && !interval && !hasViewer(options) && isShort(facts))
+    facts = (await readSurvey(tools, source.path, facts.container)).addTo(facts);
+  const isScanned = mainVideo(videoStreams(facts))?.[interval ? "opening" : "extent"] !== undefined;
   if (!isScanned) facts = withPackets(facts, await tallyPackets(tools, source, { interval }), !interval);
   const keyframes: Step = (tools, source, video) => {
     const scan = new KeyframeScan(video, source.facts, interval);

@@ -76,7 +76,7 @@ export async function describeFile(
   videoOf: (facts: MediaFacts) => Stream | undefined,
 ): Promise<Description> {
   const { stdout } = await tools.ffprobe([...headerArguments, ...inputArguments(path)]);
-  const facts = parseFacts(stdout);
+  const facts = parseFacts(JSON.parse(stdout));
   const headers = parseHeaders(stdout);
   const picture = new PictureScan();
   const video = videoOf(facts);
