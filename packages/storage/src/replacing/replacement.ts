@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
-import { chmod, chown, mkdir, open, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { chmod, mkdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { hasCode, LeftAlone, type Result } from "@ffleet/job";
+import { ignoring, LeftAlone, type Result } from "@ffleet/job";
 import type { Guard } from "../backend.ts";
 import { flushFolder } from "../contents.ts";
 import type { Found } from "../destination.ts";
@@ -11,29 +11,10 @@ import { linkOrCopy, moveIfFree } from "../move.ts";
 import { findOutput, isNamedAfter, type Receipt, writeReceipt } from "../receipts.ts";
 import { receiptFor, skipped } from "../rules.ts";
 import { assertUnchanged } from "../source.ts";
+import { copyAttributes } from "./attributes.ts";
 import { areLinked, lstatIfThere, originalsIn, purgeOriginal, shelve } from "./originals.ts";
 
 const leftAlone = (reason: string) => new LeftAlone(reason, { isLasting: false });
-
-/** Gives a file another's owner, permissions and dates, and has it on disk. */
-async function copyAttributes(path: string, { uid, gid, mode, atimeMs, mtimeMs }: Stats): Promise<void> {
-  // Opened first, as the permissions may forbid writing.
-  const file = await open(path, "r+");
-  try {
-    // Mounts that keep no owners or permissions show the same for every file, and refuse to set them.
-    const own = await file.stat();
-    if (own.uid !== uid || own.gid !== gid) await chown(path, uid, gid);
-    if (own.mode !== mode) await chmod(path, mode);
-    // Node cuts a time down to its microsecond, and a fraction that is a hair short would lose one.
-    await utimes(path, atimeMs / 1000 + 4e-7, mtimeMs / 1000 + 4e-7);
-    await file.sync();
-  } catch (error) {
-    if (!hasCode(error, "EPERM")) throw error;
-    throw leftAlone("this worker may not give another file its owner and permissions");
-  } finally {
-    await file.close();
-  }
-}
 
 /** The receipt of the file at `path`, if `shrink` has made that. */
 export async function shrunkReceipt(path: string): Promise<Receipt | undefined> {
@@ -73,25 +54,30 @@ export class Replacement extends LocalDestination {
     }
     const trial = join(scratch, "owner");
     await writeFile(trial, "");
-    await copyAttributes(trial, await stat(this.#input)).finally(() => rm(trial));
+    await copyAttributes(this.#input, await stat(this.#input), trial).finally(() => rm(trial));
     return {};
   }
 
-  override async publish({ contents, result }: HashedOutput, scratch: string, guard: Guard): Promise<Result> {
+  override async publish(hashed: HashedOutput, scratch: string, guard: Guard): Promise<Result> {
+    const { contents } = hashed;
     const [source] = this.intent.sources;
-    const unplaced = await receiptFor(this.intent, result);
+    const unplaced = await receiptFor(this.intent, hashed.result);
     const stats = await this.#assertReplaceable();
     // Reading the input has moved its time of access.
     stats.atimeMs = source.stats?.atimeMs ?? stats.atimeMs;
-    await copyAttributes(contents.path, stats);
-    const receipt: Receipt = { ...unplaced, replaces: true, modified: (await stat(contents.path)).mtimeMs };
+    const lacks = await copyAttributes(this.#input, stats, contents.path);
+    const result = { ...hashed.result, warnings: [...hashed.result.warnings, ...lacks] };
+    const { mtimeMs: modified } = await stat(contents.path);
+    const receipt: Receipt = { ...unplaced, result, replaces: true, modified };
 
     const earlier = await originalsIn(this.disk);
     const draft = join(scratch, "original");
     const original = join(draft, basename(this.#input));
     await mkdir(draft, { recursive: true });
     if ((await linkOrCopy(this.#input, original)) === "copied") {
-      await copyAttributes(original, stats);
+      // The copy has the original's permissions, which may forbid writing.
+      await chmod(original, 0o600).catch(ignoring("EPERM", "ENOTSUP", "ENOSYS"));
+      await copyAttributes(this.#input, stats, original);
     }
 
     return guard(async () => {

@@ -1,3 +1,4 @@
+import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,7 +9,7 @@ import { removeOutput } from "../own-outputs.ts";
 import { Roots } from "../roots.ts";
 import { originalsIn, purgeOriginal, restoreOriginal, shelve } from "./originals.ts";
 
-const disk = vi.hoisted(() => ({ stepsLeft: Infinity, isKill: true, hasHardLinks: true }));
+const disk = vi.hoisted(() => ({ stepsLeft: Infinity, isKill: true, hasHardLinks: true, cp: "skipped" }));
 
 // The real file system, which can stop at any step that changes it, or lack hard links. Flushes would only take time.
 vi.mock("node:fs/promises", async (importOriginal) => {
@@ -28,7 +29,17 @@ vi.mock("node:fs/promises", async (importOriginal) => {
   return { ...real, open, ...Object.fromEntries(changes.map((name) => [name, step(name)])) };
 });
 
-beforeEach(() => void Object.assign(disk, { stepsLeft: Infinity, hasHardLinks: true }));
+// So would hundreds of starts of `cp`. Any other setting than "skipped" or "real" is its complaint.
+vi.mock("node:child_process", async (importOriginal) => {
+  const real = await importOriginal();
+  function execFile(file, args, options, done) {
+    if (disk.cp === "real") real.execFile(file, args, options, done);
+    else done(disk.cp === "skipped" ? null : new Error(`Command failed: cp\n${disk.cp}\n`));
+  }
+  return { ...real, execFile };
+});
+
+beforeEach(() => void Object.assign(disk, { stepsLeft: Infinity, hasHardLinks: true, cp: "skipped" }));
 
 /** Runs work that is stopped at a step. Returns whether it got as far as that. */
 async function interrupt(how: "kill" | "full disk", step: number, work: () => Promise<unknown>) {
@@ -173,6 +184,51 @@ test.runIf(process.getuid?.() === 0)("the result has the original's owner", asyn
   fs.chownSync(films.input, 1234, 5678);
   await films.replace();
   expect(fs.statSync(films.output)).toMatchObject({ uid: 1234, gid: 5678 });
+});
+
+/** A tag, and an access control list that lets user 1234 read, in Linux's own form. */
+const attributes = {
+  "user.xdg.tags": "6b656570",
+  "system.posix_acl_access":
+    "0200000001000400ffffffff02000400d204000004000000ffffffff10000400ffffffff20000000ffffffff",
+};
+
+function python(script: string, ...args: string[]): string {
+  return execFileSync("python3", ["-Sc", `import os, sys\n${script}`, ...args], { encoding: "utf8" }).trim();
+}
+
+test.for([true, false])(
+  "extended attributes and ACLs are kept, hard links: %s",
+  async (hasHardLinks, { skip }) => {
+    const isPossible = process.platform === "linux" && !spawnSync("python3", ["-V"]).error;
+    skip(!isPossible && !process.env.CI, "it needs Linux and python3");
+    Object.assign(disk, { hasHardLinks, cp: "real" });
+    const films = library();
+    const names = Object.keys(attributes);
+    fs.chmodSync(films.input, 0o640);
+    for (const pair of Object.entries(attributes))
+      python("os.setxattr(sys.argv[1], sys.argv[2], bytes.fromhex(sys.argv[3]))", films.input, ...pair);
+    const read = () =>
+      python("for name in sys.argv[2:]: print(os.getxattr(sys.argv[1], name).hex())", films.input, ...names);
+
+    expect(await films.replace()).toMatchObject({ warnings: [] });
+    expect([films.shown(), read().split("\n")]).toEqual([{ "film.mkv": shrunk }, Object.values(attributes)]);
+    expect(fs.statSync(films.output)).toMatchObject({ mode: 0o100440, mtime: date });
+    await restoreOriginal(films.output);
+    expect([films.shown(), read().split("\n")]).toEqual([
+      { "film.mkv": original },
+      Object.values(attributes),
+    ]);
+  },
+);
+
+test("attributes that cannot be copied keep a file, and a worker without GNU cp says what stays behind", async () => {
+  const films = library();
+  disk.cp = "cp: setting attribute 'security.x' for 'a': Operation not permitted";
+  await expect(films.replace()).rejects.toThrow("cannot give another file its extended attributes");
+  expect(films.shown()).toEqual({ "film.mkv": original });
+  disk.cp = "cp: illegal option -- -";
+  expect(await films.replace()).toMatchObject({ warnings: [{ code: "METADATA_DROPPED" }] });
 });
 
 test.each([
