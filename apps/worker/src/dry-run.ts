@@ -44,84 +44,70 @@ interface DryRun {
 
 export type Outcome = DryRun | { error: FleetError };
 
-/** For each plan that would share a decode with others, its command and a line that says so. */
-async function sharedRuns(tools: Tools, names: Map<Plan, string>, threads: number) {
-  const shared = new Map<Plan, { note: string; args: string[] }>();
-  for (const plans of shareDecodes([...names.keys()]).filter(({ length }) => length > 1)) {
+const upToDateNote = "the output is up to date: it was made from this input with these options";
+
+const commandOf = ({ installation }: Tools, args: string[]) => [
+  installation.ffmpeg,
+  ...ffmpegPreamble,
+  ...args,
+];
+
+/** What a job would make of an error in one of its outputs. */
+function outcomeAfter(error: unknown, { isOptional, sources }: Located): Outcome {
+  if (error instanceof LeftAlone) {
+    const { message: reason } = error;
+    const { bytes } = sources[0].identity;
+    const estimate = { before: bytes, after: bytes };
+    return { action: "keep", reason, estimate, plan: [reason], warnings: [], removes: [] };
+  }
+  if (!(error instanceof FleetError)) throw error;
+  if (!isOptional || !hasCode(error, "NO_USABLE_STREAM")) return { error };
+  const warnings = [{ code: "OUTPUT_LEFT_OUT", message: `left out, as ${error.message}` }];
+  return { plan: [], warnings, removes: [] };
+}
+
+async function planAll(tools: Tools, outputs: Located[], threads: number): Promise<Map<string, Outcome>> {
+  const recipes = outputs.map(({ conversion }) => conversion.recipe);
+  const encoded = new Map<Plan, { name: string; run: DryRun }>();
+  let source: Promise<Source> | undefined;
+
+  async function planOne({ name, conversion, destination, soundFrom, problem }: Located): Promise<DryRun> {
+    if (problem) throw problem;
+    const { result, relabels, removes } = await destination.check();
+    if (result?.reason) throw new LeftAlone(result.reason);
+    if (result) return { action: "skip", plan: [upToDateNote], warnings: [], removes };
+    source ??= examine(tools, conversion.input, recipes);
+    const plan = await planOutput(tools, await source, conversion.recipe);
+    const { action, estimate, summary, warnings } = plan;
+    if (relabels) return { action: "remux", plan: [relabelNote], warnings, removes };
+    if (soundFrom) {
+      const note = `drawn from the sound of ${soundFrom}, once that output is made`;
+      return { action, plan: [note], warnings, removes };
+    }
+    const run = { action, estimate, plan: [...summary], warnings, removes };
+    encoded.set(plan, { name, run });
+    return run;
+  }
+
+  const outcomes = new Map<string, Outcome>();
+  for (const output of outputs)
+    outcomes.set(output.name, await planOne(output).catch((error: unknown) => outcomeAfter(error, output)));
+
+  for (const plans of shareDecodes([...encoded.keys()]).filter(({ length }) => length > 1)) {
     const cuts = await cutDecode(tools, plans, { most: mostChunks });
     const decode = cuts && { plans, ...cuts };
     const [task] = decode ? tasksOf(decode) : [];
     if (!decode || !task) continue;
     const args = taskCommand(decode, task, partsOfTask(tools.installation, decode, task), threads);
-    const note = `one decode in ${decode.chunks.length} chunk(s) serves ${plans.map((plan) => names.get(plan)).join(", ")}`;
-    for (const plan of plans) shared.set(plan, { note, args });
-  }
-  return shared;
-}
-
-async function planAll(tools: Tools, outputs: Located[], threads: number): Promise<Map<string, Outcome>> {
-  const outcomes = new Map<string, Outcome>();
-  const planned = new Map<Plan, { name: string; removes: string[] }>();
-  const recipes = outputs.map(({ conversion }) => conversion.recipe);
-  let source: Promise<Source> | undefined;
-  for (const { name, isOptional, conversion, destination, sources, soundFrom, problem } of outputs) {
-    try {
-      if (problem) throw problem;
-      const { result, relabels, removes } = await destination.check();
-      if (result?.reason) throw new LeftAlone(result.reason);
-      outcomes.set(name, {
-        action: "skip",
-        plan: ["the output is up to date: it was made from this input with these options"],
-        warnings: [],
-        removes,
-      });
-      if (result) continue;
-      source ??= examine(tools, conversion.input, recipes);
-      const plan = await planOutput(tools, await source, conversion.recipe);
-      const { warnings } = plan;
-      if (relabels) outcomes.set(name, { action: "remux", plan: [relabelNote], warnings, removes });
-      else if (soundFrom)
-        outcomes.set(name, {
-          action: plan.action,
-          plan: [`drawn from the sound of ${soundFrom}, once that output is made`],
-          warnings,
-          removes,
-        });
-      else planned.set(plan, { name, removes });
-    } catch (error) {
-      if (error instanceof LeftAlone) {
-        const { message: reason } = error;
-        const { bytes } = sources[0].identity;
-        const estimate = { before: bytes, after: bytes };
-        outcomes.set(name, { action: "keep", reason, estimate, plan: [reason], warnings: [], removes: [] });
-        continue;
-      }
-      if (!(error instanceof FleetError)) throw error;
-      const warnings = [{ code: "OUTPUT_LEFT_OUT", message: `left out, as ${error.message}` }];
-      outcomes.set(
-        name,
-        isOptional && hasCode(error, "NO_USABLE_STREAM") ? { plan: [], warnings, removes: [] } : { error },
+    const sharing = plans.flatMap((plan) => encoded.get(plan) ?? []);
+    for (const { run } of sharing) {
+      run.command = commandOf(tools, args);
+      run.plan.push(
+        `one decode in ${decode.chunks.length} chunk(s) serves ${sharing.map(({ name }) => name).join(", ")}`,
       );
     }
   }
-
-  const shared = await sharedRuns(
-    tools,
-    new Map(Array.from(planned, ([plan, { name }]) => [plan, name])),
-    threads,
-  );
-  for (const [plan, { name, removes }] of planned) {
-    const { note = [], args = encodeArguments(plan, { threads }) } = shared.get(plan) ?? {};
-    const command = [tools.installation.ffmpeg, ...ffmpegPreamble, ...args];
-    outcomes.set(name, {
-      action: plan.action,
-      estimate: plan.estimate,
-      plan: plan.summary.concat(note),
-      warnings: plan.warnings,
-      removes,
-      command,
-    });
-  }
+  for (const [plan, { run }] of encoded) run.command ??= commandOf(tools, encodeArguments(plan, { threads }));
   return outcomes;
 }
 

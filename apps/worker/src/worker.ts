@@ -81,7 +81,7 @@ export class Worker extends EventEmitter<WorkerEvents> {
       health,
       trials,
       hardware: new Hardware(host),
-      router: new Router(host, store, { health, trials, isAlone: isTransient }),
+      router: new Router({ host, store, health, trials, isTransient }),
       log: log.child({ worker: host.name }),
       events: this.work,
       isTransient,
@@ -186,12 +186,8 @@ export class Worker extends EventEmitter<WorkerEvents> {
     const dispatcher = this.#dispatcher;
     const nextMs = await dispatcher.runOnce();
     const { host, isTransient } = this.#context;
-    const idleTimeout = dispatcher.isDraining
-      ? 0
-      : isTransient
-        ? undefined
-        : host.settings.FFLEET_EXIT_WHEN_IDLE;
-    if (dispatcher.slots.idleSeconds > (idleTimeout ?? Infinity)) this.emit("done");
+    const mostIdleSeconds = (isTransient ? undefined : host.settings.FFLEET_EXIT_WHEN_IDLE) ?? Infinity;
+    if (dispatcher.slots.idleSeconds > (dispatcher.isDraining ? 0 : mostIdleSeconds)) this.emit("done");
     return nextMs;
   }
 

@@ -2,8 +2,8 @@ import type { Result, Root } from "@ffleet/job";
 import type { Destination } from "./destination.ts";
 import type { HashedOutput } from "./hashed-output.ts";
 import type { Intent } from "./intent.ts";
-import type { ResolvedLocation } from "./places.ts";
 import type { Signature } from "./remote/origin.ts";
+import type { ResolvedLocation } from "./resolved-location.ts";
 import type { Source } from "./source.ts";
 import type { Holder } from "./staging.ts";
 
@@ -23,7 +23,7 @@ export interface Backend {
   /** Checks the location at once, and takes the rest of the intent when the sources are open. */
   resolveOutput(location: string): Promise<(intent: Omit<Intent, "location" | "path">) => Destination>;
   /** Where a location leads, whether or not anything is there. */
-  placeOf(location: string, use: "read" | "write"): Promise<ResolvedLocation>;
+  resolve(location: string, use: "read" | "write"): Promise<ResolvedLocation>;
   /** Removes an output if its receipt vouches for it and has this hash. Returns whether it did. */
   removeOutput(location: string, sha256: string): Promise<boolean>;
   /** Removes what a holder or a job left beside an output, by the name under which it was noted. */

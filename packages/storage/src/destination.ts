@@ -29,8 +29,8 @@ export interface Existing {
   files: string[];
   made: string[];
   removes: string[];
-  /** `scratch` is the holder's staging folder. */
-  writeReceipt(receipt: Receipt, scratch: string): Promise<void>;
+  /** What tells its receipt from the others of this name. */
+  key: string | number;
 }
 
 /** The place that a job writes to, and the rules that hold for it in a folder and in a bucket alike. */
@@ -57,7 +57,12 @@ export abstract class Destination<There extends Existing = Existing> {
   /** A file of the folder that is there. */
   protected abstract readText(name: string): Promise<string>;
   protected abstract readKeptNote(): Promise<KeptNote | undefined>;
-  protected abstract writeKeptNote(note: KeptNote, scratch: string): Promise<void>;
+  /** Writes a receipt, or with the key "kept" a note. `scratch` is the holder's staging folder. */
+  protected abstract writeRecord(
+    key: string | number,
+    record: Receipt | KeptNote,
+    scratch: string,
+  ): Promise<void>;
 
   /** Writes nothing. Throws OUTPUT_EXISTS or SUPERSEDED if the job may not write. */
   async check(): Promise<Found> {
@@ -73,17 +78,19 @@ export abstract class Destination<There extends Existing = Existing> {
   /** A `skip` result if this very output is there, whose receipt it then brings up to date. Or else what is to be replaced. */
   async adopt(scratch: string): Promise<{ result?: Result; other?: There }> {
     const { own, renewal, other } = await this.#inspect();
-    if (renewal) await own?.writeReceipt(renewal, scratch);
+    if (own && renewal) await this.writeRecord(own.key, renewal, scratch);
     return { result: own && skipped(own.receipt), other };
   }
 
   /** Has later jobs find that this one has left its input as it is. */
   async remember(reason: string, scratch: string): Promise<void> {
-    await this.writeKeptNote(await keptNote(this.intent, reason), scratch);
+    await this.writeRecord("kept", await keptNote(this.intent, reason), scratch);
   }
 
-  protected recall(): Promise<Result | undefined> {
-    return recallKept(this.intent, () => this.readKeptNote());
+  /** The `keep` result of an earlier job, if it holds for this one. */
+  protected async recall(): Promise<Result | undefined> {
+    const { mayKeep, force } = this.intent;
+    return mayKeep && !force ? recallKept(this.intent, await this.readKeptNote()) : undefined;
   }
 
   /** `own` is this very output, with the `renewal` of its receipt if one is due. The job may replace an `other`. */

@@ -11,7 +11,6 @@ export { keptResult } from "./kept.ts";
 export { MarkerFiles, type MarkerQuestion, type RootReport } from "./marker-files.ts";
 export { findOwnOutput, latestAddedAt, latestWarnings, moveOutput, removeOutput } from "./own-outputs.ts";
 export { isInside, resolveLinks } from "./paths.ts";
-export { isAtOrIn, wouldReplace } from "./places.ts";
 export { findOutput, isNamedAfter } from "./receipts.ts";
 export type { Signature } from "./remote/origin.ts";
 export type { Reader } from "./remote/reader.ts";
@@ -24,6 +23,7 @@ export {
   restoreOriginal,
 } from "./replacing/originals.ts";
 export { shrunkFrom } from "./replacing/replacement.ts";
+export { isAtOrIn, wouldReplace } from "./resolved-location.ts";
 export { Roots, showRoot } from "./roots.ts";
 export { shared } from "./shared-calls.ts";
 export { assertUnchanged, type Source } from "./source.ts";

@@ -16,14 +16,7 @@ export interface KeptNote {
 /** Nothing was written, so it has the input's size and no hash. */
 export function keptResult({ location, identity }: Source, reason: string): Result {
   const contentType = contentTypeOf(extensionOf(location));
-  return {
-    action: "keep",
-    reason,
-    bytes: identity.bytes,
-    sha256: "",
-    contentType,
-    warnings: [],
-  };
+  return { action: "keep", reason, bytes: identity.bytes, sha256: "", contentType, warnings: [] };
 }
 
 /** A few blocks tell a local file well enough, as a mistake only leaves it alone. */
@@ -33,12 +26,7 @@ export async function keptNote({ sources: [source], recipe }: Intent, reason: st
   return { format: 1, recipe: recipe.resolved, input, reason };
 }
 
-/** The `keep` result of an earlier job, if it holds for this one. */
-export async function recallKept(
-  { sources: [source], recipe, mayKeep, force }: Intent,
-  read: () => Promise<KeptNote | undefined>,
-): Promise<Result | undefined> {
-  const note = mayKeep && !force ? await read() : undefined;
+export async function recallKept({ sources: [source], recipe }: Intent, note: KeptNote | undefined) {
   if (note?.format !== 1 || (note.recipe ?? recipe.resolved) !== recipe.resolved) return undefined;
   return (await compareInput(note.input, source)) === "other" ? undefined : keptResult(source, note.reason);
 }

@@ -29,7 +29,7 @@ export interface RootReport extends Root {
 }
 
 /** A root, as a place for marker files. */
-export interface MarkerPlace {
+export interface MarkerStore {
   /** Rejects if it is not there. */
   find(name: string): Promise<unknown>;
   /** Answers with the bytes free for outputs, or undefined for a root that is only read. */
@@ -37,7 +37,7 @@ export interface MarkerPlace {
   remove(name: string): Promise<void>;
 }
 
-function markerPlaceIn(path: string): MarkerPlace {
+function markerStoreIn(path: string): MarkerStore {
   return {
     find: (name) => access(join(path, name)),
     put: (name) => writeFile(join(path, name), "").then(() => freeBytes(path)),
@@ -72,8 +72,8 @@ export class MarkerFiles {
     await Promise.allSettled(this.#roots.map((root) => this.#open(root).remove(nameOf(this.#id))));
   }
 
-  #open({ path }: Root): MarkerPlace {
-    return this.#remote && isUrl(path) ? this.#remote.markerPlace(path) : markerPlaceIn(path);
+  #open({ path }: Root): MarkerStore {
+    return this.#remote && isUrl(path) ? this.#remote.markerStore(path) : markerStoreIn(path);
   }
 
   async #inspect(root: Root, lookFor: string[]): Promise<RootReport> {

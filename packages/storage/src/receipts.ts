@@ -4,7 +4,6 @@ import { isDeepStrictEqual } from "node:util";
 import { hasCode, type Result } from "@ffleet/job";
 import { type Contents, hashContents, readContents, sha256 } from "./contents.ts";
 import type { InputRecord } from "./inputs.ts";
-import type { KeptNote } from "./kept.ts";
 import { hiddenFolder } from "./paths.ts";
 import { shared } from "./shared-calls.ts";
 
@@ -44,16 +43,15 @@ function receiptPrefix(output: string): string {
 }
 
 /** The size is in the name, so the receipt of an output outlasts the writing of its replacement's. */
-function receiptPath(output: string, bytes: number | "kept"): string {
-  return join(receiptsFolder(output), `${receiptPrefix(output)}${bytes}.json`);
+function receiptPath(output: string, key: string | number): string {
+  return join(receiptsFolder(output), `${receiptPrefix(output)}${key}.json`);
 }
 
-async function readReceipt<Stored extends { format: 1 } = Receipt>(
-  path: string,
-): Promise<Stored | undefined> {
+/** A receipt, whose key is its output's size, or with the key "kept" a note. */
+export async function readRecord<Stored extends { format: 1 }>(output: string, key: string | number) {
   try {
-    const receipt: Stored | null = JSON.parse(await readFile(path, "utf8"));
-    return receipt?.format === 1 ? receipt : undefined;
+    const record: Stored | null = JSON.parse(await readFile(receiptPath(output, key), "utf8"));
+    return record?.format === 1 ? record : undefined;
   } catch (error) {
     if (error instanceof SyntaxError || hasCode(error, "ENOENT")) return undefined;
     throw error;
@@ -62,7 +60,7 @@ async function readReceipt<Stored extends { format: 1 } = Receipt>(
 
 /** The last receipt that was written for an output of this size, whether or not it is true of what is there. */
 export function latestReceipt(output: string, bytes: number): Promise<Receipt | undefined> {
-  return readReceipt(receiptPath(output, bytes));
+  return readRecord(output, bytes);
 }
 
 /** What a receipt keeps of an output, to know it again without reading it. */
@@ -92,8 +90,9 @@ export async function findReceipt(
 /** Every receipt for an output's name, also where the output has changed since. */
 export async function receiptsOf(output: string): Promise<Receipt[]> {
   const names = await readdir(receiptsFolder(output)).catch(() => []);
-  const own = names.filter((name) => name.startsWith(receiptPrefix(output)) && /\d\.json$/.test(name));
-  const receipts = await Promise.all(own.map((name) => readReceipt(join(receiptsFolder(output), name))));
+  const own = names.filter((name) => name.startsWith(receiptPrefix(output)));
+  const sizes = own.flatMap((name) => /\d+(?=\.json$)/.exec(name) ?? []);
+  const receipts = await Promise.all(sizes.map((bytes) => readRecord<Receipt>(output, bytes)));
   return receipts.flatMap((receipt) => receipt ?? []);
 }
 
@@ -116,22 +115,17 @@ export function hashInputName(location: string): string {
 const makeFolder = shared((path) => mkdir(path, { recursive: true }));
 
 /** `scratch` is a staging folder: a receipt appears whole, and a crash leaves no stray file. */
-async function writeWhole(path: string, receipt: Receipt | KeptNote, scratch: string): Promise<void> {
+export async function writeRecord(output: string, key: string | number, record: object, scratch: string) {
   const draft = join(scratch, "receipt.json");
-  await Promise.all([makeFolder(dirname(path)), writeFile(draft, JSON.stringify(receipt), { flush: true })]);
-  await rename(draft, path);
+  await Promise.all([
+    makeFolder(receiptsFolder(output)),
+    writeFile(draft, JSON.stringify(record), { flush: true }),
+  ]);
+  await rename(draft, receiptPath(output, key));
 }
 
 export function writeReceipt(output: string, receipt: Receipt, scratch: string): Promise<void> {
-  return writeWhole(receiptPath(output, receipt.result.bytes), receipt, scratch);
-}
-
-export function readKeptNote(output: string): Promise<KeptNote | undefined> {
-  return readReceipt<KeptNote>(receiptPath(output, "kept"));
-}
-
-export function writeKeptNote(output: string, note: KeptNote, scratch: string): Promise<void> {
-  return writeWhole(receiptPath(output, "kept"), note, scratch);
+  return writeRecord(output, receipt.result.bytes, receipt, scratch);
 }
 
 export async function removeReceipt(output: string, bytes: number): Promise<void> {

@@ -49,7 +49,7 @@ export async function printDryRun(
     presets: [...own.presets, ...others],
   };
   let exitCode: number = exitCodes.done;
-  const total = { files: 0, before: 0, after: 0 };
+  const estimates = [];
   for (const { unsigned: request, signatures } of requests.map((signed) => takeSignatures(signed))) {
     const { input } = request;
     try {
@@ -57,25 +57,16 @@ export async function printDryRun(
       const outcomes = await dryRun(host, spec, signatures);
       const runs = outputsOf(spec).flatMap(({ name, ...wish }) => {
         const found = outcomes.get(name);
-        const run =
-          found && others.some((other) => other.name === wish.preset)
-            ? asWorkersOwn(wish.preset, found)
-            : found;
-        return run
-          ? { name, record: { ...wish, ...run }, lines: linesOf(`${input} -> ${wish.output}`, run) }
+        const isOthers = others.some((other) => other.name === wish.preset);
+        return found
+          ? { name, record: { ...wish, ...(isOthers ? asWorkersOwn(wish.preset, found) : found) } }
           : [];
       });
       const outputs = Object.fromEntries(runs.map(({ name, record }) => [name, record]));
-      output.print(
-        { input, ...(spec.outputs ? { outputs } : runs[0]?.record) },
-        runs.flatMap(({ lines }) => lines),
-      );
-      for (const run of outcomes.values()) {
-        if ("error" in run || !run.estimate) continue;
-        total.files += 1;
-        total.before += run.estimate.before;
-        total.after += run.estimate.after;
-      }
+      const lines = runs.flatMap(({ record }) => linesOf(`${input} -> ${record.output}`, record));
+      output.print({ input, ...(spec.outputs ? { outputs } : runs[0]?.record) }, lines);
+      for (const run of outcomes.values())
+        if (!("error" in run) && run.estimate) estimates.push(run.estimate);
       if (runs.some(({ record }) => "error" in record)) exitCode = exitCodes.jobFailed;
     } catch (error) {
       if (!(error instanceof FleetError)) throw error;
@@ -90,7 +81,9 @@ export async function printDryRun(
       exitCode = exitCodes.jobFailed;
     }
   }
-  const { files, before, after } = total;
-  if (files > 0) tell(`Would save about ${savingText(before - after, before)} in ${count(files, "file")}`);
+  const before = estimates.reduce((sum, { before }) => sum + before, 0);
+  const saved = estimates.reduce((sum, { after }) => sum - after, before);
+  if (estimates.length > 0)
+    tell(`Would save about ${savingText(saved, before)} in ${count(estimates.length, "file")}`);
   return exitCode;
 }

@@ -1,6 +1,3 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { Runner } from "@ffleet/ffmpeg";
 import {
   type DeviceKind,
@@ -13,7 +10,7 @@ import {
 import { countSessions, type Proof, proveDevice } from "@ffleet/transcode";
 import type { Host } from "../host.ts";
 import { driverFixes, type Fault, seekDevice } from "./devices.ts";
-import { complaintOf } from "./trials.ts";
+import { complaintOf, inTrialFolder } from "./trials.ts";
 
 export type TrialHost = Pick<Host, "installation" | "confinement" | "settings">;
 
@@ -48,7 +45,7 @@ export function candidatesOn({ installation, settings }: TrialHost) {
   return { encoders: hardwareEncoders.filter((row) => encoders.includes(row)), faults };
 }
 
-export type Outcome = (Proof & { sessions: number }) | Fault;
+export type TrialResult = (Proof & { sessions: number }) | Fault;
 
 /** Tries an encoder on each device that may have it. `known` are the sessions that its device has been found to allow. */
 export async function tryEncoder(
@@ -56,28 +53,21 @@ export async function tryEncoder(
   encoder: HardwareEncoder,
   known: number | undefined,
   onStart: (tools: Runner) => void,
-): Promise<Outcome> {
+): Promise<TrialResult> {
   const { nodes, fault } = seekDevice(encoder.kind);
   const limits = { timeout: trialSeconds, noProgressTimeout: settings.FFLEET_NO_PROGRESS ?? hangSeconds };
   const tools = new Runner(installation, { ...confinement, limits });
   onStart(tools);
   let failure: unknown;
   for (const node of nodes) {
-    let folder: string | undefined;
     try {
       const device = { encoder, node, quality: encoder.quality.first };
-      const counted = await countSessions(
-        tools,
-        device,
-        known ? 1 : (settings.FFLEET_HARDWARE_SESSIONS ?? usualSessions),
-      );
+      const most = known ? 1 : (settings.FFLEET_HARDWARE_SESSIONS ?? usualSessions);
+      const counted = await countSessions(tools, device, most);
       const sessions = known ?? counted;
-      folder = await mkdtemp(join(tmpdir(), "ffleet-trial-"));
-      return { ...(await proveDevice(tools, device, sessions, folder)), sessions };
+      return { ...(await inTrialFolder((folder) => proveDevice(tools, device, sessions, folder))), sessions };
     } catch (error) {
       failure ??= error;
-    } finally {
-      if (folder) await rm(folder, { recursive: true, force: true });
     }
   }
   const fix = hasCode(failure, "FFMPEG_FAILED")

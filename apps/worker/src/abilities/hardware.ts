@@ -3,7 +3,7 @@ import type { Runner } from "@ffleet/ffmpeg";
 import type { DeviceKind, HardwareEncoder, HardwareReport } from "@ffleet/job";
 import type { Device } from "@ffleet/transcode";
 import type { Fault } from "./devices.ts";
-import { candidatesOn, type Outcome, type TrialHost, tryEncoder } from "./hardware-trials.ts";
+import { candidatesOn, type TrialHost, type TrialResult, tryEncoder } from "./hardware-trials.ts";
 import { complaintOf } from "./trials.ts";
 
 /** An encoder is withdrawn once so many different inputs have failed on it, with no success between. */
@@ -17,7 +17,7 @@ interface HardwareEvents {
   report: [report: HardwareReport];
 }
 
-function reportOf(name: string, outcome: Outcome): HardwareReport {
+function reportOf(name: string, outcome: TrialResult): HardwareReport {
   if ("problem" in outcome) return { name, isOffered: false, message: outcome.problem, fix: outcome.fix };
   const { device, framesPerSecond, sessions, ladderFailure } = outcome;
   const { quality, node, capping } = device;
@@ -36,7 +36,7 @@ export class Hardware extends EventEmitter<HardwareEvents> {
   readonly #host: TrialHost;
   readonly #encoders: HardwareEncoder[];
   readonly #absent: Map<DeviceKind, Fault>;
-  readonly #outcomes = new Map<HardwareEncoder, Outcome>();
+  readonly #outcomes = new Map<HardwareEncoder, TrialResult>();
   readonly #firstTrials = new Map<HardwareEncoder, Promise<void>>();
   readonly #failedInputs = new Map<HardwareEncoder, Set<string>>();
   readonly #sessions = new Map<DeviceKind, { most: number; held: number }>();
@@ -144,7 +144,7 @@ export class Hardware extends EventEmitter<HardwareEvents> {
     this.#note(encoder, outcome);
   }
 
-  #note(encoder: HardwareEncoder, outcome: Outcome): void {
+  #note(encoder: HardwareEncoder, outcome: TrialResult): void {
     const before = this.#outcomes.get(encoder);
     this.#outcomes.set(encoder, outcome);
     if (JSON.stringify(before) !== JSON.stringify(outcome))

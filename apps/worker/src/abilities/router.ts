@@ -1,5 +1,5 @@
 import { advertised } from "@ffleet/job";
-import { type KnownHosts, knownHosts, type Lease, type Store } from "@ffleet/queue";
+import { type KnownHosts, knownHosts, type Lease } from "@ffleet/queue";
 import {
   type Abilities,
   canTry,
@@ -15,55 +15,41 @@ import {
   reviseNeeds,
   type Troubles,
 } from "@ffleet/routing";
-import type { Host } from "../host.ts";
-import type { Health } from "./health.ts";
-import type { Trials } from "./trials.ts";
+import type { WorkerContext } from "../context.ts";
+
+type Parts = Pick<WorkerContext, "host" | "store" | "health" | "trials" | "isTransient">;
 
 /** How long the hosts that are started together with this one get to show themselves. */
 const startUpMs = 5000;
 
 /** Matches this host's abilities with what jobs need: which it takes, and which it leaves to other hosts. */
 export class Router {
-  readonly #host: Host;
-  readonly #store: Store;
-  readonly #health: Health;
-  readonly #trials: Trials;
-  readonly #isAlone: boolean;
+  readonly #parts: Parts;
   #latest: { key: string; abilities: Abilities } | undefined;
   /** When it first looked at the queue, by Redis's clock and by its own. */
   #joined: { addedAt: number; at: number } | undefined;
 
-  /** `isAlone` says that no other host will ever join. */
-  constructor(
-    host: Host,
-    store: Store,
-    { health, trials, isAlone }: { health: Health; trials: Trials; isAlone: boolean },
-  ) {
-    this.#host = host;
-    this.#store = store;
-    this.#health = health;
-    this.#trials = trials;
-    this.#isAlone = isAlone;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
   /** The same object for as long as they stay the same. */
   get abilities(): Abilities {
-    const { installation, memoryLimit: memory } = this.#host;
-    const { roots } = this.#health;
-    const presets = this.#trials.proved.map(advertised);
+    const { host, health, trials } = this.#parts;
+    const { installation, memoryLimit: memory } = host;
+    const { roots } = health;
+    const presets = trials.proved.map(advertised);
     const key = JSON.stringify([roots, presets, installation.commands !== undefined]);
     if (this.#latest?.key !== key) {
-      this.#latest = {
-        key,
-        abilities: { roots, features: featuresOf(installation, presets), presets, memory },
-      };
+      const features = featuresOf(installation, presets);
+      this.#latest = { key, abilities: { roots, features, presets, memory } };
     }
     return this.#latest.abilities;
   }
 
-  /** Whether it still leaves the jobs from before its start to hosts that may be starting too. */
+  /** Whether it still leaves the jobs from before its start to hosts that may be starting too, as none does in a passing fleet. */
   get isStartingUp(): boolean {
-    return !this.#isAlone && (!this.#joined || performance.now() - this.#joined.at < startUpMs);
+    return !this.#parts.isTransient && (!this.#joined || performance.now() - this.#joined.at < startUpMs);
   }
 
   /**
@@ -82,10 +68,12 @@ export class Router {
         return canTry(fit(route.needs, abilities, troubles));
       });
     const chosen = among(
-      routes.some((route) => route.head && isForeign(route)) ? await knownHosts(this.#store) : undefined,
+      routes.some((route) => route.head && isForeign(route))
+        ? await knownHosts(this.#parts.store)
+        : undefined,
     );
     // A host that can do it may have come a moment ago.
-    return chosen && isForeign(chosen) ? among(await knownHosts(this.#store, 0)) : chosen;
+    return chosen && isForeign(chosen) ? among(await knownHosts(this.#parts.store, 0)) : chosen;
   }
 
   /**
@@ -94,13 +82,13 @@ export class Router {
    */
   async vet(lease: Lease, troubles: Troubles): Promise<boolean> {
     if (fit(lease.needs, this.abilities, troubles).verdict === "yes") return false;
-    return this.#reroute(lease, {}, await knownHosts(this.#store), troubles);
+    return this.#reroute(lease, {}, await knownHosts(this.#parts.store), troubles);
   }
 
   /** Puts a job back with what this host has found that it needs. False if it should fail here instead. */
   async passOn(lease: Lease, discovery: Discovery): Promise<boolean> {
-    const known = await lease.persistently(() => knownHosts(this.#store, 0));
-    return this.#reroute(lease, discovery, known, { ...this.#health.troubles, features: {} });
+    const known = await lease.persistently(() => knownHosts(this.#parts.store, 0));
+    return this.#reroute(lease, discovery, known, { ...this.#parts.health.troubles, features: {} });
   }
 
   async #reroute(

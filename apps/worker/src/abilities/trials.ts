@@ -42,6 +42,12 @@ export function complaintOf(error: unknown): string {
   return line?.replace(/ @ 0x\w+|\[(error|fatal)\] /g, "") || messageOf(error);
 }
 
+/** Lends a trial a folder for its outputs. */
+export async function inTrialFolder<T>(trial: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), "ffleet-trial-"));
+  return trial(folder).finally(() => rm(folder, { recursive: true, force: true }));
+}
+
 /** Why an operator's preset does not work on this host, if it does not. Only an encode can tell. */
 async function tryPreset({ installation, confinement, storage }: Host, preset: OperatorPreset) {
   // There is no sample for a file that a job chooses.
@@ -51,7 +57,6 @@ async function tryPreset({ installation, confinement, storage }: Host, preset: O
     limits: { timeout: trialSeconds, noProgressTimeout: Infinity },
   });
   const command = operatorCommand(preset, sampleOptions(preset));
-  const folder = await mkdtemp(join(tmpdir(), "ffleet-trial-"));
   try {
     for (const [name, location] of Object.entries(command.files)) {
       const signal = AbortSignal.timeout(trialSeconds * 1000);
@@ -59,14 +64,14 @@ async function tryPreset({ installation, confinement, storage }: Host, preset: O
       if (url) return undefined;
       command.files[name] = path;
     }
-    await tryCommand(tools, command, { opening: ["-f", "lavfi", "-i", sample], folder });
+    await inTrialFolder((folder) =>
+      tryCommand(tools, command, { opening: ["-f", "lavfi", "-i", sample], folder }),
+    );
     return undefined;
   } catch (error) {
     const stderr = error instanceof FleetError && error.code === "FFMPEG_FAILED" ? error.stderr : undefined;
     if (stderr && wantsOtherInput.test(stderr)) return undefined;
     return complaintOf(error);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
   }
 }
 

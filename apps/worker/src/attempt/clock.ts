@@ -38,17 +38,12 @@ export function startClock(slot: Slot, { timeout = Infinity, noProgressTimeout }
     if (!reader) return;
 
     const { isWaiting: isReading, progress } = reader;
-    const sample = {
-      seconds,
-      hasTool: tools.pid !== undefined,
-      cpuSeconds: tools.cpuSeconds,
-      isReading,
-      progress,
-    };
+    const { pid, cpuSeconds } = tools;
+    const tick = { seconds, hasTool: pid !== undefined, cpuSeconds, isReading, progress };
     if (slot.isWaiting) {
-      if (waits.shouldWake(sample, slot.hasSpareCore)) slot.wake();
-    } else if (waits.shouldRest(sample, slot.isUrgent)) slot.rest();
-    if (!sample.hasTool && waits.stalledSeconds > noProgressTimeout)
+      if (waits.shouldWake(tick, slot.hasSpareCore)) slot.wake();
+    } else if (waits.shouldRest(tick, slot.isUrgent)) slot.rest();
+    if (!tick.hasTool && waits.stalledSeconds > noProgressTimeout)
       stop("NO_PROGRESS", `made no progress for ${round(waits.stalledSeconds)} s`);
   }, tickMs);
   return () => clearInterval(timer);

@@ -6,11 +6,11 @@ import { isAtOrIn, type Storage, wouldReplace } from "@ffleet/storage";
  * output. A producer sees only how locations are spelt, so only a host can tell.
  */
 export async function assertApart(storage: Storage, spec: JobSpec): Promise<void> {
-  const placeOf = (location: string, use: "read" | "write") =>
-    storage.of(location, spec.folders).placeOf(location, use);
+  const resolve = (location: string, use: "read" | "write") =>
+    storage.of(location, spec.folders).resolve(location, use);
   const [inputs, outputs] = await Promise.all([
-    Promise.all(locationsRead(spec).map(async (input) => ({ input, place: await placeOf(input, "read") }))),
-    Promise.all(outputsOf(spec).map(async (one) => ({ ...one, place: await placeOf(one.output, "write") }))),
+    Promise.all(locationsRead(spec).map(async (input) => ({ input, place: await resolve(input, "read") }))),
+    Promise.all(outputsOf(spec).map(async (one) => ({ ...one, place: await resolve(one.output, "write") }))),
   ]);
   for (const { name, output, place } of outputs) {
     const refusal = (why: string) =>

@@ -1,5 +1,5 @@
 /** What a slot with remote files is doing at one tick of its clock. */
-export interface Sample {
+export interface Tick {
   /** Since the last one. */
   seconds: number;
   hasTool: boolean;
@@ -21,7 +21,7 @@ const busyShare = 0.2;
 
 const longestRestSeconds = 2;
 
-/** Tells from samples when a slot only waits for a server, and when its tool has something to do again. */
+/** Tells from ticks when a slot only waits for a server, and when its tool has something to do again. */
 export class Waits {
   /** For how long a read has had no bytes. */
   stalledSeconds = 0;
@@ -31,13 +31,13 @@ export class Waits {
   #restedSeconds = 0;
 
   /** For a slot that has a core: whether it should give that up. */
-  shouldRest(sample: Sample, isUrgent: boolean): boolean {
-    const { seconds, hasTool, isReading, cpuSeconds } = sample;
+  shouldRest(tick: Tick, isUrgent: boolean): boolean {
+    const { seconds, hasTool, isReading, cpuSeconds } = tick;
     const isIdle = !hasTool || (isReading && cpuSeconds - this.#last.cpuSeconds < busyShare * seconds);
     const patience = patienceSeconds[isUrgent ? "urgent" : "other"];
     // It is kept over a rest, so a tool that wakes to a few bytes gives its core up again at once.
     this.#idleSeconds = Math.min(patience, Math.max(0, this.#idleSeconds + (isIdle ? seconds : -seconds)));
-    this.#note(sample);
+    this.#note(tick);
     this.#rest = { seconds: 0, isFed: false };
     return this.#idleSeconds >= patience;
   }
@@ -46,18 +46,18 @@ export class Waits {
    * For a slot that rests: whether its tool should go on. While other work wants the core, one that has waited much
    * gathers bytes for longer, or a few slow servers would keep the core busy with their turns.
    */
-  shouldWake(sample: Sample, hasSpareCore: boolean): boolean {
+  shouldWake(tick: Tick, hasSpareCore: boolean): boolean {
     const rest = this.#rest;
-    rest.isFed = this.#note(sample) || rest.isFed;
-    if (!sample.hasTool) return false;
-    rest.seconds += sample.seconds;
-    this.#restedSeconds += sample.seconds;
+    rest.isFed = this.#note(tick) || rest.isFed;
+    if (!tick.hasTool) return false;
+    rest.seconds += tick.seconds;
+    this.#restedSeconds += tick.seconds;
     const isDue = hasSpareCore || rest.seconds >= Math.min(longestRestSeconds, this.#restedSeconds / 2);
-    return !sample.isReading || (rest.isFed && isDue);
+    return !tick.isReading || (rest.isFed && isDue);
   }
 
   /** Returns whether bytes have come. */
-  #note({ seconds, cpuSeconds, isReading, progress }: Sample): boolean {
+  #note({ seconds, cpuSeconds, isReading, progress }: Tick): boolean {
     const isFed = progress !== this.#last.progress;
     this.stalledSeconds = isReading && !isFed ? this.stalledSeconds + seconds : 0;
     this.#last = { cpuSeconds, progress };

@@ -1,12 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { type FileHandle, mkdir, open, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { writeFile } from "node:fs/promises";
 import { contentTypeOf, extensionOf, FleetError } from "@ffleet/job";
 import { unlessMissing } from "../remote/origin.ts";
 import { withRetries } from "../remote/retries.ts";
 import type { S3 } from "../remote/s3/client.ts";
 import { removeAll } from "../remote/s3/erase.ts";
 import { inFlight, partBytesFor } from "../remote/s3/upload.ts";
+import { openNameless } from "../remote/scratch.ts";
 import { stagingLocation } from "../staging.ts";
 import type { StagedUpload, StoredFile, UploadName } from "./stored-file.ts";
 
@@ -20,13 +19,6 @@ const { signal: never } = new AbortController();
 
 /** The buffers of parts that have been sent. A new one for each would pile up until a full collection. */
 const spares: Buffer[] = [];
-
-/** Where a part waits until it is whole, so that slow senders hold no memory. It has no name, so a crash leaves nothing. */
-async function openSpool(folder: string): Promise<FileHandle> {
-  await mkdir(folder, { recursive: true, mode: 0o700 });
-  const path = join(folder, `ffleet-upload-${randomUUID()}`);
-  return open(path, "wx+", 0o600).finally(() => rm(path, { force: true }));
-}
 
 /** A multipart upload. A store takes no short part but the last, so the bytes after the last whole one are a _tail_. */
 function stagedUpload(
@@ -55,7 +47,8 @@ function stagedUpload(
       let tail = filled > 0 ? await s3.stat(tails + index) : undefined;
       if (tail && tail.bytes < filled)
         throw new FleetError("STORAGE_FAILED", "another request has changed the upload");
-      const spool = await openSpool(scratch);
+      // A part waits here until it is whole, so that slow senders hold no memory.
+      const spool = await openNameless(scratch);
       const send = (put: (body: Buffer) => Promise<unknown>) =>
         inFlight({ isUrgent: false }, async () => {
           const spare = spares.pop();

@@ -51,13 +51,13 @@ export class RootIdentity {
     const records = recordsThatBind(here, this.#root.name !== undefined, this.#withOwn(this.#recalled, here));
     const own = records.find(({ seat }) => seat === here.seat);
     const knownFiles = [own, ...records.slice(0, maxHosts)].flatMap((record) => record?.files ?? []);
-    const verdict = recognise({
+    const recognition = recognise({
       here,
       records,
       holdsKnownFile: await holdsAny(path, knownFiles),
       awaitsMount: this.memory !== undefined && awaitsMount(path),
     });
-    if (verdict !== "known") return this.#refuse(verdict, here);
+    if (recognition !== "known") return this.#refuse(recognition, here);
 
     const hasFiles = here.files.length > 0;
     const isProven = hasFiles || here.kind !== "folder" || (own?.place === here.place && own.isProven);
@@ -81,12 +81,12 @@ export class RootIdentity {
     return this.#own && isLost ? [...records, { ...this.#own, isLive: false }] : records;
   }
 
-  async #refuse(verdict: Exclude<Recognition, "known">, here: RootDescription): Promise<string> {
+  async #refuse(recognition: Exclude<Recognition, "known">, here: RootDescription): Promise<string> {
     const { memory } = this;
-    if (!memory) return faults[verdict];
+    if (!memory) return faults[recognition];
     const code = sha256(JSON.stringify([this.#root.name, here.seat, here.place, here.created])).slice(0, 8);
     await this.#write(code, () => memory.propose(this.#root, here.seat, { ...here, isProven: true }, code));
-    return `${faults[verdict]} (if the storage that ${hostname()} has there now is the right one, run \`ffleet accept-root ${code}\`)`;
+    return `${faults[recognition]} (if the storage that ${hostname()} has there now is the right one, run \`ffleet accept-root ${code}\`)`;
   }
 
   /** Writes what is new, or is due again. A Redis that is away or full does not make the root sick. */

@@ -1,7 +1,7 @@
 import type { Backend } from "../backend.ts";
 import { removeOutput } from "../own-outputs.ts";
-import { localPlace } from "../places.ts";
 import { Replacement } from "../replacing/replacement.ts";
+import { resolvePath } from "../resolved-location.ts";
 import type { Roots } from "../roots.ts";
 import { openFolderSource, openSource } from "../source.ts";
 import { removeStaging } from "../staging.ts";
@@ -19,8 +19,8 @@ export function localBackend(roots: Roots): Backend {
         return new Kind({ ...intent, location, path }, roots.locationOf(path));
       };
     },
-    placeOf: async (location, use) =>
-      localPlace(await (use === "read" ? roots.resolveInput(location) : roots.resolveOutput(location))),
+    resolve: async (location, use) =>
+      resolvePath(await (use === "read" ? roots.resolveInput(location) : roots.resolveOutput(location))),
     removeOutput: async (location, sha256) => removeOutput(await roots.resolveOutput(location), sha256),
     removeStaging: async (location, name) => removeStaging(await roots.resolveOutput(location), name),
   };

@@ -12,11 +12,11 @@ import {
   appearanceOf,
   findReceipt,
   type Receipt,
-  readKeptNote,
+  readRecord,
   receiptsOf,
   removeReceipt,
-  writeKeptNote,
   writeReceipt,
+  writeRecord,
 } from "../receipts.ts";
 import { isTheInput, outputExists, receiptFor } from "../rules.ts";
 import {
@@ -31,7 +31,7 @@ import {
 import { localCheckpoints } from "./checkpoints.ts";
 
 /** `receipts` are those that it leaves behind when it is replaced. */
-type OnDisk = Existing & { bytes: number; receipts: Receipt[] };
+type OnDisk = Existing & { receipts: Receipt[] };
 
 /** An output's name in a folder. It is staged beside its place, and published by a move. */
 export class LocalDestination extends Destination<OnDisk> {
@@ -78,7 +78,7 @@ export class LocalDestination extends Destination<OnDisk> {
     if (adopted) return adopted;
 
     const order = Math.max(receipt.order, other?.receipt?.order ?? 0);
-    const previous = other?.bytes === contents.bytes ? other.receipt : undefined;
+    const previous = other?.key === contents.bytes ? other.receipt : undefined;
     await writeReceipt(path, { ...receipt, order, previous }, scratch);
     if (other) {
       await moveOver(contents, path, scratch);
@@ -114,12 +114,11 @@ export class LocalDestination extends Destination<OnDisk> {
     return {
       receipt,
       receipts,
-      bytes: contents.bytes,
+      key: contents.bytes,
       appearance: appearanceOf(contents),
       files: contents.isFolder ? contents.files : [],
       made: receipts.flatMap(({ files = [] }) => files),
       removes: contents.files.map((name) => join(path, name)),
-      writeReceipt: (renewal, scratch) => writeReceipt(path, renewal, scratch),
     };
   }
 
@@ -128,10 +127,10 @@ export class LocalDestination extends Destination<OnDisk> {
   }
 
   protected readKeptNote(): Promise<KeptNote | undefined> {
-    return readKeptNote(this.path);
+    return readRecord(this.path, "kept");
   }
 
-  protected writeKeptNote(note: KeptNote, scratch: string): Promise<void> {
-    return writeKeptNote(this.path, note, scratch);
+  protected writeRecord(key: string | number, record: object, scratch: string): Promise<void> {
+    return writeRecord(this.path, key, record, scratch);
   }
 }

@@ -1,9 +1,8 @@
-import { randomUUID } from "node:crypto";
-import { type FileHandle, mkdir, open, rm } from "node:fs/promises";
-import { join } from "node:path";
+import type { FileHandle } from "node:fs/promises";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { freeBytes } from "../health.ts";
+import { openNameless } from "./scratch.ts";
 
 /** Remote files are fetched and kept in blocks of this size. */
 export const blockBytes = 2 ** 17;
@@ -23,8 +22,8 @@ export interface CacheLimits {
 }
 
 /**
- * The blocks of remote files that were read most recently, in one file of the scratch folder. That file has no name,
- * so no other user can open it and no crash leaves it behind. If the disk fails, blocks are only fetched again.
+ * The blocks of remote files that were read most recently, in one file of the scratch folder.
+ * If the disk fails, blocks are only fetched again.
  */
 export class Cache {
   readonly folder: string;
@@ -92,7 +91,7 @@ export class Cache {
   async #write(key: string, block: Buffer): Promise<void> {
     if (performance.now() - this.#measuredAt > measureMs) await this.#fitDisk();
     if (this.#blocksOnDisk === 0 || this.#index.has(key)) return;
-    const file = this.#file ?? (await this.#create());
+    const file = (this.#file ??= await openNameless(this.folder));
     const position = this.#freePosition();
     const { bytesWritten } = await file.write(block, 0, block.length, position * blockBytes);
     if (bytesWritten < block.length) return this.#discard();
@@ -118,14 +117,6 @@ export class Cache {
     if (this.#index.size <= blocks) return;
     for (const [key, { position }] of this.#index) if (position >= blocks) this.#index.delete(key);
     await this.#file?.truncate(blocks * blockBytes);
-  }
-
-  async #create(): Promise<FileHandle> {
-    await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    const path = join(this.folder, `ffleet-cache-${randomUUID()}`);
-    this.#file = await open(path, "wx+", 0o600);
-    await rm(path);
-    return this.#file;
   }
 
   /** Leaves the disk alone until it is next measured. */

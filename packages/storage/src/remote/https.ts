@@ -49,16 +49,12 @@ export class Https implements Origin {
   readonly #folders: string[] | undefined;
   #query: string;
 
+  /** For one file, it may have a signature, and be allowed to redirect only into these folders. */
   constructor(roots: string[], signature?: Signature, folders?: string[]) {
     this.#folders = folders;
     this.#roots = roots;
     this.#signature = signature;
     this.#query = signature?.query ?? "";
-  }
-
-  /** The same servers, for one file. It may have a signature, and be allowed to redirect only into these folders. */
-  forFile(signature?: Signature, folders?: string[]): Https {
-    return new Https(this.#roots, signature, folders);
   }
 
   async stat(url: string, signal: AbortSignal): Promise<Version> {

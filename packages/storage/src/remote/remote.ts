@@ -11,14 +11,14 @@ import {
 import type { Settings } from "@ffleet/settings";
 import type { Backend } from "../backend.ts";
 import { freeBytes } from "../health.ts";
-import type { MarkerPlace } from "../marker-files.ts";
-import { remotePlace } from "../places.ts";
+import type { MarkerStore } from "../marker-files.ts";
 import type { Receipt } from "../receipts.ts";
+import { resolveUrl } from "../resolved-location.ts";
 import { assertNotHidden, outsideRoots } from "../roots.ts";
 import { urlOf } from "../storage.ts";
 import { Cache } from "./cache.ts";
 import { Https } from "./https.ts";
-import type { Origin } from "./origin.ts";
+import type { Origin, Signature } from "./origin.ts";
 import { Relay } from "./relay.ts";
 import { S3 } from "./s3/client.ts";
 import { S3Destination } from "./s3/destination.ts";
@@ -37,15 +37,14 @@ export class Remote {
   readonly #all: Root[];
   readonly #roots: Root[];
   readonly #s3: S3;
-  readonly #https: Https;
+  readonly #sites: string[];
   readonly #scratch: Scratch;
 
   constructor(settings: Settings) {
     this.#s3 = new S3(settings);
     this.#all = settings.FFLEET_ROOTS;
     this.#roots = this.#all.filter(({ path }) => isUrl(path));
-    const sites = this.#roots.map(({ path }) => path).filter((url) => url.startsWith("https:"));
-    this.#https = new Https(sites);
+    this.#sites = this.#roots.map(({ path }) => path).filter((url) => url.startsWith("https:"));
     this.#scratch = new Scratch(scratchDisk(settings));
     this.cache = new Cache(this.#scratch.disk, {
       maxBytes: settings.FFLEET_CACHE,
@@ -71,7 +70,7 @@ export class Remote {
     return {
       openSource: async (location, opening) => {
         const { url } = toRead(location);
-        const origin = url.startsWith("s3:") ? s3 : this.#https.forFile(opening.signature, urls);
+        const origin = this.#originOf(url, opening.signature, urls);
         return openRemoteSource(origin, this.relay, { location, url }, opening);
       },
       async openFolderSource(location) {
@@ -82,7 +81,7 @@ export class Remote {
         const { url, name } = toWrite(location);
         return (intent) => new S3Destination({ ...intent, location, path: url }, name, s3, this.#scratch);
       },
-      placeOf: async (location, use) => remotePlace((use === "read" ? toRead : toWrite)(location).url),
+      resolve: async (location, use) => resolveUrl((use === "read" ? toRead : toWrite)(location).url),
       removeOutput: async (location, sha256) => removePublished(s3, toWrite(location).url, sha256),
       removeStaging: async (location, name) => removeStaging(s3, toWrite(location).url, name),
     };
@@ -98,11 +97,13 @@ export class Remote {
     return findPublishedReceipt(this.#s3, url, isFolder);
   }
 
-  markerPlace(root: string): MarkerPlace {
+  markerStore(root: string): MarkerStore {
     if (!root.startsWith("s3:")) {
-      const put = () => this.#https.ping(root).then(() => undefined);
       return {
-        put,
+        put: () =>
+          this.#originOf(root)
+            .ping(root)
+            .then(() => undefined),
         find: () => Promise.reject(new Error("a web server cannot hold marker files")),
         remove: async () => {},
       };
@@ -115,8 +116,8 @@ export class Remote {
     };
   }
 
-  #originOf(url: string): Origin {
-    return url.startsWith("s3:") ? this.#s3 : this.#https;
+  #originOf(url: string, signature?: Signature, folders?: string[]): Origin {
+    return url.startsWith("s3:") ? this.#s3 : new Https(this.#sites, signature, folders);
   }
 
   #resolveOutput(location: string): { url: string; name: string } {

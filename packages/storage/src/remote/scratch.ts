@@ -1,4 +1,5 @@
-import { access, constants, mkdir, readdir, rm, stat, utimes } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { access, constants, type FileHandle, mkdir, open, readdir, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "@ffleet/job";
 import type { Settings } from "@ffleet/settings";
@@ -12,6 +13,13 @@ const abandonedMs = 3_600_000;
 
 export const scratchDisk = (settings: Settings) =>
   settings.FFLEET_SCRATCH ?? join(settings.FFLEET_DATA, "scratch");
+
+/** A new file without a name, so that no other user can open it and no crash leaves it behind. */
+export async function openNameless(folder: string): Promise<FileHandle> {
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const path = join(folder, `ffleet-${randomUUID()}`);
+  return open(path, "wx+", 0o600).finally(() => rm(path, { force: true }));
+}
 
 /** This process's folder on a local disk, for outputs that are on their way to a store. */
 export class Scratch {

@@ -1,12 +1,13 @@
 import type { Stats } from "node:fs";
 import { lstat, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { FleetError, hasCode, messageOf } from "@ffleet/job";
+import { FleetError, hasCode, ignoring, messageOf } from "@ffleet/job";
 import * as z from "zod";
 import { flushFolder, hashFile, sampleFile } from "../contents.ts";
+import type { KeptNote } from "../kept.ts";
 import { moveIfFree } from "../move.ts";
 import { hiddenFolder, resolveLinks } from "../paths.ts";
-import { writeKeptNote } from "../receipts.ts";
+import { writeRecord } from "../receipts.ts";
 
 // Each original has a folder in `.ffleet/originals`, beside its former place. The folder appears whole, with the file
 // under its own name and a record of what replaced it. It goes only once it no longer holds the file.
@@ -33,12 +34,7 @@ export interface Original {
   result: { path: string; bytes: number; sha256: string };
 }
 
-export function lstatIfThere(path: string): Promise<Stats | undefined> {
-  return lstat(path).catch((error: unknown) => {
-    if (hasCode(error, "ENOENT")) return undefined;
-    throw error;
-  });
-}
+export const lstatIfThere = (path: string) => lstat(path).catch(ignoring("ENOENT"));
 
 /** Whether two names are links to one file. Some network file systems give every file the same number. */
 export const areLinked = (a: Stats, b: Stats | undefined) =>
@@ -143,8 +139,8 @@ export async function restoreOriginal(path: string): Promise<Original> {
 
   // First, or a watcher would have it replaced again.
   const input = { bytes: stats.size, stamps: [], sample: await sampleFile(stored, stats.size) };
-  const reason = "its original was restored";
-  await writeKeptNote(result.path, { format: 1, input, reason }, dirname(stored));
+  const note: KeptNote = { format: 1, input, reason: "its original was restored" };
+  await writeRecord(result.path, "kept", note, dirname(stored));
 
   if (isOver) await rename(stored, original.path);
   else if (!there && !(await moveIfFree({ path: stored, isFolder: false }, original.path))) throw occupied();

@@ -51,7 +51,7 @@ export class S3Destination extends Destination<InBucket> {
       files: [indexOf(intent), ...foreign, ...files],
       made,
       removes: published ? [headUrl(path, intent), ...files.map((name) => `${path}/${name}`)] : [],
-      writeReceipt: (receipt) => s3.putJson(receiptUrl(path, outputVersion), receipt),
+      key: outputVersion,
     };
   }
 
@@ -63,7 +63,7 @@ export class S3Destination extends Destination<InBucket> {
     return this.s3.readJson(receiptUrl(this.intent.path, "kept"));
   }
 
-  protected writeKeptNote(note: KeptNote): Promise<void> {
-    return this.s3.putJson(receiptUrl(this.intent.path, "kept"), note);
+  protected writeRecord(key: string, record: object): Promise<void> {
+    return this.s3.putJson(receiptUrl(this.intent.path, key), record);
   }
 }

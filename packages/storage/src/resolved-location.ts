@@ -16,7 +16,7 @@ async function inodeOf(path: string): Promise<string | undefined> {
 }
 
 /** `path` is free of links, but for its last segment. */
-export async function localPlace(path: string): Promise<ResolvedLocation> {
+export async function resolvePath(path: string): Promise<ResolvedLocation> {
   const ways: string[] = [];
   for (let below = path, way = ""; dirname(below) !== below; below = dirname(below)) {
     way = `/${basename(below)}${way}`;
@@ -27,7 +27,7 @@ export async function localPlace(path: string): Promise<ResolvedLocation> {
 }
 
 /** A store that keeps its objects as files takes a doubled slash for one. */
-export function remotePlace(url: string): ResolvedLocation {
+export function resolveUrl(url: string): ResolvedLocation {
   return { ways: [url.replace(/\/+/g, "/")] };
 }
 
