@@ -8,6 +8,7 @@ const plain = {
   stereo: "-ac 2",
   untagged: "-ar 22050 -bitexact",
   deep: "-ac 2 -c:a pcm_s24le",
+  old: "-ar 11025 -c:a pcm_u8",
   floats: "-c:a pcm_f32le",
 };
 

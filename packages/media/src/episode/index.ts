@@ -4,6 +4,7 @@ export { fourthAndItsTreble, isBass, needsFourthHeard } from "../audio/layouts.t
 export { type Pair, PairLog, pairCommand } from "../audio/pair-log.ts";
 export { type AudioFiles, planAudio } from "../audio/plan-audio.ts";
 export { polarityOf, sumAndDifference } from "../audio/polarity.ts";
+export { soundFacts } from "../audio/sound-facts.ts";
 export { withTwinEncoder } from "../audio/twin-channels.ts";
 export { parseChapterFile } from "../labels/chapter-file.ts";
 export { readChapterLinks } from "../labels/chapter-links.ts";

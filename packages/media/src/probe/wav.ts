@@ -1,4 +1,5 @@
-import type { AudioStream, MediaFacts, Tags } from "./facts.ts";
+import { soundFacts } from "../audio/sound-facts.ts";
+import type { MediaFacts } from "./facts.ts";
 import type { ReadAt } from "./promised-size.ts";
 
 /** `from` and `to` are those of its content, as its header states them. */
@@ -27,8 +28,8 @@ export async function wavChunks(read: ReadAt, size: number): Promise<Chunk[]> {
   return chunks;
 }
 
-/** DTS and S/PDIF pose as samples in a WAV, and may begin after a silence. */
-const syncWords = ["ff1f00e8f107", "1fffe80007f1", "fe7f0180", "7ffe8001", "72f81f4e"];
+/** DTS and S/PDIF pose as samples in a WAV, and may begin after a silence. A search from 0xff or 0xfe would be slow. */
+const syncWords = ["1f00e8f107", "1fffe80007f1", "7f0180", "7ffe8001", "72f81f4e"];
 
 /** So do MPEG audio, AAC and AC-3, whose frames then come first. */
 function posesAsSamples(samples: Buffer): boolean {
@@ -40,68 +41,54 @@ function posesAsSamples(samples: Buffer): boolean {
 /** As far as ffmpeg searches the samples for another codec. */
 const searchedBytes = 2 ** 19;
 
-/** By the format's tag and the bits of a sample. */
-const codecs: Record<string, string | undefined> = {
-  "1/16": "pcm_s16le",
-  "1/24": "pcm_s24le",
-  "3/32": "pcm_f32le",
-};
-
 /** By their masks, in an extensible header. */
 const layouts: Record<string, string | undefined> = { "1/4": "mono", "2/3": "stereo" };
 
+/** The end of the identifier of every usual format, in an extensible header. */
+const usualGuid = "000000001000800000aa00389b71";
+
 function formatOf(format: Buffer) {
   if (![16, 18, 40].includes(format.length)) return undefined;
-  const [channels, sampleRate, depth] = [
-    format.readUInt16LE(2),
-    format.readUInt32LE(4),
-    format.readUInt16LE(14),
-  ];
-  const isExtensible =
-    format.readUInt16LE(0) === 0xfffe && format.toString("hex", 26) === "000000001000800000aa00389b71";
-  const codec = codecs[`${format.readUInt16LE(isExtensible ? 24 : 0)}/${depth}`];
-  const layout = isExtensible ? layouts[`${channels}/${format.readUInt32LE(20)}`] : undefined;
-  const isUsual = isExtensible
-    ? layout && format.readUInt16LE(18) === depth
-    : channels === 1 || channels === 2;
-  const isPacked = 8 * format.readUInt16LE(12) === channels * depth;
-  if (!codec || !isUsual || !isPacked || sampleRate < 8000 || sampleRate > 384_000) return undefined;
+  const word = (at: number) => format.readUInt16LE(at);
+  const [channels, sampleRate, depth] = [word(2), format.readUInt32LE(4), word(14)];
+  const isExtensible = word(0) === 0xfffe && format.toString("hex", 26) === usualGuid;
+  const samples = { 1: "s", 3: "f" }[word(isExtensible ? 24 : 0)];
+  const codec = depth === 8 && samples === "s" ? "pcm_u8" : `pcm_${samples}${depth}le`;
+  const layout = isExtensible ? layouts[`${channels}/${word(20)}`] : undefined;
+  const isUsual = isExtensible ? layout && word(18) === depth : channels === 1 || channels === 2;
+  const isPacked = /u8|s16|s24|s32|f32|f64/.test(codec) && 8 * word(12) === channels * depth;
+  if (!isUsual || !isPacked || sampleRate < 8000 || sampleRate > 384_000) return undefined;
   return { codec, sampleRate, channels, layout, depth, bitrate: sampleRate * channels * depth };
 }
 
-/** Undefined unless the list is only the name of the program that wrote the file. */
-function tagsIn(list: Buffer): Tags | undefined {
-  if (list.length === 0) return {};
-  const encoder = /^INFOISFT.\0{3}([ -~]+)\0{1,2}$/s.exec(list.toString("latin1"))?.[1];
-  return encoder === undefined ? undefined : { encoder };
-}
+/** A list that holds only the name of the program that wrote the file. */
+const encoderList = /^INFOISFT.\0{3}([ -~]+)\0{1,2}$/s;
 
-/** What ffprobe would say of a whole mono or stereo WAV of plain samples, without tags. Undefined for any other file. */
-export async function readWav(read: ReadAt, size: number): Promise<MediaFacts | undefined> {
-  const chunks = (await wavChunks(read, size)).filter(({ name }) => !["fact", "JUNK", "FLLR"].includes(name));
-  const isPlain = /^fmt ,(data|LIST,data|data,LIST)$/.test(chunks.map(({ name }) => name).join());
-  if (!isPlain || chunks.at(-1)?.to !== size || size >= 2 ** 31) return undefined;
+/**
+ * What ffprobe would say of a whole mono or stereo WAV of plain samples. Undefined for any other file, and for one with
+ * labels, unless its caller `skipsLabels` that ffmpeg reads by itself.
+ */
+export async function readWav(
+  read: ReadAt,
+  size: number,
+  { skipsLabels = false } = {},
+): Promise<MediaFacts | undefined> {
+  const chunks = await wavChunks(read, size);
+  const names = chunks.map(({ name }) => name).filter((name) => !["fact", "JUNK", "FLLR"].includes(name));
+  const end = chunks.at(-1)?.to ?? 0;
+  const data = chunks.find(({ name }) => name === "data");
+  if (!data || ![end, end + (end % 2)].includes(size) || size >= 2 ** 31) return undefined;
   const contentOf = async (name: string, most: number) => {
-    const { from = 0, to = 0 } = chunks.find((chunk) => chunk.name === name) ?? {};
-    return {
-      length: to - from,
-      bytes: Buffer.from(to > from ? await read(from, Math.min(to - from, most)) : []),
-    };
+    const chunk = chunks.find((chunk) => chunk.name === name);
+    return Buffer.from(chunk ? await read(chunk.from, Math.min(chunk.to - chunk.from, most)) : []);
   };
-  const format = formatOf((await contentOf("fmt ", 64)).bytes);
-  const tags = tagsIn((await contentOf("LIST", 512)).bytes);
-  const data = await contentOf("data", searchedBytes);
-  if (!format || !tags || data.length < 64 || posesAsSamples(data.bytes)) return undefined;
-  const samples = Math.floor((8 * data.length) / (format.channels * format.depth));
+  const encoder = encoderList.exec((await contentOf("LIST", 512)).toString("latin1"))?.[1];
+  const isBare = names.length === (encoder ? 3 : 2);
+  const isRead = skipsLabels ? !names.some((name) => /id3 /i.test(name)) : isBare;
+  const format = isRead && formatOf(await contentOf("fmt ", 64));
+  if (!format || data.to - data.from < 64 || posesAsSamples(await contentOf("data", searchedBytes)))
+    return undefined;
+  const samples = Math.floor((8 * (data.to - data.from)) / (format.channels * format.depth));
   const seconds = Number((samples / format.sampleRate).toFixed(6));
-  const flags = { isDefault: false, isForced: false, roles: [], sideData: [], tags: {} };
-  const stream: AudioStream = {
-    kind: "audio",
-    index: 0,
-    ...format,
-    ...flags,
-    seconds,
-    sample: { packets: 1, frames: 1 },
-  };
-  return { container: "wav", start: 0, seconds, streams: [stream], chapters: [], tags };
+  return { ...soundFacts("wav", { ...format, seconds, isDefault: false }), tags: encoder ? { encoder } : {} };
 }

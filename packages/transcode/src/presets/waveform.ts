@@ -3,7 +3,7 @@ import { readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Tools } from "@ffleet/ffmpeg";
 import { FleetError, type OutputFacts } from "@ffleet/job";
-import { Peaks, planWaveform, type Waveform, type WaveformPlan, waveformSchema } from "@ffleet/media";
+import { planWaveform, type Waveform, type WaveformPlan, waveformOf, waveformSchema } from "@ffleet/media";
 import type { Encoded, EncodeOptions } from "../encode/pass.ts";
 import { sampleLengths } from "../probe/sample-lengths.ts";
 import { describeOutput } from "../verify/describe.ts";
@@ -20,10 +20,9 @@ async function finish(
   const seconds = size / plan.tap.stream.channels / plan.sampleRate;
   await verifyTap(tools, plan, size > 0 ? plan.lead + seconds : 0, tapped.damage);
 
-  const peaks = new Peaks(plan, size);
-  for await (const bytes of createReadStream(tapped.path, { highWaterMark: 2 ** 20 })) peaks.add(bytes);
+  const waveform = await waveformOf(plan, size, createReadStream(tapped.path, { highWaterMark: 2 ** 20 }));
   const path = join(folder, plan.output.name);
-  await writeFile(path, JSON.stringify(peaks.waveform));
+  await writeFile(path, JSON.stringify(waveform));
   return { path, damage: tapped.damage };
 }
 
