@@ -4,8 +4,9 @@ import { Runner } from "@ffleet/ffmpeg";
 import { LeftAlone, resolveRecipe } from "@ffleet/job";
 import { BelowFloor, encode, examine, planOutput, verify } from "@ffleet/transcode";
 import { execa } from "execa";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { useProgram } from "../support/programs.ts";
+import { box, withBoxes } from "./support/boxes.ts";
 import { chapterFile, fixture, tone, withMatrix } from "./support/fixtures.ts";
 import { transcodeInParts } from "./support/parts.ts";
 import { alter, ffmpeg, installation, make, newFolder, transcode, write } from "./support/workshop.ts";
@@ -176,6 +177,43 @@ test("a phone's video keeps its metadata track, and the tags that lie beside its
 test("a MOV becomes Matroska with all its AAC, which begins before its picture", async () => {
   const input = await make("primed.mov", picture(), tone(1), wasteful, "-c:a aac -b:a 32k");
   expect((await transcode(input, "shrink", quick)).path).toMatch(/\.mkv$/);
+});
+
+describe("what ffmpeg does not read of a MOV", () => {
+  const xmp = box("XMP_", Buffer.from('<x:xmpmeta xmlns:x="adobe:ns:meta/"/>'));
+  const [notes, trailer] = [box("CNTH", Buffer.from("\0camera")), Buffer.from("a trailer that is no box")];
+  const inMovie = (added: Buffer) => (file: Buffer) => withBoxes(file, { moov: (own) => [own, added] });
+  let plain: Promise<string> | undefined;
+  async function movie(change: (file: Buffer) => Buffer) {
+    plain ??= make("unlabelled.mov", picture(), wasteful);
+    return alter(await plain, "labelled.mov", change);
+  }
+
+  test.for([
+    ["XMP", inMovie(box("udta", xmp))],
+    ["the tag CNTH", inMovie(box("udta", notes))],
+    ["a CNTH box", inMovie(notes)],
+    ["a uuid box", (file) => Buffer.concat([file, box("uuid", Buffer.alloc(20))])],
+    ["data beside its tracks", (file) => Buffer.concat([file, Buffer.alloc(9, 1)])],
+  ] as const)("keeps it from becoming Matroska: %s", async ([what, change]) => {
+    await expect(transcode(await movie(change), "shrink", quick)).rejects.toEqual(
+      new LeftAlone(`it has ${what}, which a new .mkv would lose`),
+    );
+  });
+
+  test("stays in a MOV", async () => {
+    const input = await movie((file) => Buffer.concat([inMovie(notes)(file), box("beam", xmp), trailer]));
+    const made = await readFile((await transcode(input, "shrink", { ...quick, format: "mov" })).path);
+    expect([made.includes(notes), made.includes(box("beam", xmp))]).toEqual([true, true]);
+    expect(made.subarray(-trailer.length)).toEqual(trailer);
+  });
+});
+
+test("a film does not become an MP4, which would lose its pt-BR", async (context) => {
+  film ??= makeFilm(useProgram("mkvmerge", context));
+  await expect(transcode(await film, "shrink", { ...quick, format: "mp4" })).rejects.toThrow(
+    "it has a language with a region or a script",
+  );
 });
 
 test("a recording may begin between keyframes, but may not be damaged later", async () => {

@@ -8,3 +8,4 @@ export * from "./places.ts";
 export * from "./plan-shrink.ts";
 export * from "./samples.ts";
 export * from "./search.ts";
+export { unreadPart } from "./unread.ts";

@@ -10,7 +10,6 @@ import { mark } from "./plan-shrink.ts";
 const id = {
   ...ids,
   seek: 0x4dbb,
-  chapters: 0x1043a770,
   tags: 0x1254c367,
   attachments: 0x1941a469,
   trackUid: 0x73c5,

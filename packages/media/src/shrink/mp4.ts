@@ -6,22 +6,49 @@ import type { Patch, Readable } from "./matroska.ts";
 // So the boxes that hold an MP4's tags, cover and track names give way to the source's own.
 
 /** For each box that is rebuilt: the children that are the source's, and their place among ffmpeg's. */
-type Grafts = Record<string, { types: string[]; at: number } | undefined>;
+type Grafts = Record<string, { types: RegExp; at: number } | undefined>;
 
-const labels = { types: ["udta", "meta", "uuid"], at: Infinity };
+/** Any box is a label but these, which hold the movie together or fill space. */
+const labels = {
+  types: /^(?!mvhd|iods|trak|mvex|cmov|tkhd|tapt|edts|tref|mdia|free|skip|wide)/,
+  at: Infinity,
+};
 
 const usualGrafts: Grafts = { moov: labels, trak: labels };
 
 /** Of a data track that it does not know, ffmpeg writes the samples, and nothing that says what they are. */
 const dataGrafts: Grafts = {
-  trak: { ...labels, types: [...labels.types, "tref"] },
-  mdia: { types: ["hdlr"], at: 1 },
-  minf: { types: ["gmhd", "nmhd"], at: 0 },
-  stbl: { types: ["stsd"], at: 0 },
+  trak: { ...labels, types: new RegExp(`tref|${labels.types.source}`) },
+  mdia: { types: /hdlr/, at: 1 },
+  minf: { types: /gmhd|nmhd/, at: 0 },
+  stbl: { types: /stsd/, at: 0 },
 };
 
-/** Beside the movie lie XMP's keywords and ratings, and what Sony's cameras and Samsung's phones note of a recording. */
-const outerLabels = [...labels.types, "sefd"];
+const outerStructure = /ftyp|styp|pdin|moov|mdat|moof|mfra|sidx|ssix|prft|free|skip|wide|\0{4}/;
+
+/**
+ * What lies beside the movie, each with its head: XMP's keywords and ratings, and what cameras and phones note of a
+ * recording. Some of them end the file with a trailer that is no box.
+ */
+export async function outerLabels({ read, size }: Readable): Promise<Box[]> {
+  const boxes = await childrenOf(read, { from: 0, to: size });
+  const rest = { from: boxes.at(-1)?.to ?? size, to: size };
+  const type = rest.from < size ? (await contentOf(read, rest, 8)).toString("latin1", 4) : "free";
+  return [...boxes, { type, ...rest }]
+    .map((box, n) => ({ ...box, from: boxes[n - 1]?.to ?? 0 }))
+    .filter(({ type }) => !outerStructure.test(type));
+}
+
+/** The first label that ffmpeg does not look into, in words. It reads tags from `udta` and `meta`. */
+export async function unreadBox(file: Readable): Promise<string | undefined> {
+  const { movie, tracks } = await movieOf(file.read, file.size);
+  const inner = await Promise.all(
+    [...(movie ? [movie] : []), ...tracks].map((one) => childrenOf(file.read, one)),
+  );
+  const isUnread = ({ type }: Box) => labels.types.test(type) && type !== "udta" && type !== "meta";
+  const found = (await outerLabels(file))[0] ?? inner.flat().find(isUnread);
+  return found && (/^\w{4}$/.test(found.type) ? `a ${found.type} box` : "data beside its tracks");
+}
 
 function box(type: string, contents: Uint8Array[]): Buffer {
   const bytes = Buffer.concat([Buffer.from(`size${type}`, "latin1"), ...contents]);
@@ -44,10 +71,10 @@ export async function sourceBoxes(source: Readable, made: Readable, streams: Str
     return box(reference.type, [ids]);
   }
 
-  async function take(original: Pick<Box, "from" | "to">, types: string[]): Promise<Buffer[]> {
+  async function take(original: Box, types: RegExp): Promise<Buffer[]> {
     const taken = [];
     for (const child of await childrenOf(source.read, original)) {
-      if (!types.includes(child.type)) continue;
+      if (!types.test(child.type)) continue;
       const references = child.type === "tref" && (await childrenOf(source.read, child));
       const bytes = references
         ? box("tref", await Promise.all(references.map(renumber)))
@@ -74,7 +101,7 @@ export async function sourceBoxes(source: Readable, made: Readable, streams: Str
           ),
         );
       else if (child.type === "trak") contents.push(await copy(made, child));
-      else if (!graft.types.includes(child.type))
+      else if (!graft.types.test(child.type))
         contents.push(
           await rebuild(child, (await findBoxes(source.read, original, [child.type]))[0], grafts),
         );
@@ -89,7 +116,7 @@ export async function sourceBoxes(source: Readable, made: Readable, streams: Str
   const spare = movie.to - position - index.length - 8;
   const [front, back] = spare >= 0 ? [[index], []] : [[], [index]];
   const filling = box("free", [Buffer.alloc(spare >= 0 ? spare : movie.to - movie.from)]);
-  const outer = await take({ from: 0, to: source.size }, outerLabels);
+  const outer = await Promise.all((await outerLabels(source)).map((label) => contentOf(source.read, label)));
   return [
     { position, bytes: Buffer.concat([...front, filling]) },
     { position: made.size, bytes: Buffer.concat([...back, ...outer]) },

@@ -21,7 +21,9 @@ import {
   sourceElements,
   takesHeaders,
   unaskedDefaults,
+  unreadPart,
 } from "@ffleet/media";
+import { listLines } from "../probe/ffprobe.ts";
 import { withFile, withInput } from "../probe/read-file.ts";
 import { explainUnreadable } from "../verify/unreadable.ts";
 
@@ -80,12 +82,28 @@ export async function describeFile(
   const headers = parseHeaders(stdout);
   const picture = new PictureScan();
   const video = videoOf(facts);
-  if (video) {
-    await tools.ffprobe([...pictureScanArguments(video), ...inputArguments(path, facts.container)], {
-      onStdout: (line) => picture.add(line),
-    });
-  }
+  if (video)
+    await listLines(tools, { path, facts }, pictureScanArguments(video), (line) => picture.add(line));
   return { facts, headers, picture };
+}
+
+/** Names something of a source that its output would lose, and that no description of the two would show. */
+export async function unseenLoss(
+  tools: Tools,
+  plan: ShrinkPlan,
+  own: Description,
+): Promise<string | undefined> {
+  const { path, facts } = plan.source;
+  const part = await withInput(tools, path, (read, size) =>
+    unreadPart({ read, size }, facts.container, takesHeaders(plan)),
+  );
+  if (part || takesHeaders(plan) || facts.container !== "mov") return part;
+  // With this, ffprobe reports also the tags that ffmpeg does not know.
+  const { stdout } = await tools.ffprobe([...headerArguments, "-export_all", "1", ...inputArguments(path)]);
+  const tag = Object.keys(parseHeaders(stdout).format.tags).find(
+    (name) => !(name in own.headers.format.tags),
+  );
+  return tag && `the tag ${tag}`;
 }
 
 /** Describes an output, and names the first thing that it lacks of its source. */

@@ -9,7 +9,6 @@ import {
   codecDelays,
   crfRange,
   estimateBytes,
-  inputArguments,
   Ledger,
   type MediaFacts,
   mainVideo,
@@ -38,9 +37,10 @@ import {
   withPackets,
 } from "@ffleet/media";
 import type { Scratch } from "../presets/preset.ts";
+import { listLines } from "../probe/ffprobe.ts";
 import { withInput } from "../probe/read-file.ts";
 import { sampleFirstFrames } from "../probe/sample-video.ts";
-import { compareWithSource, type Description, describeFile, mendHeaders } from "./headers.ts";
+import { compareWithSource, type Description, describeFile, mendHeaders, unseenLoss } from "./headers.ts";
 
 const trialSeconds = 0.5;
 
@@ -50,6 +50,8 @@ const refusal =
 
 /** Makes the first moment of the real output, which shows whether this host's ffmpeg carries all that the file has. */
 async function assertCarried(tools: Tools, whole: ShrinkPlan, own: Description, cwd: string): Promise<void> {
+  const unseen = await unseenLoss(tools, whole, own);
+  if (unseen) throw new LeftAlone(`it has ${unseen}, which a new .${whole.options.format} would lose`);
   const { start } = whole.source.facts;
   // Only Matroska has a track that has no packets yet.
   const carried = whole.carried.filter(
@@ -110,10 +112,8 @@ function assertShrinkable(tools: Tools, facts: MediaFacts): void {
 async function listPackets(tools: Tools, { path, facts }: Source) {
   const tally = new PacketTally(facts);
   const lists = new Map(videoStreams(facts).map((stream) => [stream.index, new SizeList(stream)]));
-  await tools.ffprobe([...packetListArguments, ...inputArguments(path, facts.container)], {
-    onStdout(line) {
-      for (const list of [tally, ...lists.values()]) list.add(line);
-    },
+  await listLines(tools, { path, facts }, packetListArguments, (line) => {
+    for (const list of [tally, ...lists.values()]) list.add(line);
   });
   checkInputIsWhole(facts, tally, { errors: 0, lostPackets: {} });
   const listed = withPackets(facts, tally, true);

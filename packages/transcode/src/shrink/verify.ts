@@ -6,7 +6,6 @@ import {
   areAtSameTimes,
   crfRange,
   decodeCommand,
-  inputArguments,
   isTrueCopy,
   lowerCrf,
   type MediaFacts,
@@ -27,7 +26,7 @@ import {
   totalDamage,
 } from "@ffleet/media";
 import type { Encoded } from "../encode/pass.ts";
-import { countFrames } from "../probe/ffprobe.ts";
+import { countFrames, listLines } from "../probe/ffprobe.ts";
 import { TaskDamage } from "../tasks/task-run.ts";
 import { describeOutput } from "../verify/describe.ts";
 import { compareWithSource, describeFile } from "./headers.ts";
@@ -44,11 +43,9 @@ export class BelowFloor extends FleetError {
 
 const failure = (problem: string) => new FleetError("VERIFY_FAILED", problem);
 
-async function printsOf(tools: Tools, { path, facts }: Source): Promise<PacketPrints> {
-  const prints = new PacketPrints(facts);
-  await tools.ffprobe([...printArguments, ...inputArguments(path, facts.container)], {
-    onStdout: (line) => prints.add(line),
-  });
+async function printsOf(tools: Tools, source: Source): Promise<PacketPrints> {
+  const prints = new PacketPrints(source.facts);
+  await listLines(tools, source, printArguments, (line) => prints.add(line));
   return prints;
 }
 
