@@ -20,7 +20,7 @@ export async function findId3(
   read: ReadAt,
   size: number,
 ): Promise<{ at: number; length: number } | undefined> {
-  const at = (await wavChunks(read, size)).find(({ name }) => name.toLowerCase() === "id3 ")?.from ?? 0;
+  const at = (await wavChunks(read, size)).find(({ type }) => type.toLowerCase() === "id3 ")?.from ?? 0;
   const length = id3Length(await read(at, id3HeaderBytes));
   return length > 0 ? { at, length } : undefined;
 }

@@ -1,52 +1,22 @@
 import type { BoxParser } from "mp4box";
+import { type Box, type Bytes, boxesIn, contentOf, layouts } from "./layouts.ts";
 import type { ReadAt } from "./promised-size.ts";
 
-/** An MP4 is a tree of these. */
-export interface Box {
-  type: string;
-  /** Where its content lies in the file. */
-  from: number;
-  to: number;
-}
+export { type Box, contentOf };
 
 export const sampleTables = ["moov", "trak", "mdia", "minf", "stbl"];
 
-export async function contentOf(
-  read: ReadAt,
-  { from, to }: Pick<Box, "from" | "to">,
-  most = Infinity,
-): Promise<Buffer> {
-  return Buffer.from(await read(from, Math.min(to - from, most)));
-}
-
-/** The boxes inside a box or a whole file, up to the first of the type `last`. */
-export async function childrenOf(
-  read: ReadAt,
-  { from, to }: Pick<Box, "from" | "to">,
-  last?: string,
-): Promise<Box[]> {
-  const boxes: Box[] = [];
-  for (let offset = from; offset + 8 <= to && (!last || boxes.at(-1)?.type !== last); ) {
-    const head = Buffer.from(await read(offset, 16));
-    const isWide = head.readUInt32BE() === 1 && head.length === 16;
-    const length = isWide ? Number(head.readBigUInt64BE(8)) : head.readUInt32BE();
-    if (length < 8 || offset + length > to) break;
-    boxes.push({
-      type: head.toString("latin1", 4, 8),
-      from: offset + (isWide ? 16 : 8),
-      to: offset + length,
-    });
-    offset += length;
-  }
-  return boxes;
+/** The whole boxes inside a box of an MP4 or the file itself, up to the first of the type `last`. */
+export async function childrenOf(read: ReadAt, inside: Bytes, last?: string): Promise<Box[]> {
+  const boxes = await boxesIn(read, inside, layouts.mp4, {
+    isLast: ({ type }) => type === last,
+    most: Infinity,
+  });
+  return boxes.filter(({ to }) => to <= inside.to);
 }
 
 /** The boxes that a path of types leads to, inside a box or a whole file. */
-export async function findBoxes(
-  read: ReadAt,
-  inside: Pick<Box, "from" | "to">,
-  [type, ...rest]: string[],
-): Promise<Box[]> {
+export async function findBoxes(read: ReadAt, inside: Bytes, [type, ...rest]: string[]): Promise<Box[]> {
   const found = (await childrenOf(read, inside)).filter((box) => box.type === type);
   if (rest.length === 0) return found;
   return (await Promise.all(found.map((box) => findBoxes(read, box, rest)))).flat();
@@ -73,6 +43,8 @@ const places = {
   stsc: table,
   stco: table,
   co64: table,
+  tfhd: ["moof", "traf"],
+  trun: ["moof", "traf"],
   clap: [],
   esds: [],
   pitm: [],
@@ -107,7 +79,7 @@ export async function decodeBox<Type extends keyof typeof places>(
 /** The fields of the first box of a type in its place, if there is one. */
 export async function boxIn<Type extends keyof typeof places>(
   read: ReadAt,
-  inside: Pick<Box, "from" | "to">,
+  inside: Bytes,
   type: Type,
 ): Promise<Decoded<Type> | undefined> {
   const [box] = await findBoxes(read, inside, [...places[type], type]);

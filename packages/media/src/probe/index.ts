@@ -13,7 +13,7 @@ export { withMp4Tracks } from "./mp4-tracks.ts";
 export { asChain, isChainedOgg, lastPagesOf } from "./ogg.ts";
 export { readOrientation } from "./orientation.ts";
 export { readOutline } from "./outline.ts";
-export { PacketTally, packetListArguments, withMeasuredLengths } from "./packets.ts";
+export { PacketTally, packetListArguments, withLengthsOf, withMeasuredLengths } from "./packets.ts";
 export { parseFacts } from "./parse.ts";
 export { promisedSize, type ReadAt } from "./promised-size.ts";
 export { listArguments, reportArguments } from "./report.ts";

@@ -1,4 +1,5 @@
 import type { VideoStream } from "./facts.ts";
+import { contentOf, firstBox, layouts } from "./layouts.ts";
 import type { ReadAt } from "./promised-size.ts";
 
 // ffmpeg turns a JPEG by its EXIF orientation. Until version 8 it does not turn a WebP, PNG or TIFF.
@@ -21,25 +22,23 @@ export function turningFilters({ orientation = 1 }: VideoStream): string[] {
 }
 
 /** Where a file's EXIF data begins, which has the form of a TIFF file. */
-async function exifOffset(read: ReadAt, container: string): Promise<number | undefined> {
+async function exifOffset(read: ReadAt, size: number, container: string): Promise<number | undefined> {
   if (container === "tiff_pipe") return 0;
-  const isPng = container === "png_pipe";
-  if (!isPng && container !== "webp_pipe") return undefined;
-  for (let offset = isPng ? 8 : 12, step = 0; step < 20_000; step++) {
-    const head = Buffer.from(await read(offset, 14));
-    if (head.length < 14) return undefined;
-    const name = isPng ? head.toString("latin1", 4, 8) : head.toString("latin1", 0, 4);
-    // Some writers begin it as in a JPEG.
-    if (name.toUpperCase() === "EXIF") return offset + (head.toString("latin1", 8, 12) === "Exif" ? 14 : 8);
-    const length = isPng ? head.readUInt32BE() : head.readUInt32LE(4);
-    offset += isPng ? 12 + length : 8 + length + (length % 2);
-  }
-  return undefined;
+  const [from, layout] = container === "png_pipe" ? [8, layouts.png] : [12, layouts.riff];
+  const mayHaveExif = container === "png_pipe" || container === "webp_pipe";
+  const exif =
+    mayHaveExif && (await firstBox(read, { from, to: size }, layout, ({ type }) => /exif/i.test(type)));
+  // Some writers begin it as in a JPEG.
+  return exif ? exif.from + (String(await contentOf(read, exif, 4)) === "Exif" ? 6 : 0) : undefined;
 }
 
 /** A still's EXIF orientation, unless it is upright. */
-export async function readOrientation(read: ReadAt, container: string): Promise<number | undefined> {
-  const start = await exifOffset(read, container);
+export async function readOrientation(
+  read: ReadAt,
+  size: number,
+  container: string,
+): Promise<number | undefined> {
+  const start = await exifOffset(read, size, container);
   const head = start === undefined ? undefined : Buffer.from(await read(start, 8));
   if (start === undefined || head?.length !== 8) return undefined;
   const number = (bytes: Buffer, at: number, size: number) =>

@@ -1,7 +1,7 @@
 import { boxIn, movieOf } from "./boxes.ts";
 import { childrenOf, field, ids, readMatroska } from "./ebml.ts";
 import { descriptionsOf } from "./mp4-tracks.ts";
-import { isMatroska, isMp4, type ReadAt } from "./promised-size.ts";
+import { type ReadAt, signatures } from "./promised-size.ts";
 
 /** As much of a file's facts as decides how to probe it. */
 export interface Outline {
@@ -44,7 +44,7 @@ async function matroskaOutline(read: ReadAt, size: number): Promise<Outline> {
 
 /** The length and the videos that the headers of an MP4 or a Matroska file state. Any other file shows none. */
 export async function readOutline(read: ReadAt, size: number): Promise<Outline> {
-  const head = await read(0, 8);
-  if (isMp4(head)) return mp4Outline(read, size);
-  return isMatroska(head) ? matroskaOutline(read, size) : { container: "", streams: [] };
+  const head = Buffer.from(await read(0, 8)).toString("latin1");
+  if (signatures.mp4.test(head)) return mp4Outline(read, size);
+  return signatures.matroska.test(head) ? matroskaOutline(read, size) : { container: "", streams: [] };
 }

@@ -1,5 +1,5 @@
 import { isId3v1At, isInTag, type Joins } from "../audio/joins.ts";
-import type { Extent, MediaFacts, Stream } from "./facts.ts";
+import type { AudioStream, Extent, MediaFacts, Stream, VideoStream } from "./facts.ts";
 import { FrameIndex, tickOf } from "./frame-index.ts";
 import { Pace } from "./pace.ts";
 import { listArguments } from "./report.ts";
@@ -190,18 +190,7 @@ export class PacketTally {
   }
 
   #extentOf(index: number, time: number): Extent {
-    const extent = this.#extents.get(index) ?? {
-      start: time,
-      last: time,
-      end: time,
-      packets: 0,
-      stated: 0,
-      keyframes: 0,
-      keyframeGap: 0,
-      unreadable: 0,
-      drift: 0,
-      peakBytes: 0,
-    };
+    const extent = this.#extents.get(index) ?? emptyExtent(time);
     this.#extents.set(index, extent);
     return extent;
   }
@@ -236,6 +225,19 @@ export class PacketTally {
   }
 }
 
+function emptyExtent(time: number): Extent {
+  const sums = { packets: 0, stated: 0, keyframes: 0, keyframeGap: 0, unreadable: 0, drift: 0, peakBytes: 0 };
+  return { start: time, last: time, end: time, ...sums };
+}
+
+/** What the packets of a stream that ffleet makes up would show. They come at even times, and each is a keyframe. */
+export function evenExtent(stream: AudioStream | VideoStream, start: number, end: number): Extent {
+  const step = stream.kind === "audio" ? aacFrame / stream.sampleRate : 1 / stream.frameRate;
+  const packets = Math.round((end - start) / step);
+  const times = { last: end - step, end, stated: end - start, keyframeGap: step };
+  return { ...emptyExtent(start), ...times, packets, keyframes: packets };
+}
+
 function recentBytes(trail: Trail, packet: Packet): number {
   const { recent } = trail;
   recent.push(packet);
@@ -246,11 +248,22 @@ function recentBytes(trail: Trail, packet: Packet): number {
   return trail.recentBytes;
 }
 
-/** The facts of a file that does not state its length, with the measured lengths filled in. */
-export function withMeasuredLengths(facts: MediaFacts, { extents, end }: PacketTally): MediaFacts {
+/** The facts with each stream's start and length as its packets show them. */
+export function withLengthsOf(
+  facts: MediaFacts,
+  extentOf: (stream: Stream) => Extent | undefined,
+): MediaFacts {
   const streams = facts.streams.map((stream) => {
-    const extent = extents.get(stream.index);
+    const extent = extentOf(stream);
     return { ...stream, start: extent?.start, seconds: extent ? extent.end - extent.start : 0 };
   });
-  return { ...facts, streams, seconds: Math.max(0, end - facts.start) };
+  return { ...facts, streams };
+}
+
+/** The same for a file that does not state its own length either. */
+export function withMeasuredLengths(facts: MediaFacts, { extents, end }: PacketTally): MediaFacts {
+  return {
+    ...withLengthsOf(facts, ({ index }) => extents.get(index)),
+    seconds: Math.max(0, end - facts.start),
+  };
 }

@@ -1,31 +1,25 @@
 import { soundFacts } from "../audio/sound-facts.ts";
 import type { MediaFacts } from "./facts.ts";
+import { type Box, boxesIn, type Layout, layouts } from "./layouts.ts";
 import type { ReadAt } from "./promised-size.ts";
 
-/** `from` and `to` are those of its content, as its header states them. */
-interface Chunk {
-  name: string;
-  from: number;
-  to: number;
-}
-
 /** No file has so many. */
-const mostChunks = 64;
+const mostChunks = 256;
 
 /** The chunks of a WAV, an RF64 or an AIFF file. Any other file has none. */
-export async function wavChunks(read: ReadAt, size: number): Promise<Chunk[]> {
-  const head = Buffer.from(await read(0, 36));
-  const form = /^(RIFF|RF64)(?=.{4}WAVE)|^FORM/s.exec(head.toString("latin1"))?.[0];
-  const chunks: Chunk[] = [];
-  for (let at = 12; form && at + 8 <= size && chunks.length < mostChunks; ) {
-    const header = Buffer.from(await read(at, 8));
-    const name = header.toString("latin1", 0, 4);
-    const stated = form === "FORM" ? header.readUInt32BE(4) : header.readUInt32LE(4);
-    const length = form === "RF64" && name === "data" && at > 28 ? Number(head.readBigUInt64LE(28)) : stated;
-    chunks.push({ name, from: at + 8, to: at + 8 + length });
-    at += 8 + length + (length % 2);
-  }
-  return chunks;
+export async function wavChunks(read: ReadAt, size: number): Promise<Box[]> {
+  const start = Buffer.concat([await read(0, 36)], 36);
+  const text = start.toString("latin1");
+  if (!/^(RIFF|RF64|BW64).{4}WAVE|^FORM/s.test(text)) return [];
+  const layout: Layout = (head) => {
+    const chunk = (text.startsWith("FORM") ? layouts.aiff : layouts.riff)(head);
+    // The length of over 4 GB of samples is in a first chunk of its own.
+    const content = Number(start.readBigUInt64LE(28));
+    return chunk.type === "data" && text.startsWith("ds64", 12)
+      ? { ...chunk, content, gap: content % 2 }
+      : chunk;
+  };
+  return boxesIn(read, { from: 12, to: size }, layout, { most: mostChunks });
 }
 
 /** DTS and S/PDIF pose as samples in a WAV, and may begin after a silence. A search from 0xff or 0xfe would be slow. */
@@ -42,7 +36,7 @@ function posesAsSamples(samples: Buffer): boolean {
 const searchedBytes = 2 ** 19;
 
 /** By their masks, in an extensible header. */
-const layouts: Record<string, string | undefined> = { "1/4": "mono", "2/3": "stereo" };
+const channelLayouts: Record<string, string | undefined> = { "1/4": "mono", "2/3": "stereo" };
 
 /** The end of the identifier of every usual format, in an extensible header. */
 const usualGuid = "000000001000800000aa00389b71";
@@ -54,7 +48,7 @@ function formatOf(format: Buffer) {
   const isExtensible = word(0) === 0xfffe && format.toString("hex", 26) === usualGuid;
   const samples = { 1: "s", 3: "f" }[word(isExtensible ? 24 : 0)];
   const codec = depth === 8 && samples === "s" ? "pcm_u8" : `pcm_${samples}${depth}le`;
-  const layout = isExtensible ? layouts[`${channels}/${word(20)}`] : undefined;
+  const layout = isExtensible ? channelLayouts[`${channels}/${word(20)}`] : undefined;
   const isUsual = isExtensible ? layout && word(18) === depth : channels === 1 || channels === 2;
   const isPacked = /u8|s16|s24|s32|f32|f64/.test(codec) && 8 * word(12) === channels * depth;
   if (!isUsual || !isPacked || sampleRate < 8000 || sampleRate > 384_000) return undefined;
@@ -74,12 +68,12 @@ export async function readWav(
   { skipsLabels = false } = {},
 ): Promise<MediaFacts | undefined> {
   const chunks = await wavChunks(read, size);
-  const names = chunks.map(({ name }) => name).filter((name) => !["fact", "JUNK", "FLLR"].includes(name));
+  const names = chunks.map(({ type }) => type).filter((name) => !["fact", "JUNK", "FLLR"].includes(name));
   const end = chunks.at(-1)?.to ?? 0;
-  const data = chunks.find(({ name }) => name === "data");
+  const data = chunks.find(({ type }) => type === "data");
   if (!data || ![end, end + (end % 2)].includes(size) || size >= 2 ** 31) return undefined;
   const contentOf = async (name: string, most: number) => {
-    const chunk = chunks.find((chunk) => chunk.name === name);
+    const chunk = chunks.find((chunk) => chunk.type === name);
     return Buffer.from(chunk ? await read(chunk.from, Math.min(chunk.to - chunk.from, most)) : []);
   };
   const encoder = encoderList.exec((await contentOf("LIST", 512)).toString("latin1"))?.[1];

@@ -1,4 +1,6 @@
-import { type Box, findBoxes } from "../probe/boxes.ts";
+import { boxIn, findBoxes, movieOf } from "../probe/boxes.ts";
+import type { Bytes } from "../probe/layouts.ts";
+import type { ReadAt } from "../probe/promised-size.ts";
 
 /** Every segment's clock is this far ahead, as frames are decoded before they are shown and no time may be negative. */
 export const clockOffset = 10;
@@ -17,31 +19,21 @@ export interface Fragment {
   end: number;
 }
 
-function boxesIn(bytes: Buffer, path: string[]): Promise<Box[]> {
-  const read = async (offset: number, length: number) => bytes.subarray(offset, offset + length);
-  return findBoxes(read, { from: 0, to: bytes.length }, path);
+function inMemory(bytes: Buffer): [ReadAt, Bytes] {
+  return [async (offset, length) => bytes.subarray(offset, offset + length), { from: 0, to: bytes.length }];
 }
 
-async function contentAt(bytes: Buffer, path: string[]): Promise<Buffer> {
-  const [box] = await boxesIn(bytes, path);
-  if (!box) throw new TypeError(`a fragmented MP4 has no ${path.join("/")}`);
-  return bytes.subarray(box.from, box.to);
-}
-
-/** In the track's ticks. The flags of `tfhd` and `trun` say which of their fields are there (ISO 14496-12, 8.8). */
+/** In the track's ticks. */
 async function timesOf(fragment: Buffer): Promise<{ start: number; length: number }> {
-  const part = (type: string) => contentAt(fragment, ["moof", "traf", type]);
-  const [header, decoding, run] = await Promise.all([part("tfhd"), part("tfdt"), part("trun")]);
-  const widthOf = (box: Buffer, flags: number[]) =>
-    4 * flags.filter((flag) => box.readUInt32BE() & flag).length;
-  const usualDuration = header.readUInt32BE(8 + widthOf(header, [0x2]));
-  const firstSample = 8 + widthOf(run, [0x1, 0x4]);
-  const stride = widthOf(run, [0x100, 0x200, 0x400, 0x800]);
-  const delay = widthOf(run, [0x800]) ? run.readInt32BE(firstSample + stride - 4) : 0;
-  let length = 0;
-  for (let n = 0; n < run.readUInt32BE(4); n++)
-    length += widthOf(run, [0x100]) ? run.readUInt32BE(firstSample + n * stride) : usualDuration;
-  return { start: Number(decoding.readBigInt64BE(4)) + delay, length };
+  const file = inMemory(fragment);
+  const [header, run] = [await boxIn(...file, "tfhd"), await boxIn(...file, "trun")];
+  const [decoding] = await findBoxes(...file, ["moof", "traf", "tfdt"]);
+  if (!header || !run || !decoding) throw new TypeError("a fragment of an MP4 has no times");
+  // mp4box reads both of these without their signs.
+  const start =
+    Number(fragment.readBigInt64BE(decoding.from + 4)) + ((run.sample_composition_time_offset[0] ?? 0) | 0);
+  const stated = run.sample_duration.reduce((total, duration) => total + duration, 0);
+  return { start, length: stated || run.sample_count * header.default_sample_duration };
 }
 
 /** Takes apart a fragmented MP4 of one track, as its bytes come. */
@@ -59,8 +51,9 @@ export class FragmentReader {
     this.#rest = Buffer.concat([this.#rest, bytes]);
     this.init ??= await this.#takeThrough("moov");
     if (!this.init) return [];
-    const header = await contentAt(this.init, ["moov", "trak", "mdia", "mdhd"]);
-    const timescale = header.readUInt32BE(header[0] === 1 ? 20 : 12);
+    const [read, { to: size }] = inMemory(this.init);
+    const [track] = (await movieOf(read, size)).tracks;
+    const { timescale = 1 } = (track && (await boxIn(read, track, "mdhd"))) ?? {};
     const fragments: Fragment[] = [];
     for (let next = await this.#takeThrough("mdat"); next; next = await this.#takeThrough("mdat")) {
       const times = await timesOf(next);
@@ -71,7 +64,7 @@ export class FragmentReader {
   }
 
   async #takeThrough(type: string): Promise<Buffer | undefined> {
-    const [box] = await boxesIn(this.#rest, [type]);
+    const [box] = await findBoxes(...inMemory(this.#rest), [type]);
     if (!box) return undefined;
     const taken = this.#rest.subarray(0, box.to);
     this.#rest = this.#rest.subarray(box.to);

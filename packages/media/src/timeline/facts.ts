@@ -1,7 +1,7 @@
 import type { Size } from "../plan/plan.ts";
 import type { AudioStream, Colour, MediaFacts, Stream, VideoStream } from "../probe/facts.ts";
 import { FrameIndex } from "../probe/frame-index.ts";
-import { PacketTally } from "../probe/packets.ts";
+import { evenExtent, PacketTally } from "../probe/packets.ts";
 import { isConverted, madeMatrix } from "../video/filters.ts";
 import { type Timeline, timelineContainer } from "./timeline.ts";
 import { chaptersOn, lengthOf } from "./times.ts";
@@ -86,18 +86,8 @@ export function tallyOf(facts: MediaFacts, window = { from: 0, to: Infinity }): 
   const tally = Object.assign(new PacketTally(facts), { start: 0, end: facts.seconds });
   for (const stream of facts.streams) {
     if (stream.kind !== "video" && stream.kind !== "audio") continue;
-    const rate = stream.kind === "audio" ? stream.sampleRate / 1024 : stream.frameRate;
     const [start, end] = [Math.max(0, window.from), Math.min(stream.seconds ?? 0, window.to)];
-    const packets = Math.round((end - start) * rate);
-    const even = { keyframes: packets, keyframeGap: 1 / rate, unreadable: 0, drift: 0, peakBytes: 0 };
-    tally.extents.set(stream.index, {
-      start,
-      last: end - 1 / rate,
-      end,
-      packets,
-      stated: end - start,
-      ...even,
-    });
+    tally.extents.set(stream.index, evenExtent(stream, start, end));
   }
   return tally;
 }

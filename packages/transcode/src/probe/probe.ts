@@ -45,7 +45,7 @@ async function inspectBytes(read: ReadAt, size: number) {
   const chainEnd = (await isChainedOgg(read, size)) ? await lastPagesOf(read, size) : undefined;
   const container = pictureContainer(await read(0, 64));
   const heif = await readHeif(read, size);
-  const orientation = container && (await readOrientation(read, container));
+  const orientation = container && (await readOrientation(read, size, container));
   return { container, chainEnd, heif, orientation, wav: await readWav(read, size) };
 }
 

@@ -2,6 +2,7 @@ import type { Tools } from "@ffleet/ffmpeg";
 import {
   type AudioStream,
   type AudioTrack,
+  audioStreams,
   copiesOf,
   FormatScan,
   idrListCommand,
@@ -80,13 +81,8 @@ export async function sampleTracks(tools: Tools, plan: Plan): Promise<MediaFacts
 
   const sounds = audio.flatMap(({ stream, encoder }) => (!encoder && stream.codec === "aac" ? stream : []));
   if (!video && sounds.some(({ hasHoles }) => hasHoles === undefined)) {
-    const listed = withPackets(facts, await tallyPackets(tools, source), false).streams;
-    for (const stream of sounds) {
-      const hasHoles = listed.some(
-        (other) => other.index === stream.index && "hasHoles" in other && other.hasHoles,
-      );
-      learn(stream, { hasHoles });
-    }
+    const listed = audioStreams(withPackets(facts, await tallyPackets(tools, source), false));
+    for (const stream of listed) learn(stream, { hasHoles: stream.hasHoles ?? false });
   }
   for (const track of audio.filter(({ stream }) => !stream.file)) {
     learn(track.stream, await sampleSound(tools, plan, track));

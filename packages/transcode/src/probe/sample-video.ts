@@ -17,6 +17,7 @@ import {
   type VideoStream,
   videoStreams,
   windowOf,
+  withLengthsOf,
   withPackets,
   withStream,
 } from "@ffleet/media";
@@ -130,14 +131,6 @@ async function withLengthsFromTail(
   return { ...source.facts, streams: measured };
 }
 
-function withLengthsOfExtents(facts: MediaFacts): MediaFacts {
-  const measured = ({ extent }: Stream) => ({
-    start: extent?.start,
-    seconds: extent ? extent.end - extent.start : 0,
-  });
-  return { ...facts, streams: facts.streams.map((stream) => ({ ...stream, ...measured(stream) })) };
-}
-
 /** HLS pads its tracks to one length, and some containers state only the whole file's. */
 async function withStreamLengths(tools: Tools, source: Source): Promise<MediaFacts> {
   const { facts } = source;
@@ -147,10 +140,13 @@ async function withStreamLengths(tools: Tools, source: Source): Promise<MediaFac
   if (timed.length < 2) return facts;
   // An MPEG stream states a length that leaves out its last block of sound.
   const isRough = !isStated || ["mpegts", "mpeg"].includes(facts.container);
-  if (isRough && timed.some(({ extent }) => extent)) return withLengthsOfExtents(facts);
+  if (isRough && timed.some(({ extent }) => extent)) return withLengthsOf(facts, ({ extent }) => extent);
   if (isStated) return facts;
   const fromTail = await withLengthsFromTail(tools, source, timed);
-  return fromTail ?? withLengthsOfExtents(withPackets(facts, await tallyPackets(tools, source), true));
+  return (
+    fromTail ??
+    withLengthsOf(withPackets(facts, await tallyPackets(tools, source), true), ({ extent }) => extent)
+  );
 }
 
 export type Options = Pick<ResolvedOptions<"hls">, "start" | "duration"> & {
