@@ -59,15 +59,8 @@ export function wishesOf(
   const wishes = presets.map((preset) => {
     const given = { preset, options: parseSets(preset, setsFor(preset, presets, set, added), added) };
     const chosen = mapInputs(given, ({ location }) => toLocation(location));
-    return {
-      ...chosen,
-      extension: extensionFor(
-        resolveRecipe(
-          mapInputs(chosen, ({ location }) => unsign(location)),
-          added,
-        ),
-      ),
-    };
+    const unsigned = mapInputs(chosen, ({ location }) => unsign(location));
+    return { ...chosen, extension: extensionFor(resolveRecipe(unsigned, added)) };
   });
   return wishes.map(({ preset, options, extension }) => {
     const isTaken = wishes.some(

@@ -66,11 +66,8 @@ filtering("replay", "queue dead letters again, with their attempts reset")
   .choice("--priority <priority>", "replay them at this priority (default: each job's own)", priorities)
   .runOnFleet<Flags>(async (invocation) => {
     const { fleet, flags } = invocation;
-    report(
-      invocation,
-      await fleet.deadLetters.replay({ ...selectionOf(invocation), priority: flags.priority }),
-      "replayed",
-    );
+    const selection = { ...selectionOf(invocation), priority: flags.priority };
+    report(invocation, await fleet.deadLetters.replay(selection), "replayed");
     // Those that fail again at once are counted here too, so the words hold for both.
     const { items } = await fleet.deadLetters.list(filterOf(invocation)).page({ limit: 1000 });
     if (items.some(({ key }) => key !== undefined))

@@ -42,26 +42,22 @@ scoped("pause", "stop workers from starting new jobs")
   .option("--now", "also suspend the jobs that are running")
   .runOnFleet<PauseScope & { now?: boolean }>(
     async ({ flags: { priority, worker, tenant, now = false }, fleet, output }) => {
-      await fleet.pause({ priority, worker, tenant, now });
-      output.print(
-        { paused: true, priority, worker, tenant, now },
-        `paused ${describe({ priority, worker, tenant })}`,
-      );
+      const scope = { priority, worker, tenant, now };
+      await fleet.pause(scope);
+      output.print({ paused: true, ...scope }, `paused ${describe(scope)}`);
     },
   );
 
 scoped("resume", "undo a pause").runOnFleet<PauseScope>(
   async ({ flags: { priority, worker, tenant }, fleet, output }) => {
     const before = await fleet.workers();
-    await fleet.resume({ priority, worker, tenant });
+    const scope = { priority, worker, tenant };
+    await fleet.resume(scope);
     const after = worker === undefined ? await fleet.workers() : [];
     for (const { name, paused } of after) {
       if (before.some((was) => was.name === name && was.paused.length > paused.length))
         tell(`This also undid a pause of ${name} that had been set separately.`);
     }
-    output.print(
-      { paused: false, priority, worker, tenant },
-      `resumed ${describe({ priority, worker, tenant })}`,
-    );
+    output.print({ paused: false, ...scope }, `resumed ${describe(scope)}`);
   },
 );

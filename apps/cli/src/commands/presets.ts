@@ -15,14 +15,11 @@ import { table } from "../terminal/text.ts";
 type Schema = z.core.JSONSchema.BaseSchema;
 
 function optionRow([name, schema]: [string, Schema | boolean]): string[] {
-  const {
-    description,
-    default: fallback,
-    type: schemaType,
-  } = typeof schema === "object" ? schema : ({} as Schema);
+  const { description = "", default: usual, type }: Schema = typeof schema === "object" ? schema : {};
+  const isShown = usual !== undefined && type !== "object";
   return [
     `  ${name}`,
-    `${description ?? ""}${fallback === undefined || schemaType === "object" ? "" : ` (default: ${[fallback].flat().map(String).join(",")})`}`,
+    isShown ? `${description} (default: ${[usual].flat().map(String).join(",")})` : description,
   ];
 }
 

@@ -5,15 +5,8 @@ import { exitCodes } from "../exit.ts";
 import { hasFleet, type Invocation, program } from "../program.ts";
 import { count } from "../terminal/text.ts";
 
-function linesOf({
-  durationSeconds,
-  container,
-  video,
-  audio,
-  subtitles,
-  chapters,
-  ...info
-}: MediaInfo): string[] {
+function linesOf(info: MediaInfo): string[] {
+  const { durationSeconds, container, video, audio, subtitles, chapters } = info;
   const list = (...facts: (string | false | undefined)[]) => facts.filter(Boolean).join(", ");
   return [
     list(container, durationSeconds !== undefined && `${durationSeconds} s`, bytes(info.bytes) ?? ""),

@@ -101,22 +101,12 @@ export class ProgressBars {
     const timeLeft = this.#estimate.timeLeft(
       (done - this.#skipped) / Math.max(1, this.#total - this.#skipped),
     );
-    return [
-      ...jobs.slice(0, Math.max(1, rows - 3)).map(({ job, timeLeft }) => {
-        const pace = [job.priority === "urgent" && "urgent", job.speed && `${job.speed}x`, timeLeft].filter(
-          Boolean,
-        );
-        return line(
-          basename(job.input || job.output),
-          job.progress,
-          job.state === "suspended" ? "suspended" : pace.join("  "),
-        );
-      }),
-      line(
-        `${this.#ended} of ${this.#total} done`,
-        done / this.#total,
-        jobs.length > 0 ? timeLeft : this.#waitingReason,
-      ),
-    ];
+    const bars = jobs.slice(0, Math.max(1, rows - 3)).map(({ job, timeLeft }) => {
+      const pace = [job.priority === "urgent" && "urgent", job.speed && `${job.speed}x`, timeLeft];
+      const note = job.state === "suspended" ? "suspended" : pace.filter(Boolean).join("  ");
+      return line(basename(job.input || job.output), job.progress, note);
+    });
+    const note = jobs.length > 0 ? timeLeft : this.#waitingReason;
+    return [...bars, line(`${this.#ended} of ${this.#total} done`, done / this.#total, note)];
   }
 }

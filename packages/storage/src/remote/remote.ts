@@ -9,7 +9,7 @@ import {
   urlProblem,
 } from "@ffleet/job";
 import type { Settings } from "@ffleet/settings";
-import type { Backend } from "../backend.ts";
+import type { Backend, Watch } from "../backend.ts";
 import { freeBytes } from "../health.ts";
 import type { MarkerStore } from "../marker-files.ts";
 import type { Receipt } from "../receipts.ts";
@@ -27,13 +27,13 @@ import { findPublishedReceipt, removePublished } from "./s3/published.ts";
 import { removeStaging } from "./s3/staging.ts";
 import { Scratch, scratchDisk } from "./scratch.ts";
 import { openRemoteSource } from "./source.ts";
-import { RemoteWatch } from "./watch.ts";
+import { watchRemote } from "./watch.ts";
 
 /** Roots in S3 and on web servers. ffmpeg reads through a relay, and writes to a scratch folder. */
 export class Remote {
   readonly cache: Cache;
   readonly relay: Relay;
-  readonly watches: RemoteWatch[];
+  readonly watches: Watch[];
   readonly #all: Root[];
   readonly #roots: Root[];
   readonly #s3: S3;
@@ -52,7 +52,7 @@ export class Remote {
       minFree: settings.FFLEET_MIN_FREE,
     });
     this.relay = new Relay(this.cache);
-    this.watches = this.#roots.map((root) => new RemoteWatch(root, this.#originOf(root.path), this.#scratch));
+    this.watches = this.#roots.map((root) => watchRemote(root, this.#originOf(root.path), this.#scratch));
   }
 
   /** All its roots, or what lies inside a token's `folders`. */

@@ -1,22 +1,7 @@
 import { createHash } from "node:crypto";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  AbortMultipartUploadCommand,
-  CompleteMultipartUploadCommand,
-  CreateMultipartUploadCommand,
-  DeleteObjectCommand,
-  GetObjectCommand,
-  HeadObjectCommand,
-  ListMultipartUploadsCommand,
-  ListObjectsV2Command,
-  ListObjectVersionsCommand,
-  ListPartsCommand,
-  PutObjectCommand,
-  type S3Client,
-  type S3ServiceException,
-  UploadPartCommand,
-} from "@aws-sdk/client-s3";
+import type { S3 as Client, S3ServiceException } from "@aws-sdk/client-s3";
 import type { Settings } from "@ffleet/settings";
 import { hasStatus, networkReason, type Origin, Refusal, unlessMissing, type Version } from "../origin.ts";
 import { connect } from "./connect.ts";
@@ -92,8 +77,8 @@ function versionId(id: string | undefined): string | undefined {
 
 /** The requests that ffleet makes of S3, by `s3://` URL. Each rejects with a `Refusal`. */
 export class S3 implements Origin {
-  readonly #client: S3Client;
-  readonly #impatient: S3Client;
+  readonly #client: Client;
+  readonly #impatient: Client;
   /** The buckets whose store has no versions, as R2, or whose versions these credentials may not list. */
   readonly #unlisted = new Set<string>();
 
@@ -104,24 +89,24 @@ export class S3 implements Origin {
 
   async ping(root: string): Promise<void> {
     const { Bucket, Key } = address(root);
-    const command = new ListObjectsV2Command({ Bucket, Prefix: Key && `${Key}/`, MaxKeys: 1 });
-    const sent = this.#impatient.send(command, { abortSignal: AbortSignal.timeout(8000) });
-    await sent.catch((error: unknown) => {
-      const refusal = refusalOf(`listing ${root}`, error);
-      // The store knows who is asking. A root that holds only inputs need not be listed.
-      if (refusal.reason !== "AccessDenied") throw refusal;
-    });
+    const input = { Bucket, Prefix: Key && `${Key}/`, MaxKeys: 1 };
+    await this.#impatient
+      .listObjectsV2(input, { abortSignal: AbortSignal.timeout(8000) })
+      .catch((error: unknown) => {
+        const refusal = refusalOf(`listing ${root}`, error);
+        // The store knows who is asking. A root that holds only inputs need not be listed.
+        if (refusal.reason !== "AccessDenied") throw refusal;
+      });
   }
 
   async stat(url: string, abortSignal?: AbortSignal): Promise<Stored> {
-    const sent = this.#client.send(new HeadObjectCommand(address(url)), { abortSignal });
-    const head = await answerOf(`reading ${url}`, sent);
+    const head = await answerOf(`reading ${url}`, this.#client.headObject(address(url), { abortSignal }));
     return { url, bytes: head.ContentLength ?? 0, tag: head.ETag ?? "", metadata: head.Metadata ?? {} };
   }
 
   async read({ url, tag }: Version, from: number, to: number, abortSignal: AbortSignal): Promise<Readable> {
-    const command = new GetObjectCommand({ ...address(url), Range: `bytes=${from}-${to - 1}`, IfMatch: tag });
-    const answer = await answerOf(`reading ${url}`, this.#client.send(command, { abortSignal }));
+    const input = { ...address(url), Range: `bytes=${from}-${to - 1}`, IfMatch: tag };
+    const answer = await answerOf(`reading ${url}`, this.#client.getObject(input, { abortSignal }));
     const { Body: body, ETag, ContentRange = "bytes 0-" } = answer;
     if (!(body instanceof Readable)) throw new Refusal(`reading ${url}`, "the answer has no body");
     // Not every store honours the condition.
@@ -132,8 +117,7 @@ export class S3 implements Origin {
 
   /** Undefined if it is not there. */
   readText(url: string): Promise<string | undefined> {
-    const sent = this.#client.send(new GetObjectCommand(address(url)));
-    const reading = sent.then(({ Body }) => Body?.transformToString());
+    const reading = this.#client.getObject(address(url)).then(({ Body }) => Body?.transformToString());
     return answerOf(`reading ${url}`, reading).catch(unlessMissing);
   }
 
@@ -150,7 +134,7 @@ export class S3 implements Origin {
   /** Returns the new version's id, in a versioned bucket. */
   async put(url: string, body: Uint8Array, headers: Headers, abortSignal?: AbortSignal) {
     const input = { ...address(url), ...checked(body), ...headers };
-    const send = () => this.#client.send(new PutObjectCommand(input), { abortSignal });
+    const send = () => this.#client.putObject(input, { abortSignal });
     return versionId((await answerToWrite(`writing ${url}`, send)).VersionId);
   }
 
@@ -159,7 +143,7 @@ export class S3 implements Origin {
   }
 
   async delete(url: string, VersionId?: string): Promise<void> {
-    const send = () => this.#client.send(new DeleteObjectCommand({ ...address(url), VersionId }));
+    const send = () => this.#client.deleteObject({ ...address(url), VersionId });
     await answerToWrite(`deleting ${url}`, send).catch(unlessMissing);
   }
 
@@ -169,16 +153,14 @@ export class S3 implements Origin {
     const versions: ObjectVersion[] = [];
     let marker = {};
     while (!this.#unlisted.has(Bucket)) {
-      const command = new ListObjectVersionsCommand({ Bucket, Prefix, EncodingType: "url", ...marker });
-      const page = await answerOf(`listing ${prefix}`, this.#client.send(command)).catch((error: unknown) => {
+      const sent = this.#client.listObjectVersions({ Bucket, Prefix, EncodingType: "url", ...marker });
+      const page = await answerOf(`listing ${prefix}`, sent).catch((error: unknown) => {
         if (!hasStatus(error, 400, 403, 405, 501)) throw error;
         this.#unlisted.add(Bucket);
       });
       if (!page) break;
-      for (const { Key = "", VersionId, IsLatest } of [
-        ...(page.Versions ?? []),
-        ...(page.DeleteMarkers ?? []),
-      ]) {
+      const { Versions = [], DeleteMarkers = [] } = page;
+      for (const { Key = "", VersionId, IsLatest } of [...Versions, ...DeleteMarkers]) {
         const [id, url] = [versionId(VersionId), `s3://${Bucket}/${listedKey(Key, page.EncodingType)}`];
         if (id && url.startsWith(prefix)) versions.push({ url, id, isLatest: IsLatest === true });
       }
@@ -196,8 +178,8 @@ export class S3 implements Origin {
     const { Bucket, Key: Prefix } = address(prefix);
     let ContinuationToken: string | undefined;
     do {
-      const command = new ListObjectsV2Command({ Bucket, Prefix, ContinuationToken, EncodingType: "url" });
-      const page = await answerOf(`listing ${prefix}`, this.#client.send(command));
+      const sent = this.#client.listObjectsV2({ Bucket, Prefix, ContinuationToken, EncodingType: "url" });
+      const page = await answerOf(`listing ${prefix}`, sent);
       for (const { Key = "", Size = 0 } of page.Contents ?? [])
         yield { name: listedKey(Key, page.EncodingType).slice(Prefix.length), bytes: Size };
       ContinuationToken = page.NextContinuationToken;
@@ -211,14 +193,14 @@ export class S3 implements Origin {
   }
 
   async begin(url: string, headers: Headers): Promise<Upload> {
-    const sent = this.#client.send(new CreateMultipartUploadCommand({ ...address(url), ...headers }));
+    const sent = this.#client.createMultipartUpload({ ...address(url), ...headers });
     return { url, id: (await answerOf(`writing ${url}`, sent)).UploadId ?? "" };
   }
 
   /** Returns the part's tag. Parts count from 1. */
   async putPart({ url, id }: Upload, PartNumber: number, body: Uint8Array, abortSignal: AbortSignal) {
-    const command = new UploadPartCommand({ ...address(url), UploadId: id, PartNumber, ...checked(body) });
-    return (await answerOf(`writing ${url}`, this.#client.send(command, { abortSignal }))).ETag ?? "";
+    const input = { ...address(url), UploadId: id, PartNumber, ...checked(body) };
+    return (await answerOf(`writing ${url}`, this.#client.uploadPart(input, { abortSignal }))).ETag ?? "";
   }
 
   /** `over` is the tag of the object that it may replace. Returns false if another is there. */
@@ -226,9 +208,7 @@ export class S3 implements Origin {
     const Parts = tags.map((ETag, index) => ({ ETag, PartNumber: index + 1 }));
     const send = (condition = {}) => {
       const input = { ...address(url), UploadId: id, MultipartUpload: { Parts }, ...condition };
-      return answerToWrite(`writing ${url}`, () =>
-        this.#client.send(new CompleteMultipartUploadCommand(input)),
-      );
+      return answerToWrite(`writing ${url}`, () => this.#client.completeMultipartUpload(input));
     };
     try {
       await send(over === undefined ? { IfNoneMatch: "*" } : { IfMatch: over }).catch((error: unknown) => {
@@ -247,14 +227,14 @@ export class S3 implements Origin {
   }
 
   async abort({ url, id }: Upload): Promise<void> {
-    const sent = this.#client.send(new AbortMultipartUploadCommand({ ...address(url), UploadId: id }));
+    const sent = this.#client.abortMultipartUpload({ ...address(url), UploadId: id });
     await answerOf(`aborting the upload of ${url}`, sent).catch(unlessMissing);
   }
 
   /** The first thousand open uploads whose URLs begin with `prefix`. */
   async uploads(prefix: string): Promise<Upload[]> {
     const { Bucket, Key: Prefix } = address(prefix);
-    const sent = this.#client.send(new ListMultipartUploadsCommand({ Bucket, Prefix }));
+    const sent = this.#client.listMultipartUploads({ Bucket, Prefix });
     const { Uploads = [] } = await answerOf(`listing the uploads to ${prefix}`, sent);
     return Uploads.map(({ Key, UploadId = "" }) => ({ url: `s3://${Bucket}/${Key}`, id: UploadId }));
   }
@@ -263,9 +243,7 @@ export class S3 implements Origin {
   async partTags({ url, id }: Upload): Promise<string[] | undefined> {
     const tags: string[] = [];
     for (let PartNumberMarker: string | undefined; ; PartNumberMarker = String(tags.length)) {
-      const sent = this.#client.send(
-        new ListPartsCommand({ ...address(url), UploadId: id, PartNumberMarker }),
-      );
+      const sent = this.#client.listParts({ ...address(url), UploadId: id, PartNumberMarker });
       const page = await answerOf(`listing the upload of ${url}`, sent).catch(unlessMissing);
       tags.push(...(page?.Parts ?? []).map(({ ETag = "" }) => ETag));
       if (!page?.IsTruncated) return page && tags;

@@ -1,12 +1,12 @@
-import { S3Client } from "@aws-sdk/client-s3";
+import { S3 } from "@aws-sdk/client-s3";
 import type { Settings } from "@ffleet/settings";
 
-export function connect(settings: Settings, maxAttempts: number): S3Client {
+export function connect(settings: Settings, maxAttempts: number): S3 {
   // The warning is about later releases of the client, and this one is part of the bundle.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
   const endpoint = settings.FFLEET_S3_ENDPOINT ?? settings.AWS_ENDPOINT_URL_S3 ?? settings.AWS_ENDPOINT_URL;
   const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = settings;
-  return new S3Client({
+  return new S3({
     endpoint,
     forcePathStyle: settings.FFLEET_S3_PATH_STYLE ?? endpoint !== undefined,
     region: settings.AWS_REGION ?? settings.AWS_DEFAULT_REGION ?? "us-east-1",

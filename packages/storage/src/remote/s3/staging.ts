@@ -69,13 +69,8 @@ export async function reconcile(
     await s3.delete(receiptUrl(output, note.replaces));
   }
   const folder = stagingUrl(output);
-  const isOwn = (url: string) => holderOf(url) === folder + holder;
-  await erase(
-    s3,
-    folder + holder,
-    notes.map((name) => folder + name),
-    isOwn,
-  );
+  const urls = notes.map((name) => folder + name);
+  await erase(s3, folder + holder, urls, (url) => holderOf(url) === folder + holder);
 }
 
 /** Clears up after a holder that is gone, or removes a folder of checkpoints. */
