@@ -5,7 +5,6 @@ import type { Intent } from "./intent.ts";
 import type { Signature } from "./remote/origin.ts";
 import type { ResolvedLocation } from "./resolved-location.ts";
 import type { Source } from "./source.ts";
-import type { Holder } from "./staging.ts";
 
 /** How a job opens a file that may be remote. */
 export interface Opening {
@@ -13,7 +12,7 @@ export interface Opening {
   /** The file is open until this aborts, which also ends each wait for its server, and its hashing. */
   signal: AbortSignal;
   /** Is told of a read that failed, which to ffmpeg looks like the file's end. */
-  onFailure?(error: Error): void;
+  onFailure?: (error: Error) => void;
 }
 
 /** One kind of storage. Each method refuses a location outside the roots. */

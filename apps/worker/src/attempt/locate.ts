@@ -69,7 +69,10 @@ export async function locate(
   { storage, presets, installation }: Pick<Host, "storage" | "presets" | "installation">,
   { spec, addedAt, results = {} }: Request,
   signal: AbortSignal,
-  { signatureOf, onFailure }: Pick<Opening, "onFailure"> & { signatureOf?(location: string): Signature } = {},
+  {
+    signatureOf,
+    onFailure,
+  }: Pick<Opening, "onFailure"> & { signatureOf?: (location: string) => Signature } = {},
 ): Promise<Located[]> {
   if (needsSandbox(spec) && !installation.commands?.sandbox)
     throw new FleetError("UNSUPPORTED", "a token's command needs a worker with FFLEET_COMMANDS=sandboxed");
