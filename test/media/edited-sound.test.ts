@@ -98,3 +98,26 @@ test("a file of the edit that is cut short is refused, and not filled with silen
     "edit.mix.0 is cut short",
   );
 });
+
+test.for([
+  ["ahead", [0, 500], ""],
+  ["back, beside a picture", [500, 0], "-f lavfi -i color=s=32x32:d=2 -c:v mpeg2video "],
+] as const)(
+  "the sound of a recording whose clock jumps %s is cut at its times",
+  async ([, clocks, picture]) => {
+    const halves = [];
+    for (const [n, clock] of clocks.entries()) {
+      const level = `-f lavfi -i aevalsrc=${[0.8, 0.2][n]}*sin(2000*t):s=48000:d=2`;
+      halves.push(await readFile(await make("half.ts", level, `${picture}-output_ts_offset ${clock}`)));
+    }
+    const input = await write("jump.ts", Buffer.concat(halves));
+    const job = await transcode(input, "audio", {
+      format: "wav",
+      edit: { remove: [{ start: 0.5, end: 1.5 }] },
+    });
+    const samples = await readSamples(job.path);
+    const peakAt = (time) => Math.max(...samples.subarray(48_000 * time, 48_000 * (time + 0.125)));
+    expect([0.75, 1.25, 2.75].map(peakAt)).toEqual([0.8, 0.2, 0.2].map((peak) => expect.closeTo(peak, 1)));
+    expect(job.durationSeconds).toBeCloseTo(3, 0.5);
+  },
+);

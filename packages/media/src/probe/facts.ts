@@ -32,7 +32,7 @@ export interface Extent {
   rate?: number;
   /** The most bytes in any four seconds. */
   peakBytes: number;
-  /** Where in the file a video's clock jumps, and what is added to its times from there on to close the jumps. */
+  /** Where in the file its clock jumps, and what is added to its times from there on to close the jumps. */
   jumps?: { position: number; shift: number }[];
 }
 
@@ -197,6 +197,8 @@ export interface MediaFacts {
   chapters: Chapter[];
   /** Of an MP3 that is several files end to end. */
   joins?: Joins;
+  /** Its clock jumps, and its measured lengths are those with the jumps closed. */
+  hasJumps?: boolean;
   /** Of a job's edit: the facts of its files by their fields, and the loudness of its sounds in LUFS. */
   edit?: { files: Record<string, MediaFacts>; loudness: Record<string, number> };
   /** What a search for quality has found, or why the file is to stay as it is. */

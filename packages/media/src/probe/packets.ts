@@ -1,5 +1,12 @@
 import { isId3v1At, isInTag, type Joins } from "../audio/joins.ts";
-import type { AudioStream, Extent, MediaFacts, Stream, VideoStream } from "./facts.ts";
+import {
+  type AudioStream,
+  type Extent,
+  type MediaFacts,
+  type Stream,
+  type VideoStream,
+  videoStreams,
+} from "./facts.ts";
 import { FrameIndex, tickOf } from "./frame-index.ts";
 import { Pace } from "./pace.ts";
 import { listArguments } from "./report.ts";
@@ -11,7 +18,9 @@ export const packetListArguments = listArguments("csv=p=0", `packet=${packetFiel
 
 /** Their clocks may jump, as where two recordings were joined. ffmpeg closes such gaps. */
 export const jumpingContainers = ["mpegts", "mpeg", "ogg"];
-const jumpSeconds = 10;
+
+/** In seconds. A clock has jumped if it moves by less than the first, or by more than the second. */
+export const jumpBounds = [-0.5, 10] as const;
 const mostJumps = 200;
 
 /** A stream's bitrate peaks over this long, which is the length of an HLS segment. */
@@ -121,9 +130,9 @@ export class PacketTally {
     const unlisted = position - trail.position - (this.#listed - trail.listed);
     const unreadable = this.#isUnreadable(stream, trail, unlisted, gap) ? gap : 0;
     if (!unreadable) trail.overhead += unlisted || 0;
-    if (this.#mayJump && (gap > jumpSeconds || gap < -0.5)) {
+    if (this.#mayJump && (gap < jumpBounds[0] || gap > jumpBounds[1])) {
       trail.shift -= gap;
-      if (stream?.kind === "video" && trail.jumps.length < mostJumps)
+      if (trail.jumps.length < mostJumps)
         trail.jumps.push({ position: position || trail.position, shift: trail.shift });
     }
     this.#pass(trail, packet);
@@ -261,9 +270,18 @@ export function withLengthsOf(
 }
 
 /** The same for a file that does not state its own length either. */
-export function withMeasuredLengths(facts: MediaFacts, { extents, end }: PacketTally): MediaFacts {
+export function withMeasuredLengths(
+  facts: MediaFacts,
+  { extents, end }: Pick<PacketTally, "extents" | "end">,
+): MediaFacts {
+  // Beside a picture that goes on, sound only has a hole.
+  const videos = videoStreams(facts);
+  const hasJumps = (videos.length > 0 ? videos : facts.streams).some(
+    ({ index }) => extents.get(index)?.jumps,
+  );
   return {
     ...withLengthsOf(facts, ({ index }) => extents.get(index)),
     seconds: Math.max(0, end - facts.start),
+    ...(hasJumps && { hasJumps }),
   };
 }

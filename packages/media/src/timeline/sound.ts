@@ -4,6 +4,7 @@ import { soundSource } from "../command/tracks.ts";
 import { limiterFilter } from "../loudness/limiter.ts";
 import { delayOf } from "../plan/streams.ts";
 import type { AudioStream } from "../probe/facts.ts";
+import { jumpBounds } from "../probe/packets.ts";
 import { mostDrift } from "../probe/survey.ts";
 import { mixSpans } from "./mixer.ts";
 import { type Open, type Read, readsOf, type Slice } from "./reads.ts";
@@ -16,6 +17,11 @@ const runUp = 1;
 /** In dB of full scale, for sums and for sound that is made louder. */
 const ceiling = -1;
 
+const step = "PTS-PREV_INPTS";
+
+/** ffmpeg closes the jumps of a clock by itself, but not under -copyts. */
+const closingJumps = `asetpts='if(N,PREV_OUTPTS+if(between((${step})*TB,${jumpBounds.join()}),${step},NB_SAMPLES),PTS)'`;
+
 const layoutOf = ({ layout, channels }: AudioStream) =>
   layout && /^[\w.()]+$/.test(layout) ? layout : `${channels}c`;
 
@@ -24,7 +30,7 @@ function voiceChain({ source, stream, gain }: Voice, start: number, made: AudioS
   const { facts } = source;
   // The clocks of these can start again midway, so their samples are counted instead.
   const isCounted = facts.joins !== undefined || facts.container === "ogg";
-  const seek = isCounted ? 0 : start - runUp;
+  const seek = isCounted || facts.hasJumps ? 0 : start - runUp;
   // An MP4's header tells all that its sound needs, and the search for more would decode its first pictures.
   const header = facts.container === "mov" ? ["-nofind_stream_info"] : [];
   const input = open([
@@ -46,6 +52,7 @@ function voiceChain({ source, stream, gain }: Voice, start: number, made: AudioS
   const chain = [
     `asettb=1/${stream.sampleRate}`,
     ...(isCounted ? [`asetpts=N+${samples(delay)}`] : []),
+    ...(facts.hasJumps ? [closingJumps] : []),
     `atrim=start_pts=${samples(start)}${hidden}`,
     `aresample=${conversion.join(":")}`,
     ...(gain === 0 ? [] : [`volume=${gain.toFixed(2)}dB`]),

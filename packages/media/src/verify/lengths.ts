@@ -46,7 +46,7 @@ export function matchesStatedLengths(plan: Plan, output: MediaFacts): boolean {
 /** Throws INPUT_TRUNCATED if an input's packets end before the time that its header promises. */
 export function checkInputIsWhole(
   { container, start, seconds }: MediaFacts,
-  { end }: PacketTally,
+  { end }: Pick<PacketTally, "end">,
   { errors }: Damage,
 ): void {
   if (seconds === undefined || !exactContainers.includes(container)) return;

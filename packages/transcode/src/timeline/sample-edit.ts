@@ -52,19 +52,29 @@ function sampleFootage(tools: Tools, source: Source): Promise<MediaFacts> {
   return samplePicture(tools, { ...source, facts: withStream(facts, video, { changesShape: false }) });
 }
 
+/** Sampling a video has listed its packets already. */
+async function listPackets(tools: Tools, source: Source) {
+  const extents = new Map(
+    source.facts.streams.flatMap(({ index, extent }) => (extent ? [[index, extent]] : [])),
+  );
+  if (extents.size === 0) return tallyPackets(tools, source);
+  const times = [...extents.values()].flatMap(({ start, end }) => [start, end]);
+  return { extents, start: Math.min(...times), end: Math.max(...times) };
+}
+
 /** A span is padded to its length, which would hide a file that ends before it says. So that is found out first. */
 async function sampleFile(tools: Tools, source: Source, needsPicture: boolean): Promise<MediaFacts> {
   const facts = needsPicture ? await sampleFootage(tools, source) : source.facts;
   await refuseChangingSound(tools, { ...source, facts });
   if (checkedContainers.includes(facts.container) || facts.joins || isStill(facts)) return facts;
-  const tally = await tallyPackets(tools, { ...source, facts });
+  const tally = await listPackets(tools, { ...source, facts });
   checkInputIsWhole(facts, tally, { errors: 0, lostPackets: {} });
-  if (facts.container !== "ogg" && [...tally.extents.values()].some(({ jumps }) => jumps))
+  const measured = withMeasuredLengths(facts, tally);
+  if (measured.hasJumps && needsPicture && videoStreams(facts).length > 0 && facts.container !== "ogg")
     throw refusal("its clock jumps");
   // An MP3's packets hold its encoder's delay too, which its header leaves out.
-  return Math.abs(tally.end - tally.start - (facts.seconds ?? 0)) > 0.12
-    ? withMeasuredLengths(facts, tally)
-    : facts;
+  const isAsStated = Math.abs(tally.end - tally.start - (facts.seconds ?? 0)) <= 0.12;
+  return isAsStated && !measured.hasJumps ? facts : measured;
 }
 
 async function loudnessOf(tools: Tools, command: string[]): Promise<number> {
