@@ -3,7 +3,7 @@ import { type JobLease, type Lease, type Leaser, readRoutes, type TaskLease } fr
 import type { OpenRoute, Route, Troubles } from "@ffleet/routing";
 import { allocate, nextLease, type Room, roomOf, type Snapshot } from "@ffleet/scheduler";
 import type { WorkerContext } from "../context.ts";
-import type { LeaseAnother, Occupy } from "../pipeline/occupy.ts";
+import type { LeaseMore, Occupy } from "../pipeline/occupy.ts";
 import { Backlog } from "../slots/backlog.ts";
 import { admit, claimCores, needsAdmission } from "../slots/claims.ts";
 import { applyRequests } from "../slots/requests.ts";
@@ -154,18 +154,24 @@ export class Dispatcher {
   }
 
   /** A slot takes no more than one core's share of what waits, so that no other core is left idle. */
-  #moreFor(slot: Slot, route: Route, peerRoom: Room): LeaseAnother | undefined {
+  #moreFor(slot: Slot, route: Route, peerRoom: Room): LeaseMore | undefined {
     const share = Math.min(maxClips, Math.ceil(route.jobs / this.#context.host.budget.maxRunning));
     if (share < 2 || (peerRoom === "idle" && share < maxClips)) return undefined;
-    return async () => {
-      if (slot.leases.length >= share) return undefined;
+    return async (count) => {
+      if (slot.leases.length >= share) return [];
       // With other kinds of work waiting, a clip joins the batch only in its turn.
       const seen = this.#queueWatcher.snapshot.routes;
       const routes = seen.length > 1 ? await readRoutes(this.#context.store) : seen;
       // The route has no head while the batch keeps its only tenant at its limit.
       const next = (await this.#chooseRoute(routes)) ?? route;
       const isInTurn = next.id === route.id || outranks(route.priority, next.priority);
-      return isInTurn && this.#isOpen(route.priority) ? this.#lease(route, slot.leases) : undefined;
+      if (!isInTurn || !this.#isOpen(route.priority)) return [];
+      const isRivalled = routes.some(
+        ({ id, priority }) => id !== route.id && !outranks(route.priority, priority),
+      );
+      const length = isRivalled ? 1 : Math.min(count, share - slot.leases.length);
+      const leases = Array.from({ length }, () => this.#lease(route, slot.leases).catch(() => undefined));
+      return (await Promise.all(leases)).filter((lease) => lease !== undefined);
     };
   }
 

@@ -11,7 +11,10 @@ function claimants({ leases }: Slot): Lease[] {
 
 /** Whether it may have them. One tenant's limit does not hold up a batch that has other tenants' clips. */
 export async function claimCores(slot: Slot, cores: number): Promise<boolean> {
-  const answers = await Promise.all(claimants(slot).map((lease) => lease.claim(cores)));
+  const claiming = claimants(slot);
+  // Those that were leased together each came with a claim.
+  for (const lease of slot.leases) if (lease.isHeld && !claiming.includes(lease)) void lease.claim(0);
+  const answers = await Promise.all(claiming.map((lease) => lease.claim(cores)));
   return answers.includes(true);
 }
 
