@@ -1,8 +1,9 @@
+import { writeFile } from "node:fs/promises";
 import { Runner } from "@ffleet/ffmpeg";
 import { examine, probe } from "@ffleet/transcode";
 import { expect, test, vi } from "vitest";
 import { fixture } from "./support/fixtures.ts";
-import { installation, recipeOf } from "./support/workshop.ts";
+import { encodeOnly, ffmpeg, installation, recipeOf } from "./support/workshop.ts";
 
 // The options that make a survey cheap must not change what ffprobe reports.
 test.for(["plain.mp4", "late-start.mkv", "rotated.mp4"])(
@@ -24,3 +25,22 @@ test.for(["plain.mp4", "late-start.mkv", "rotated.mp4"])(
     expect(surveyed).toMatchObject({ ...plain, streams });
   },
 );
+
+test("one run checks a thumbnail's format and size", async () => {
+  const [input, tools] = [await fixture("plain.mp4"), new Runner(installation)];
+  const job = await encodeOnly(input, "thumbnail", {}, { tools });
+  const runs = [vi.spyOn(tools, "ffmpeg"), vi.spyOn(tools, "ffprobe")];
+  expect(await job.verify()).toMatchObject({ width: 320, height: 240 });
+  expect(runs.map(({ mock }) => mock.calls.length)).toEqual([1, 0]);
+
+  for (const [wrong, problem] of [
+    ["-s 320x238 -f mjpeg", "238 pixels high, not 240"],
+    ["-c:v png -f image2pipe", /not readable|0 pixels wide/],
+  ]) {
+    await writeFile(job.path, (await ffmpeg(["-i", input], `-frames:v 1 ${wrong} -`)).stdout);
+    await expect(job.verify()).rejects.toMatchObject({
+      code: "VERIFY_FAILED",
+      message: expect.stringMatching(problem),
+    });
+  }
+});

@@ -98,7 +98,7 @@ export async function sampleEdit(
   const byUse = new Map<string, MediaFacts>();
   for (const [field, path] of filesOf(edit)) {
     const isSeen = needsPicture && !field.startsWith("mix");
-    const sample = async () => sampleFile(tools, { path, facts: await probe(tools, path) }, isSeen);
+    const sample = async () => sampleFile(tools, { path, facts: await probe(tools, path, isSeen) }, isSeen);
     files[field] =
       byUse.get(`${isSeen} ${path}`) ??
       (await sample()

@@ -24,6 +24,8 @@ import { explainUnreadable } from "./unreadable.ts";
 export interface MadeStreams {
   video: Made<VideoStream>[];
   audio: Made[];
+  /** Any that the plan does not call for. */
+  looks?: Look[];
 }
 
 /** What any job has, without asking the scheduler for more. */
@@ -45,7 +47,7 @@ function looksAt(plan: Plan, { excerpts = noExcerpts, facts }: Encoded, made: Ma
       ? soundLooks(plan, track, sound, excerpts, facts ?? {})
       : copyLooks(track.stream, sound);
   });
-  return [...pictures, ...sounds];
+  return [...(made.looks ?? []), ...pictures, ...sounds];
 }
 
 /** Decodes a little of each stream of an output. Throws VERIFY_FAILED unless it looks and sounds like its source. */
