@@ -5,23 +5,18 @@ import { resolve } from "node:path";
 import { FleetError, hasCode, messageOf, validate } from "@ffleet/job";
 import * as z from "zod";
 
-export interface UploadOptions {
-  /** Replace a file that is at the location. */
-  overwrite?: boolean;
-  /** The length of a stream. */
-  bytes?: number;
-  /** Given how much has been sent, from 0 to 1. */
-  onProgress?: (fraction: number) => void;
-  /** Stops it. Uploading the same file again carries on from there. */
-  signal?: AbortSignal;
-}
-
 export const uploadOptions = z.strictObject({
+  /** Replace a file that is at the location. */
   overwrite: z.boolean().optional(),
+  /** The length of a stream. */
   bytes: z.number().optional(),
-  onProgress: z.function().optional(),
+  /** Given how much has been sent, from 0 to 1. */
+  onProgress: z.function({ input: [z.number()], output: z.void() }).optional(),
+  /** Stops it. Uploading the same file again carries on from there. */
   signal: z.instanceof(AbortSignal).optional(),
 });
+
+export type UploadOptions = z.input<typeof uploadOptions>;
 
 /** Bytes to upload. */
 export interface UploadSource {

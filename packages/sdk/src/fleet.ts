@@ -8,18 +8,23 @@ import { Api } from "./http/api.ts";
 import { httpDriver } from "./http/driver.ts";
 import { httpFiles } from "./http/files.ts";
 import { redisDriver } from "./redis-driver.ts";
-import type { FleetOptions } from "./types.ts";
 
 /** An error never shows its value. */
 const secret = (error: string) =>
   z.custom<string>((value) => typeof value === "string", { error, params: { hideInput: true } }).optional();
 
 const fleetOptions = z.strictObject({
+  /** A Redis URL or a socket's path. `FFLEET_REDIS_URL` unless set. */
   redis: secret("expected a URL or a socket's path"),
+  /** `FFLEET_PREFIX` unless set. */
   prefix: z.string().optional(),
+  /** The fleet's server, to use in place of its Redis. `FFLEET_URL` unless this, `redis` or `prefix` is set. */
   url: secret("expected an http:// or https:// URL"),
+  /** For the server. `FFLEET_TOKEN` if it is left out. */
   token: secret("expected a string"),
 });
+
+export type FleetOptions = z.input<typeof fleetOptions>;
 
 function driversFor(options: FleetOptions): [Driver, () => FileDriver | undefined] {
   const { redis, prefix, url, token } = validate(fleetOptions, options, { code: "INVALID_SETTINGS" });

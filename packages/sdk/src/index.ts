@@ -41,6 +41,6 @@ export type {
 export { FleetError, priorities, states } from "@ffleet/job";
 export type { FleetLike } from "./client.ts";
 export type { UploadOptions } from "./files.ts";
-export { Fleet } from "./fleet.ts";
+export { Fleet, type FleetOptions } from "./fleet.ts";
 export type { Tokens } from "./tokens.ts";
 export type * from "./types.ts";

@@ -14,17 +14,6 @@ import type {
   TenantSettings,
 } from "@ffleet/job";
 
-export interface FleetOptions {
-  /** A Redis URL or a socket's path. `FFLEET_REDIS_URL` unless set. */
-  redis?: string;
-  /** `FFLEET_PREFIX` unless set. */
-  prefix?: string;
-  /** The fleet's server, to use in place of its Redis. `FFLEET_URL` unless this, `redis` or `prefix` is set. */
-  url?: string;
-  /** For the server. `FFLEET_TOKEN` if it is left out. */
-  token?: string;
-}
-
 export interface WaitOptions {
   /** Stops the waiting, not the job. */
   signal?: AbortSignal;

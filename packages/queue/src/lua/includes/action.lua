@@ -2,9 +2,10 @@
 local Budget = require('budget')
 local Change = require('change')
 local Record = require('record')
+local M = {}
 
 -- `act(job, input)` returns true if it changed the job. The command stops where its budget runs out.
-local function command(act)
+function M.command(act)
   return Change.command(function(input)
     local seen, changed = 0, {}
     while seen < #input.ids and Budget.left > 0 do
@@ -16,4 +17,4 @@ local function command(act)
   end)
 end
 
-return { command = command }
+return M

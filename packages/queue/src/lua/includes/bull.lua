@@ -10,8 +10,9 @@
   the lanes' to say.
 ]]
 local Scripts = require('bullmq')
+local M = {}
 
-local priorities = { urgent = 1, high = 2, normal = 3, low = 4, background = 5 }
+M.priorities = { urgent = 1, high = 2, normal = 3, low = 4, background = 5 }
 
 -- What one priority adds to an entry's score among those that wait.
 local scoreStep = 2 ^ 32
@@ -43,7 +44,7 @@ local function keysOf(queue, ...)
 end
 
 -- `entry` is { id, name, data }, and `options` are BullMQ's.
-local function add(queue, entry, options, parentId)
+function M.add(queue, entry, options, parentId)
   local args = { queue, entry.id, entry.name, now }
   if parentId then
     args[5], args[6] = queue .. parentId, queue .. parentId .. ':dependencies'
@@ -55,33 +56,33 @@ local function add(queue, entry, options, parentId)
   check('add', entry.id, answer, entry.id)
 end
 
-local function setPriority(queue, id, priority)
+function M.setPriority(queue, id, priority)
   local answer = Scripts.changePriority(
     keysOf(queue, 'wait', 'paused', 'meta', 'prioritized', 'active', 'pc', 'marker'),
-    { priorities[priority], queue, id, '0' })
+    { M.priorities[priority], queue, id, '0' })
   -- One that someone has removed by hand is dealt with when its turn comes.
   if answer ~= -1 then check('promote', id, answer, 0) end
 end
 
-local function countUrgent(queue) return call('ZCOUNT', queue .. 'prioritized', 0, 2 * scoreStep - 1) end
+function M.countUrgent(queue) return call('ZCOUNT', queue .. 'prioritized', 0, 2 * scoreStep - 1) end
 
-local function expire(queue, id, seconds) call('EXPIRE', queue .. id, seconds) end
+function M.expire(queue, id, seconds) call('EXPIRE', queue .. id, seconds) end
 
-local function setAttempts(queue, id, attempts) call('HSET', queue .. id, 'atm', attempts, 'stc', 0) end
+function M.setAttempts(queue, id, attempts) call('HSET', queue .. id, 'atm', attempts, 'stc', 0) end
 
-local function setProgress(queue, id, progress) call('HSET', queue .. id, 'progress', progress) end
+function M.setProgress(queue, id, progress) call('HSET', queue .. id, 'progress', progress) end
 
 -- Unlike removing an entry, this does not upset a worker that holds it.
-local function empty(queue, id)
+function M.empty(queue, id)
   if call('EXISTS', queue .. id) == 1 then call('HSET', queue .. id, 'data', '{}') end
 end
 
-local function log(queue, id, line)
+function M.log(queue, id, line)
   if call('RPUSH', queue .. id .. ':logs', line) > 100 then call('LPOP', queue .. id .. ':logs') end
 end
 
 -- Leases one waiting entry, by putting it where BullMQ looks first.
-local function lease(queue, id, token, ms)
+function M.lease(queue, id, token, ms)
   if call('ZREM', queue .. 'prioritized', id) == 0 then
     call('ZREM', queue .. 'delayed', id)
     call('HSET', queue .. id, 'delay', 0)
@@ -95,12 +96,12 @@ local function lease(queue, id, token, ms)
   check('lease', id, answer[2], id)
 end
 
-local function renew(queue, id, token, ms)
+function M.renew(queue, id, token, ms)
   check('renew', id, Scripts.extendLock(keysOf(queue, id .. ':lock', 'stalled'), { token, ms, id }), 1)
 end
 
 -- Spends no attempt.
-local function handBack(queue, id, token)
+function M.handBack(queue, id, token)
   local answer = Scripts.moveJobFromActiveToWait(
     keysOf(queue, 'active', 'wait', 'stalled', 'paused', 'meta', 'limiter', 'prioritized', 'marker', 'events'),
     { id, token, queue .. id })
@@ -109,9 +110,9 @@ local function handBack(queue, id, token)
 end
 
 -- For an entry whose lease has run out. It spends an attempt.
-local function recover(queue, id)
+function M.recover(queue, id)
   call('HINCRBY', queue .. id, 'stc', 1)
-  handBack(queue, id, anyToken)
+  M.handBack(queue, id, anyToken)
 end
 
 local function failureFields(failure)
@@ -119,7 +120,7 @@ local function failureFields(failure)
   return cmsgpack.pack({ 'failedReason', failure.reason, 'stacktrace', stack })
 end
 
-local function retryLater(queue, id, token, delayMs, failure)
+function M.retryLater(queue, id, token, delayMs, failure)
   local answer = Scripts.moveToDelayed(
     keysOf(queue, 'marker', 'active', 'prioritized', 'delayed', id, 'events', 'meta', 'stalled', 'wait', 'limiter',
       'pc'),
@@ -136,21 +137,21 @@ local function finishAs(set, queue, id, token, field, value, fields)
   check('end', id, answer, 0)
 end
 
-local function complete(queue, id, token, result) finishAs('completed', queue, id, token, 'returnvalue', result) end
+function M.complete(queue, id, token, result) finishAs('completed', queue, id, token, 'returnvalue', result) end
 
-local function fail(queue, id, token, failure)
+function M.fail(queue, id, token, failure)
   finishAs('failed', queue, id, token, 'failedReason', failure.reason, failureFields(failure))
 end
 
 -- Fails a waiting entry, without spending an attempt.
-local function discard(queue, id, reason)
-  lease(queue, id, anyToken, 0)
-  fail(queue, id, anyToken, { reason = reason })
+function M.discard(queue, id, reason)
+  M.lease(queue, id, anyToken, 0)
+  M.fail(queue, id, anyToken, { reason = reason })
   call('HINCRBY', queue .. id, 'atm', -1)
 end
 
 -- Has a failed entry wait again, as new. Returns false if someone has removed it by hand.
-local function retry(queue, id)
+function M.retry(queue, id)
   local answer = Scripts.reprocessJob(
     keysOf(queue, id, 'events', 'failed', 'wait', 'meta', 'active', 'marker', 'prioritized', 'pc'),
     { id, 'LPUSH', 'failedReason', 'failed', '1', '1' })
@@ -162,7 +163,7 @@ local function retry(queue, id)
 end
 
 -- Removes an entry, leased or not. A parent whose last child this was waits again.
-local function remove(queue, id, parentId)
+function M.remove(queue, id, parentId)
   call('DEL', queue .. id .. ':lock')
   check('remove', id, Scripts.removeJob(keysOf(queue, id, 'repeat'), { id, '0', queue }), 1)
   if parentId and call('LREM', queue .. 'wait', -1, parentId) == 1 then
@@ -176,25 +177,25 @@ local function rename(from, to, id)
 end
 
 -- Has a failed entry wait in another queue, with its id, fields and log. Returns false if it is not a failed entry.
-local function moveFailed(from, to, id, priority)
+function M.moveFailed(from, to, id, priority)
   local name = call('HGET', from .. id, 'name')
   if not name or call('ZREM', from .. 'failed', id) == 0 then return false end
-  add(to, { id = id, name = name, data = '{}' }, { priority = priorities[priority] })
+  M.add(to, { id = id, name = name, data = '{}' }, { priority = M.priorities[priority] })
   rename(from, to, id)
-  call('HSET', to .. id, 'priority', priorities[priority])
+  call('HSET', to .. id, 'priority', M.priorities[priority])
   return true
 end
 
 -- Undoes that, whatever a BullMQ worker of someone else's has done with the entry. Returns false if it is gone.
-local function returnFailed(from, to, id)
+function M.returnFailed(from, to, id)
   if call('EXISTS', from .. id) == 0 then return false end
   rename(from, to, id)
-  remove(from, id)
+  M.remove(from, id)
   call('ZADD', to .. 'failed', now, id)
   return true
 end
 
-local function awaitChildren(queue, id, token)
+function M.awaitChildren(queue, id, token)
   local answer = Scripts.moveToWaitingChildren(
     keysOf(queue, 'active', 'waiting-children', id, id .. ':dependencies', id .. ':unsuccessful', 'stalled', 'events'),
     { token, '', now, id, queue })
@@ -202,36 +203,11 @@ local function awaitChildren(queue, id, token)
 end
 
 -- The ids of the entries that wait, from one rank to another.
-local function waiting(queue, from, to) return call('ZRANGE', queue .. 'prioritized', from, to) end
+function M.waiting(queue, from, to) return call('ZRANGE', queue .. 'prioritized', from, to) end
 
 -- The entry whose retry is furthest off, or else the one that has waited for longest.
-local function nextToDrop(queue)
+function M.nextToDrop(queue)
   return call('ZRANGE', queue .. 'delayed', -1, -1)[1] or (firstOf(queue .. 'prioritized'))
 end
 
-return {
-  add = add,
-  awaitChildren = awaitChildren,
-  complete = complete,
-  countUrgent = countUrgent,
-  discard = discard,
-  empty = empty,
-  expire = expire,
-  fail = fail,
-  handBack = handBack,
-  lease = lease,
-  log = log,
-  moveFailed = moveFailed,
-  nextToDrop = nextToDrop,
-  priorities = priorities,
-  recover = recover,
-  remove = remove,
-  renew = renew,
-  retry = retry,
-  retryLater = retryLater,
-  returnFailed = returnFailed,
-  setAttempts = setAttempts,
-  setPriority = setPriority,
-  setProgress = setProgress,
-  waiting = waiting,
-}
+return M

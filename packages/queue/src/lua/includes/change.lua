@@ -1,9 +1,10 @@
 -- What the commands that change jobs or tenants have in common.
 local Lanes = require('lanes')
 local Wake = require('wake')
+local M = {}
 
 -- Unless it adds jobs, the command works in a Redis that is full.
-local function command(change, options)
+function M.command(change, options)
   return function(input)
     if not (options and options.addsJobs) then evenWhenFull() end
     local output = change(input)
@@ -13,4 +14,4 @@ local function command(change, options)
   end
 end
 
-return { command = command }
+return M

@@ -10,25 +10,26 @@
 ]]
 local Record = require('record')
 local Wake = require('wake')
+local M = {}
 
-local function claimsKey(name) return key('claims:' .. name) end
+function M.claimsKey(name) return key('claims:' .. name) end
 
 -- The cores that an urgent job cannot take from the tenant's other work.
-local function firmCores(name, tenant) return tenant.cores - call('ZCOUNT', claimsKey(name), 0, '+inf') end
+function M.firmCores(name, tenant) return tenant.cores - call('ZCOUNT', M.claimsKey(name), 0, '+inf') end
 
-local function exceedsLimit(tenant, ahead, cores)
+function M.exceedsLimit(tenant, ahead, cores)
   return ahead > 0 and ahead + cores > (tenant.maxCores or math.huge)
 end
 
-local function overLimit(job, tenant, entry)
-  local holder, claims = job.holders[entry], claimsKey(job.tenant)
+function M.overLimit(job, tenant, entry)
+  local holder, claims = job.holders[entry], M.claimsKey(job.tenant)
   if not holder.claimedAt or tenant.cores <= (tenant.maxCores or math.huge) then return nil end
   local ahead = tenant.cores - call('ZCARD', claims) + call('ZRANK', claims, entry .. '/1')
-  if not exceedsLimit(tenant, ahead, holder.cores) then return nil end
-  return job.priority ~= 'urgent' and firmCores(job.tenant, tenant) > 0 and 'displaced' or 'waits'
+  if not M.exceedsLimit(tenant, ahead, holder.cores) then return nil end
+  return job.priority ~= 'urgent' and M.firmCores(job.tenant, tenant) > 0 and 'displaced' or 'waits'
 end
 
-local function holderOfClaim(member)
+function M.holderOfClaim(member)
   local entry, n = member:match('^(.*)/(%d+)$')
   local job = Record.readJob(entry:match('^%w+'))
   local holder = job and job.holders[entry]
@@ -36,8 +37,8 @@ local function holderOfClaim(member)
 end
 
 -- Makes a holder's claim so many cores. It keeps its place in line, unless it has become urgent or stopped being so.
-local function claimCores(job, tenant, entry, cores)
-  local holder, claims = job.holders[entry], claimsKey(job.tenant)
+function M.claimCores(job, tenant, entry, cores)
+  local holder, claims = job.holders[entry], M.claimsKey(job.tenant)
   local isUrgent, wasOver = job.priority == 'urgent', tenant.cores > (tenant.maxCores or math.huge)
   for n = cores + 1, holder.cores do call('ZREM', claims, entry .. '/' .. n) end
   if cores == 0 then
@@ -51,19 +52,11 @@ local function claimCores(job, tenant, entry, cores)
 end
 
 -- A process of 0.2.0 that recovers a lost lease leaves its claim behind.
-local function dropLostClaims(name, tenant)
-  if call('ZCARD', claimsKey(name)) <= tenant.cores then return end
-  for _, member in ipairs(call('ZRANGE', claimsKey(name), 0, -1)) do
-    if not holderOfClaim(member) then call('ZREM', claimsKey(name), member) end
+function M.dropLostClaims(name, tenant)
+  if call('ZCARD', M.claimsKey(name)) <= tenant.cores then return end
+  for _, member in ipairs(call('ZRANGE', M.claimsKey(name), 0, -1)) do
+    if not M.holderOfClaim(member) then call('ZREM', M.claimsKey(name), member) end
   end
 end
 
-return {
-  claimCores = claimCores,
-  claimsKey = claimsKey,
-  dropLostClaims = dropLostClaims,
-  exceedsLimit = exceedsLimit,
-  firmCores = firmCores,
-  holderOfClaim = holderOfClaim,
-  overLimit = overLimit,
-}
+return M

@@ -1,16 +1,17 @@
 -- Reads the lists that the `input` of list-jobs or search-jobs asks for.
 local Record = require('record')
+local M = {}
 
 -- As ZRANGEBYSCORE, in the listing's direction. Without a bound 'to', it reads on to the end.
-local function range(input, list, from, to, count, ...)
+function M.range(input, list, from, to, count, ...)
   if input.isNewestFirst then return call('ZREVRANGEBYSCORE', list, from, to or '-inf', 'LIMIT', 0, count, ...) end
   return call('ZRANGEBYSCORE', list, from, to or '+inf', 'LIMIT', 0, count, ...)
 end
 
-local function comesBefore(input, a, b) return input.isNewestFirst and a > b or not input.isNewestFirst and a < b end
+function M.comesBefore(input, a, b) return input.isNewestFirst and a > b or not input.isNewestFirst and a < b end
 
 -- The lists of the condition that the fewest jobs meet, without the empty ones, and that condition.
-local function narrowestLists(input)
+function M.narrowestLists(input)
   local narrowest, condition, fewest
   for _, scopes in ipairs(input.conditions) do
     local lists, total = {}, 0
@@ -27,7 +28,7 @@ local function narrowestLists(input)
 end
 
 -- Every job meets the one condition that has several scopes, which is that of any priority.
-local function meetsConditions(input, id, state, knownToHold)
+function M.meetsConditions(input, id, state, knownToHold)
   for _, scopes in ipairs(input.conditions) do
     if scopes ~= knownToHold and #scopes == 1 and not call('ZSCORE', Record.listKey(state, scopes[1]), id) then
       return false
@@ -36,9 +37,4 @@ local function meetsConditions(input, id, state, knownToHold)
   return true
 end
 
-return {
-  comesBefore = comesBefore,
-  meetsConditions = meetsConditions,
-  narrowestLists = narrowestLists,
-  range = range,
-}
+return M

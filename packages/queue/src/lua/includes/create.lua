@@ -5,8 +5,9 @@ local Entries = require('entries')
 local Lists = require('lists')
 local Record = require('record')
 local Waiting = require('waiting')
+local M = {}
 
-local function create(draft)
+function M.create(draft)
   local job = draft.record
   job.order = job.order or Waiting.nextOrder()
   job.position, job.since = job.position or job.order, job.since or now
@@ -23,4 +24,4 @@ local function create(draft)
   return job
 end
 
-return { create = create }
+return M

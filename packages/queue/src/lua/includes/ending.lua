@@ -6,21 +6,22 @@ local Lists = require('lists')
 local Record = require('record')
 local Waiting = require('waiting')
 local Webhooks = require('webhooks')
+local M = {}
 
 local function tellFollowers(job)
   if call('EXISTS', key('followers:' .. job.id)) == 1 then job.followerCursor = '0' end
 end
 
-local function releaseKey(job, keys)
+function M.releaseKey(job, keys)
   if job.key and call('HGET', key(keys), job.key) == job.id then call('HDEL', key(keys), job.key) end
 end
 
-local function moveToDeadLetters(job)
+function M.moveToDeadLetters(job)
   if Bull.moveFailed(Entries.jobs, Entries.deadLetters, job.id, job.priority) then job.queue = 'dead-letters' end
 end
 
 -- The job's queue entry must already be completed or failed in BullMQ. `at` is for a job that ended in the past.
-local function endJob(job, state, at)
+function M.endJob(job, state, at)
   Lanes.leaveLane(job)
   Lists.relist(job, state, job.priority)
   job.finishedAt, job.endings = at or now, job.endings + 1
@@ -28,7 +29,7 @@ local function endJob(job, state, at)
   call('DEL', Waiting.waitingKey(job), key('plan:' .. job.id))
   call('ZADD', key(state == 'failed' and 'dead-letters' or 'ended'), job.finishedAt, job.id)
   if job.key then
-    releaseKey(job, 'keys')
+    M.releaseKey(job, 'keys')
     call('HSET', key('ended-keys'), job.key, job.id)
   end
   tellFollowers(job)
@@ -36,11 +37,11 @@ local function endJob(job, state, at)
   if at then return end
   Webhooks.queueWebhook(job)
   -- The producer of a job with no `queue` is of 0.2.0, and looks for it in `jobs`. move-dead-letters moves it later.
-  if state == 'failed' and job.queue then moveToDeadLetters(job) end
+  if state == 'failed' and job.queue then M.moveToDeadLetters(job) end
 end
 
 -- Has a failed or cancelled job wait again, unless an unfinished job has its key or its entry is gone.
-local function reopen(job, priority)
+function M.reopen(job, priority)
   if job.key and call('HEXISTS', key('keys'), job.key) == 1 then return false end
   if job.queue == 'dead-letters' then
     if not Bull.returnFailed(Entries.deadLetters, Entries.jobs, job.id) then return false end
@@ -58,13 +59,13 @@ local function reopen(job, priority)
   return true
 end
 
-local function leadersOf(job) return job.leaders or { job.after } end
+function M.leadersOf(job) return job.leaders or { job.after } end
 
 -- An unknown leader is nil.
 local function isHopeless(leader) return not leader or leader.state == 'failed' or leader.state == 'cancelled' end
 
 local function otherHopelessLeader(job, id)
-  for _, other in ipairs(leadersOf(job)) do
+  for _, other in ipairs(M.leadersOf(job)) do
     if other ~= id and isHopeless(Record.readVisibleTo(job, other)) then return other end
   end
 end
@@ -80,12 +81,12 @@ local function dropLeader(job, id)
 end
 
 -- Unblocks, cancels or reopens a job by the state of one of its leaders, the jobs named in 'after'.
-local function follow(job, id, leader)
+function M.follow(job, id, leader)
   local hasSucceeded = leader and leader.state == 'succeeded'
   if hasSucceeded and job.leaders then dropLeader(job, id) end
   if job.state == 'cancelled' and job.cancel == 'after' and not isHopeless(leader) then
     local other = otherHopelessLeader(job, id)
-    job.after, job.isBlocked = other or id, not other and reopen(job, job.priority) or nil
+    job.after, job.isBlocked = other or id, not other and M.reopen(job, job.priority) or nil
   end
   if not job.isBlocked or job.cancel then return end
   if isHopeless(leader) then
@@ -97,11 +98,4 @@ local function follow(job, id, leader)
   end
 end
 
-return {
-  endJob = endJob,
-  follow = follow,
-  leadersOf = leadersOf,
-  moveToDeadLetters = moveToDeadLetters,
-  releaseKey = releaseKey,
-  reopen = reopen,
-}
+return M

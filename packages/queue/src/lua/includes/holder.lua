@@ -6,6 +6,7 @@ local Lanes = require('lanes')
 local Record = require('record')
 local Update = require('update')
 local Usage = require('usage')
+local M = {}
 
 local function noteTask(split, report, activity)
   split.attempts = math.max(split.attempts, report.attempt)
@@ -32,7 +33,7 @@ local function storeReport(job, holder, input)
 end
 
 -- Makes a command of `write(job, holder, input)`, after which the job is updated. A lost lease gets no answer.
-local function command(write)
+function M.command(write)
   return Change.command(function(input)
     if not Entries.isHeld(Entries.jobs, input.entry, input.token) then return end
     local job = Record.readJob(input.id)
@@ -44,4 +45,4 @@ local function command(write)
   end)
 end
 
-return { command = command }
+return M

@@ -16,6 +16,7 @@
 local Claims = require('claims')
 local Shared = require('shared')
 local Wake = require('wake')
+local M = {}
 
 -- How far a tenant may fall behind while it cannot be served, in CPU seconds. It then catches up by no more.
 local maxCreditSeconds = 60
@@ -27,12 +28,12 @@ local leastChargeSeconds = 0.01
 local maxRoutes = 8
 local maxNeedsLength = 2000
 
-local tenants = {}
+M.tenants = {}
 
-local function tenantOf(name)
-  tenants[name] = tenants[name] or readJson(key('tenant:' .. name)) or
+function M.tenantOf(name)
+  M.tenants[name] = M.tenants[name] or readJson(key('tenant:' .. name)) or
     { weight = 1, cores = 0, leaseCores = 1, typicalSeconds = 0, pauses = {}, routes = {}, shares = {} }
-  return tenants[name]
+  return M.tenants[name]
 end
 
 local function shareOf(tenant, priority)
@@ -49,26 +50,26 @@ local function raiseFloor(priority, atLeast)
   return floor
 end
 
-local function laneKey(route, tenant) return key('lane:' .. route .. ':' .. tenant) end
+function M.laneKey(route, tenant) return key('lane:' .. route .. ':' .. tenant) end
 
-local function leaveLane(job)
+function M.leaveLane(job)
   local route = job.route
   if not route then return end
   job.route = nil
-  call('ZREM', laneKey(route, job.tenant), job.id)
+  call('ZREM', M.laneKey(route, job.tenant), job.id)
   if call('HINCRBY', key('route-sizes'), route, -1) == 0 then
     call('HDEL', key('route-sizes'), route)
     call('HDEL', key('routes'), route)
   end
-  if call('EXISTS', laneKey(route, job.tenant)) == 1 then return end
-  local tenant = tenantOf(job.tenant)
+  if call('EXISTS', M.laneKey(route, job.tenant)) == 1 then return end
+  local tenant = M.tenantOf(job.tenant)
   local share = shareOf(tenant, tenant.routes[route])
   share.lanes, tenant.routes[route] = share.lanes - 1, nil
   call('ZREM', key('route:' .. route), job.tenant)
 end
 
 local function openLane(job, needs)
-  local tenant = tenantOf(job.tenant)
+  local tenant = M.tenantOf(job.tenant)
   local share = shareOf(tenant, job.priority)
   -- An idle tenant saves up no credit, but goes just ahead of those who have been served meanwhile.
   if share.lanes == 0 then share.used = math.max(share.used, raiseFloor(job.priority) - 0.001) end
@@ -88,36 +89,36 @@ local function chooseRoute(job)
   return routeOf(job, job.lacks or Shared.noNeeds)
 end
 
-local function joinLane(job)
+function M.joinLane(job)
   local route, needs = chooseRoute(job)
   if job.route ~= route then
-    leaveLane(job)
+    M.leaveLane(job)
     job.route = route
     call('HINCRBY', key('route-sizes'), route, 1)
-    if call('EXISTS', laneKey(route, job.tenant)) == 0 then openLane(job, needs) end
+    if call('EXISTS', M.laneKey(route, job.tenant)) == 0 then openLane(job, needs) end
     Wake.wakeFor(job.priority)
   end
-  call('ZADD', laneKey(route, job.tenant), job.position, job.id)
+  call('ZADD', M.laneKey(route, job.tenant), job.position, job.id)
 end
 
-local function chargeTenant(name, priority, seconds)
-  local tenant = tenantOf(name)
+function M.chargeTenant(name, priority, seconds)
+  local tenant = M.tenantOf(name)
   local share = shareOf(tenant, priority)
   share.used = share.used + seconds / tenant.weight
 end
 
-local function countLease(job, entry, cores)
-  local tenant, holder = tenantOf(job.tenant), job.holders[entry]
+function M.countLease(job, entry, cores)
+  local tenant, holder = M.tenantOf(job.tenant), job.holders[entry]
   local share = shareOf(tenant, holder.priority)
   share.used = math.max(share.used, raiseFloor(holder.priority, share.used) - maxCreditSeconds)
   share.leases = share.leases + 1
   if cores > 0 then tenant.leaseCores = cores end
   Claims.claimCores(job, tenant, entry, cores)
-  chargeTenant(job.tenant, holder.priority, leastChargeSeconds)
+  M.chargeTenant(job.tenant, holder.priority, leastChargeSeconds)
 end
 
-local function uncountLease(job, entry)
-  local tenant, holder = tenantOf(job.tenant), job.holders[entry]
+function M.uncountLease(job, entry)
+  local tenant, holder = M.tenantOf(job.tenant), job.holders[entry]
   local share = shareOf(tenant, holder.priority)
   share.leases = share.leases - 1
   Claims.claimCores(job, tenant, entry, 0)
@@ -125,7 +126,7 @@ local function uncountLease(job, entry)
 end
 
 -- Running work counts for what it will probably still use, or one tenant would get every core of a new host.
-local function rankOf(tenant, priority)
+function M.rankOf(tenant, priority)
   local share = tenant.shares[priority]
   return share.used + share.leases * math.max(1, tenant.typicalSeconds / 2) / tenant.weight
 end
@@ -137,14 +138,14 @@ local function rankTenant(name, tenant)
     local ahead = priority == 'urgent' and tenant.firmCores or tenant.cores
     if Claims.exceedsLimit(tenant, ahead, tenant.leaseCores) or tenant.pauses[priority] then
       call('ZREM', key('route:' .. route), name)
-    elseif call('ZADD', key('route:' .. route), rankOf(tenant, priority), name) == 1 then
+    elseif call('ZADD', key('route:' .. route), M.rankOf(tenant, priority), name) == 1 then
       Wake.wakeFor(priority, 0)
     end
   end
 end
 
-local function saveTenants()
-  for name, tenant in pairs(tenants) do
+function M.saveTenants()
+  for name, tenant in pairs(M.tenants) do
     rankTenant(name, tenant)
     for priority, share in pairs(tenant.shares) do
       local wasActive = share.isActive
@@ -160,15 +161,4 @@ local function saveTenants()
   end
 end
 
-return {
-  chargeTenant = chargeTenant,
-  countLease = countLease,
-  joinLane = joinLane,
-  laneKey = laneKey,
-  leaveLane = leaveLane,
-  rankOf = rankOf,
-  saveTenants = saveTenants,
-  tenantOf = tenantOf,
-  tenants = tenants,
-  uncountLease = uncountLease,
-}
+return M

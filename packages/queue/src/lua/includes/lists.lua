@@ -1,7 +1,8 @@
 -- Keeps a job in the lists of its state, for its priority, its tenant and its groups.
 local Record = require('record')
+local M = {}
 
-local function relist(job, state, priority)
+function M.relist(job, state, priority)
   if job.state == state and job.priority == priority then return end
   local function lists()
     local keys = {
@@ -16,4 +17,4 @@ local function relist(job, state, priority)
   for _, list in ipairs(state and lists() or {}) do call('ZADD', list, job.order, job.id) end
 end
 
-return { relist = relist }
+return M

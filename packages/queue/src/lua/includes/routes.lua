@@ -1,8 +1,9 @@
 -- Reads the routes, and whose turn it is on each.
 local Record = require('record')
+local M = {}
 
 -- The tenant whose turn it is, and its rank.
-local function nextTenant(route, passedOver)
+function M.nextTenant(route, passedOver)
   local isPassedOver, ranked = {}, call('ZRANGE', key('route:' .. route), 0, #passedOver, 'WITHSCORES')
   for _, name in ipairs(passedOver) do isPassedOver[name] = true end
   for index = 1, #ranked, 2 do
@@ -11,7 +12,7 @@ local function nextTenant(route, passedOver)
 end
 
 local function headOf(route, passedOver)
-  local tenant, share = nextTenant(route, passedOver or {})
+  local tenant, share = M.nextTenant(route, passedOver or {})
   if not tenant then return nil end
   local id, position = firstOf(key('lane:' .. route .. ':' .. tenant))
   -- A record may be long. Only a job that runs while it has tasks left is not on this list.
@@ -19,7 +20,7 @@ local function headOf(route, passedOver)
   return { job = id, share = share, position = position, addedAt = order }
 end
 
-local function readRoutes(passedOver)
+function M.readRoutes(passedOver)
   local routes, needs = {}, readHash(key('routes'))
   for id, size in pairs(next(needs) and readHash(key('route-sizes')) or {}) do
     table.insert(routes, {
@@ -29,4 +30,4 @@ local function readRoutes(passedOver)
   return routes
 end
 
-return { nextTenant = nextTenant, readRoutes = readRoutes }
+return M

@@ -7,29 +7,30 @@
 ]]
 local Entries = require('entries')
 local Record = require('record')
+local M = {}
 
 local function usersKey(output) return key('checkpoints:' .. redis.sha1hex(output)) end
 
-local function addNote(note)
+function M.addNote(note)
   note.keepUntil = note.keepMs and now + note.keepMs
   call('HSET', key('staging:' .. note.id), note.name, cjson.encode(note))
   if note.isCheckpoint then call('SADD', usersKey(note.output), note.id) end
   if not Entries.isHeld(Entries.jobs, note.entry, note.token) then call('ZADD', key('sweeps'), now, note.id) end
 end
 
-local function mayRunAgain(id)
+function M.mayRunAgain(id)
   local job = Record.readJob(id)
   return job ~= nil and job.state ~= 'cancelled' and job.state ~= 'succeeded'
 end
 
 -- Jobs for one output may share their checkpoints. Only ten are checked at a time, so the answer is yes until
 -- the ended ones have been removed from the set.
-local function hasOtherUser(output, id)
+function M.hasOtherUser(output, id)
   local users = call('SRANDMEMBER', usersKey(output), 10)
   for _, user in ipairs(users) do
-    if not mayRunAgain(user) then call('SREM', usersKey(output), user) elseif user ~= id then return true end
+    if not M.mayRunAgain(user) then call('SREM', usersKey(output), user) elseif user ~= id then return true end
   end
   return #users == 10
 end
 
-return { addNote = addNote, hasOtherUser = hasOtherUser, mayRunAgain = mayRunAgain }
+return M

@@ -12,6 +12,7 @@ local Record = require('record')
 local Signatures = require('signatures')
 local Waiting = require('waiting')
 local Wake = require('wake')
+local M = {}
 
 local function recoverLostLeases(job)
   for entry, holder in pairs(job.holders) do
@@ -70,8 +71,6 @@ local function schedule(job)
   return dueAt < math.huge and dueAt or nil
 end
 
-local update
-
 -- Returns true if the script's budget ran out before all were done.
 local function updateFollowers(leader)
   while Budget.left > 0 do
@@ -81,12 +80,12 @@ local function updateFollowers(leader)
     if not id then return false end
     local job = Record.readJob(id)
     Ending.follow(job, leader.id, leader)
-    update(job)
+    M.update(job)
   end
   return true
 end
 
-function update(job)
+function M.update(job)
   Budget.left = Budget.left - 1
   local dueAt = not Record.hasEnded(job) and schedule(job) or nil
   if job.followerCursor and updateFollowers(job) then dueAt = now end
@@ -103,8 +102,8 @@ function update(job)
 end
 
 -- Deletes an ended job, unless some of the jobs that come after it have yet to be updated.
-local function forget(job)
-  if job.followerCursor then return update(job) end
+function M.forget(job)
+  if job.followerCursor then return M.update(job) end
   Budget.left = Budget.left - 1
   call('ZREM', key(job.state == 'failed' and 'dead-letters' or 'ended'), job.id)
   Lists.relist(job, nil, job.priority)
@@ -122,4 +121,4 @@ local function forget(job)
   return true
 end
 
-return { forget = forget, update = update }
+return M

@@ -1,7 +1,8 @@
 -- Adds to a job's usage, and to its tenant's total for today.
 local Kept = require('kept')
+local M = {}
 
-local function addUsage(job, usage)
+function M.addUsage(job, usage)
   local totals, today = key('usage:' .. job.tenant), math.floor(now / 86400000)
   if call('HSETNX', totals, today .. ' cpuSeconds', 0) == 1 then
     for _, field in ipairs(call('HKEYS', totals)) do
@@ -15,4 +16,4 @@ local function addUsage(job, usage)
   end
 end
 
-return { addUsage = addUsage }
+return M

@@ -1,12 +1,13 @@
 -- Wakes hosts, as fleet/wake.ts describes. A script that uses it must end with `sendWakes()`.
+local M = {}
 
 local arrivals, wakesAll = {}, false
 
-local function wakeFor(priority, count) arrivals[priority] = (arrivals[priority] or 0) + (count or 1) end
+function M.wakeFor(priority, count) arrivals[priority] = (arrivals[priority] or 0) + (count or 1) end
 
-local function wakeAll() wakesAll = true end
+function M.wakeAll() wakesAll = true end
 
-local function sendWakes()
+function M.sendWakes()
   if wakesAll or next(arrivals) then call('INCR', key('wakes')) end
   if wakesAll then return announce('wake', '') end
   for priority, count in pairs(arrivals) do
@@ -22,4 +23,4 @@ local function sendWakes()
   end
 end
 
-return { sendWakes = sendWakes, wakeAll = wakeAll, wakeFor = wakeFor }
+return M
