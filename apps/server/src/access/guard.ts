@@ -1,9 +1,9 @@
 import cookies from "@fastify/cookie";
 import forms from "@fastify/formbody";
-import helmet from "@fastify/helmet";
 import type { Token } from "@ffleet/job";
 import { bearerIn, isToken } from "@ffleet/service";
 import type { FastifyReply, FastifyRequest } from "fastify";
+import helmet from "helmet";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
 import { sendProblem } from "../errors.ts";
@@ -17,6 +17,27 @@ type Caller = "operator" | Token;
 
 /** Those that a link with `?token` may lead to. */
 const linkedPages = ["/", "/library"];
+
+/** Fastify's plugin would work these out again for each request. */
+const addSecurityHeaders = helmet({
+  contentSecurityPolicy: {
+    useDefaults: false,
+    directives: {
+      "default-src": "'self'",
+      "style-src": ["'self'", "'unsafe-inline'"],
+      "img-src": ["'self'", "data:"],
+      // hls.js begins each subtitle track as an empty data: file.
+      "media-src": ["'self'", "blob:", "data:"],
+      "base-uri": "'self'",
+      "form-action": "'self'",
+      "frame-ancestors": "'none'",
+    },
+  },
+  // Without a referrer, a browser would send "null" as the origin of our own requests.
+  referrerPolicy: { policy: "same-origin" },
+  // That is for the proxy which does TLS to decide.
+  strictTransportSecurity: false,
+});
 
 /** Whether a browser sent this on behalf of another origin. To cookies, another port of this host is the same site. */
 function isCrossOrigin({ headers, method }: FastifyRequest): boolean {
@@ -50,25 +71,6 @@ export async function addGuard(app: App, context: ServerContext): Promise<void> 
   const holders = new Holders(context);
   const sessions = new Sessions(token);
   await app.register(cookies, { secret: token });
-  await app.register(helmet, {
-    contentSecurityPolicy: {
-      useDefaults: false,
-      directives: {
-        "default-src": "'self'",
-        "style-src": ["'self'", "'unsafe-inline'"],
-        "img-src": ["'self'", "data:"],
-        // hls.js begins each subtitle track as an empty data: file.
-        "media-src": ["'self'", "blob:", "data:"],
-        "base-uri": "'self'",
-        "form-action": "'self'",
-        "frame-ancestors": "'none'",
-      },
-    },
-    // Without a referrer, a browser would send "null" as the origin of our own requests.
-    referrerPolicy: { policy: "same-origin" },
-    // That is for the proxy which does TLS to decide.
-    strictTransportSecurity: false,
-  });
 
   /** Undefined for a text that is no live token. */
   async function callerWith(text: string | undefined): Promise<Caller | undefined> {
@@ -91,6 +93,7 @@ export async function addGuard(app: App, context: ServerContext): Promise<void> 
 
   app.addHook("onRequest", async (request, reply) => {
     const { url: route = "", config } = request.routeOptions;
+    addSecurityHeaders(request.raw, reply.raw, () => {});
     void reply.header("cache-control", "no-store");
     if (config.access === "anyone") return;
     const bearer = await callerWith(bearerIn(request.headers));
