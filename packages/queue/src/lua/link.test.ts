@@ -9,7 +9,9 @@ test.each(commands)("the includes of %s offer all that is asked of them", (comma
   const script = link(command);
   let found = 0;
   expect(script).not.toContain("require(");
-  for (const [, name, source = ""] of script.matchAll(/^local ([A-Z]\w+)\ndo\n(.*?^\1 = (M$|\{.*?\}$))/gms)) {
+  for (const [, name, source = ""] of script.matchAll(
+    /^local ([A-Z]\w+)\ndo\n(.*?^\1 = (M$|\{[^\n]*\}$|\{\n.*?^\}$))/gms,
+  )) {
     const definitions = source.match(/^(function M\.\w+|M\..* =|\w+ = (\{ \w+)?)/gm)?.join() ?? "";
     const asked = [
       ...script.matchAll(new RegExp(`\\b${name}\\.(\\w+)`, "g")),
