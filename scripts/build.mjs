@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { fieldCommentsFrom } from "./field-comments.mjs";
 import { licencesOf, packagesIn } from "./licences.mjs";
 import { manifest, root } from "./workspace.mjs";
 
@@ -163,9 +164,12 @@ function declare() {
     cwd: root,
     stdio: "inherit",
   });
-  for (const name of readdirSync(types, { recursive: true }).filter((name) => name.endsWith(".d.ts"))) {
+  const names = readdirSync(types, { recursive: true }).filter((name) => name.endsWith(".d.ts"));
+  const sourceOf = (name) => readFileSync(join(root, "packages", name.replace(/d\.ts$/, "ts")), "utf8");
+  const withComments = fieldCommentsFrom(names.map(sourceOf));
+  for (const name of names) {
     const file = join(types, name);
-    const text = readFileSync(file, "utf8")
+    const text = withComments(readFileSync(file, "utf8"))
       .replace(
         /"@ffleet\/(\w+)"/g,
         (_, name) => `"${relative(dirname(file), join(types, name, "src/index.js")).replaceAll("\\", "/")}"`,
