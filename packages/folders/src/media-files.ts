@@ -1,3 +1,4 @@
+import type { Stats } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { extensionOf, messageOf } from "@ffleet/job";
@@ -44,16 +45,23 @@ export function isMediaPath(path: string): boolean {
   return isMedia(path) && path.split("/").every(isTheUsers);
 }
 
-export interface MediaFile {
-  /** From the folder that was searched. */
-  relative: string;
-  /** Its path, free of links. */
-  real: string;
+export interface FileStamp {
   bytes: number;
   /** In whole milliseconds. */
   modified: number;
   /** The change time, likewise, which no program can put back. */
   changed: number;
+}
+
+export function stampOf({ size = 0, mtimeMs = 0, ctimeMs = 0 }: Partial<Stats> = {}): FileStamp {
+  return { bytes: size, modified: Math.floor(mtimeMs), changed: Math.floor(ctimeMs) };
+}
+
+export interface MediaFile extends FileStamp {
+  /** From the folder that was searched. */
+  relative: string;
+  /** Its path, free of links. */
+  real: string;
   /** A downloader's marker lies beside it. */
   isDownloading: boolean;
 }
@@ -95,16 +103,7 @@ export async function findMedia(folder: string, search: Search): Promise<MediaFi
       } else if (isMedia(entry.name)) {
         const real = entry.isSymbolicLink() ? await realpath(path).catch(() => path) : path;
         const isDownloading = downloadMarkers.some((marker) => names.has(entry.name + marker));
-        found.push([
-          {
-            relative,
-            real,
-            bytes: stats?.size ?? 0,
-            modified: Math.floor(stats?.mtimeMs ?? 0),
-            changed: Math.floor(stats?.ctimeMs ?? 0),
-            isDownloading,
-          },
-        ]);
+        found.push([{ relative, real, ...stampOf(stats), isDownloading }]);
       }
     }
     return found.flat();

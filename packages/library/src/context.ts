@@ -18,13 +18,14 @@ export interface LibraryContext {
   processes: Processes;
   /** Of all the library's jobs. */
   group: string;
+  onError: (error: Error) => void;
 }
 
-export async function openLibraryContext({ fleet, out: given }: LibraryOptions): Promise<LibraryContext> {
+export async function openLibraryContext(options: Required<LibraryOptions>): Promise<LibraryContext> {
   const settings = readSettings();
-  const out = await resolveLinks(resolve(given));
+  const out = await resolveLinks(resolve(options.out));
   const group = `library-${sha256(out).slice(0, 8)}`;
-  return { fleet, settings, out, catalog: new Catalog(out), processes: new Processes(settings), group };
+  return { ...options, settings, out, catalog: new Catalog(out), processes: new Processes(settings), group };
 }
 
 /** Undefined only if nothing is there: a mount that fails must not pass for a file that is gone. */

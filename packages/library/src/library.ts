@@ -10,6 +10,7 @@ import { findItem, list, listSeries, nextItem, seriesNamed } from "./listing/lis
 import {
   entryToPlay,
   filesInWork,
+  filesOf,
   firstSegment,
   listedEntryToPlay,
   readyPlayback,
@@ -19,7 +20,6 @@ import {
 } from "./play.ts";
 import { replayAfterOutages } from "./queueing/outages.ts";
 import { jobsOf, reconcileFiles } from "./queueing/reconcile.ts";
-import { fileGroup } from "./queueing/requests.ts";
 import { scan } from "./scan/scan.ts";
 import { watch } from "./scan/watch.ts";
 import { diskStreamFile, listedEntry, playableFile } from "./serving.ts";
@@ -52,33 +52,28 @@ function headStart(playback: Promise<unknown>): Promise<unknown> {
 
 /** A folder of conversions, kept ahead of its viewers. Any number of processes may use one at the same time. */
 export class Library {
-  readonly #options: LibraryOptions;
+  readonly #options: Required<LibraryOptions>;
   readonly #closed = new AbortController();
   readonly #tasks = new Set<Promise<void>>();
   #opening: Promise<LibraryContext> | undefined;
   #streams: Promise<Streams> | undefined;
   #isTending = false;
 
-  constructor(options: LibraryOptions) {
-    this.#options = options;
+  constructor({ fleet, out, onError = process.emitWarning }: LibraryOptions) {
+    this.#options = { fleet, out, onError };
     // Each call that waits listens to it.
     setMaxListeners(0, this.#closed.signal);
   }
 
   /** Queues the videos in a folder that a browser cannot play as they are. */
   async scan(folder: string, options: ScanOptions = {}): Promise<ScanReport> {
-    return scan(await this.#open(), folder, options, this.#onError);
+    return scan(await this.#open(), folder, options);
   }
 
   /** Scans whenever files have arrived, changed or gone, until `signal` aborts or the library closes. */
   async *watch(folder: string, options: WatchOptions = {}): AsyncGenerator<ScanReport> {
     this.tend();
-    yield* watch(
-      await this.#open(),
-      folder,
-      { ...options, signal: this.#until(options.signal) },
-      this.#onError,
-    );
+    yield* watch(await this.#open(), folder, { ...options, signal: this.#until(options.signal) });
   }
 
   /**
@@ -103,10 +98,7 @@ export class Library {
     const playback = firstSegment(context, entry, job, { ...options, signal: this.#until(options.signal) });
     const begun = headStart(playback);
     // Urgent jobs never preempt each other, so the viewer's earlier stream steps down at once.
-    const steppedDown = reconcileFiles(
-      context,
-      foci.flatMap(({ playing }) => playing ?? []),
-    );
+    const steppedDown = reconcileFiles(context, filesOf(foci));
     this.#later(steppedDown.then(() => begun).then(() => rearrange(context, foci, displaced)));
     this.tend();
     return playback;
@@ -129,7 +121,7 @@ export class Library {
     if (isOpen && !isCopied) {
       // Urgent jobs never preempt each other, so what the viewer has left steps down first.
       await streams.needs.review((need) => need.viewer === viewer && need.file !== id);
-      await replayAfterOutages(context, [entry], await jobsOf(context, [fileGroup(context, id)]));
+      await replayAfterOutages(context, [entry], await jobsOf(context, [id]));
     }
     const view = streams.view(entry, viewer, options.start ?? 0, this.#until(options.signal));
     this.#later(headStart(view).then(() => rearrange(context, foci)));
@@ -199,7 +191,7 @@ export class Library {
     const loop = async () => {
       for (let last: string | undefined; !signal.aborted; ) {
         const error = await this.#tendOnce().catch((error: Error) => error);
-        if (error && error.message !== last) this.#onError(error);
+        if (error && error.message !== last) this.#options.onError(error);
         last = error?.message;
         await sleep(tendEveryMs, undefined, { signal, ref: false }).catch(() => {});
       }
@@ -221,7 +213,7 @@ export class Library {
   /** Its code is loaded only for a viewer, so that a scan starts quickly. */
   #openStreams(): Promise<Streams> {
     this.#streams ??= Promise.all([import("./viewing/streams.ts"), this.#open()]).then(
-      ([{ Streams }, context]) => new Streams(context, this.#onError),
+      ([{ Streams }, context]) => new Streams(context),
     );
     return this.#streams;
   }
@@ -238,12 +230,7 @@ export class Library {
   }
 
   #later(work: Promise<void>): void {
-    const task = work.catch(this.#onError).finally(() => this.#tasks.delete(task));
+    const task = work.catch(this.#options.onError).finally(() => this.#tasks.delete(task));
     this.#tasks.add(task);
   }
-
-  readonly #onError = (error: Error): void => {
-    if (this.#options.onError) this.#options.onError(error);
-    else process.emitWarning(error);
-  };
 }

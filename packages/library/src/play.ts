@@ -1,5 +1,6 @@
 import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
+import { stampOf } from "@ffleet/folders";
 import { FleetError, hasCode, hasEnded } from "@ffleet/job";
 import type { JobHandle } from "@ffleet/sdk";
 import { admit, foresee } from "./catalog/admit.ts";
@@ -9,16 +10,8 @@ import { type Entry, idOf, isOf, isUntouched } from "./catalog/entry.ts";
 import { Examiner } from "./catalog/examiner.ts";
 import { type LibraryContext, statIfThere } from "./context.ts";
 import { sharedKey } from "./listing/namesakes.ts";
-import { jobsOf, reconcile, reconcileFiles } from "./queueing/reconcile.ts";
-import {
-  fileGroup,
-  fileOf,
-  isStreaming,
-  playRequest,
-  seriesGroup,
-  streamPath,
-  streamsFolder,
-} from "./queueing/requests.ts";
+import { jobsOf, reconcileFiles } from "./queueing/reconcile.ts";
+import { fileOf, isStreaming, playRequest, streamPath, streamsFolder } from "./queueing/requests.ts";
 import { rootsOf } from "./queueing/roots.ts";
 import type { Focus } from "./queueing/tiers.ts";
 import { awayMessage, isPlainFile, listedEntry, streamName } from "./serving.ts";
@@ -34,13 +27,7 @@ export async function entryToPlay(context: LibraryContext, path: string): Promis
       ? new FleetError("INPUT_NOT_FOUND", `${path} does not exist`)
       : error;
   });
-  const stats = await stat(source);
-  const sourceFile = {
-    source,
-    bytes: stats.size,
-    modified: Math.floor(stats.mtimeMs),
-    changed: Math.floor(stats.ctimeMs),
-  };
+  const sourceFile = { source, ...stampOf(await stat(source)) };
   const known = await context.catalog.entries.read(idOf(source));
   // Where only a large file's change time is new, the next scan looks into it.
   const isKnown = sourceFile.bytes > mostBytes ? isOf : isUntouched;
@@ -83,7 +70,7 @@ export async function startStream(context: LibraryContext, entry: Entry): Promis
   const request = playRequest(context, await rootsOf(context), entry);
   return context.fleet.add(request).catch(async (error: unknown) => {
     // It was begun under the options of an earlier scan, and will do.
-    const jobs = hasCode(error, "KEY_CONFLICT") ? await jobsOf(context, [fileGroup(context, entry.id)]) : [];
+    const jobs = hasCode(error, "KEY_CONFLICT") ? await jobsOf(context, [entry.id]) : [];
     const running = jobs.findLast(({ key }) => key === request.key);
     if (!running) throw error;
     return context.fleet.job(running.id);
@@ -109,20 +96,12 @@ export async function firstSegment(
   return streamPlayback(context, entry, streamPath(context, entry));
 }
 
+export const filesOf = (foci: Focus[]) => foci.flatMap(({ playing }) => playing ?? []);
+
 /** Gives the files that a viewer has turned to, and away from, their tiers. */
-export async function rearrange(
-  context: LibraryContext,
-  foci: Focus[],
-  otherFiles: string[] = [],
-): Promise<void> {
-  const files = [...foci.flatMap(({ playing }) => playing ?? []), ...otherFiles];
-  const groups = [
-    ...files.map((id) => fileGroup(context, id)),
-    ...foci
-      .flatMap(({ series, opened }) => [series ?? [], opened === undefined ? [] : sharedKey(opened)].flat())
-      .map((series) => seriesGroup(context, series)),
-  ];
-  await reconcile(context, await jobsOf(context, groups), files);
+export async function rearrange(context: LibraryContext, foci: Focus[], otherFiles: string[] = []) {
+  const series = foci.flatMap(({ series, opened }) => [series ?? [], opened ? sharedKey(opened) : []].flat());
+  await reconcileFiles(context, [...filesOf(foci), ...otherFiles], series);
 }
 
 /** The library's files that workers hold now. An urgent job may evict them. */

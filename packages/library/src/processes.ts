@@ -3,7 +3,9 @@ import type { Settings } from "@ffleet/settings";
 import pLimit from "p-limit";
 
 /** Runs a step, which has one process at a time, when its turn comes. */
-export type Turn = <T>(step: () => Promise<T>) => Promise<T>;
+type Line = <T>(step: () => Promise<T>) => Promise<T>;
+
+export type Turn = "brief" | "long" | "poster";
 
 /** The media tools that a library runs for its viewers, outside any worker's budget. */
 export class Processes {
@@ -13,13 +15,13 @@ export class Processes {
   readonly #long = pLimit(2);
 
   /** For a probe, or a piece of a few seconds. */
-  readonly brief: Turn = this.#all;
+  readonly brief: Line = this.#all;
 
   /** For a read through a whole file. These leave room for the pieces of those who are already watching. */
-  readonly long: Turn = (step) => this.#long(() => this.#all(step));
+  readonly long: Line = (step) => this.#long(() => this.#all(step));
 
   /** Apart from the others, so that a page of posters holds up no viewer. */
-  readonly poster: Turn = pLimit(1);
+  readonly poster: Line = pLimit(1);
 
   constructor(settings: Settings) {
     this.#settings = settings;

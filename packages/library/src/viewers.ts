@@ -38,7 +38,6 @@ export async function refocus(
   const viewer = viewerKey(name);
   const earlier = await catalog.viewers.read(viewer);
   const focus = { ...change(earlier && isCurrent(earlier) ? earlier : undefined), viewer, at: Date.now() };
-  // A viewer is waiting, and a flush can take seconds on a disk that is busy with the backlog.
-  await catalog.viewers.write(viewer, focus, { fsync: false });
+  await catalog.viewers.write(viewer, focus);
   return earlier ? [focus, earlier] : [focus];
 }

@@ -82,7 +82,10 @@ export function convertOptions(entry: Entry): PresetOptions<"web"> {
 }
 
 /** Whether the file has the size and the modification time that it had. */
-export function isOf(entry: Entry | undefined, { bytes, modified }: Omit<SourceFile, "source">): boolean {
+export function isOf(
+  entry: SourceFile | undefined,
+  { bytes, modified }: Omit<SourceFile, "source">,
+): boolean {
   return entry?.bytes === bytes && entry.modified === modified;
 }
 

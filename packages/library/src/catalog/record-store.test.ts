@@ -8,7 +8,7 @@ test("callers read only the records that have changed, once between them, and mi
   const folder = mkdtempSync(join(tmpdir(), "ff-records-"));
   context.onTestFinished(() => rmSync(folder, { recursive: true }));
   const [store, other] = [new RecordStore<{ n: number }>(folder), new RecordStore<{ n: number }>(folder)];
-  const write = (key: string, n: number) => other.write(key, { n }, { fsync: false });
+  const write = (key: string, n: number) => other.write(key, { n });
   for (let n = 0; n < 50; n++) await write(`r${n}`, n);
   for (const name of [...readdirSync(folder), "."]) utimesSync(join(folder, name), 1, 1);
   const before = await store.all();

@@ -48,7 +48,8 @@ export class RecordStore<Value> {
     throw new FleetError("INVALID_SETTINGS", `${found}, and this version of ffleet reads format ${format}`);
   }
 
-  async write(key: string, value: Value, { fsync = true } = {}): Promise<void> {
+  /** A flush can take seconds on a disk that is busy with the backlog, so it is only for what cannot be learnt again. */
+  async write(key: string, value: Value, { fsync = false } = {}): Promise<void> {
     await mkdir(this.#folder, { recursive: true });
     await writeFileAtomic(this.#path(key), JSON.stringify({ format, value }), { fsync });
     this.#stamp = undefined;

@@ -5,14 +5,13 @@ import { hasOutput } from "../catalog/conversion.ts";
 import type { Entry } from "../catalog/entry.ts";
 import { type LibraryContext, statIfThere } from "../context.ts";
 import { jobsOf } from "../queueing/reconcile.ts";
-import { fileGroup } from "../queueing/requests.ts";
 import { awayMessage, isPlainFile } from "../serving.ts";
 import type { LibraryItem } from "../types.ts";
 import { episodeTitle, type Row } from "./rows.ts";
 
 async function jobOf(context: LibraryContext, { id }: Entry) {
   // What is converted can be listed and played while the fleet is away.
-  const jobs = (await jobsOf(context, [fileGroup(context, id)]).catch(ignoring("REDIS_UNREACHABLE"))) ?? [];
+  const jobs = (await jobsOf(context, [id]).catch(ignoring("REDIS_UNREACHABLE"))) ?? [];
   return jobs.findLast((job) => !hasEnded(job)) ?? jobs.findLast(({ state }) => state === "failed");
 }
 

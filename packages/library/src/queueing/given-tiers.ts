@@ -36,8 +36,7 @@ export async function moveJob(
   job: Job,
   { priority, chosen }: { priority: Priority; chosen?: Priority },
 ): Promise<void> {
-  const record = (given: Priority[]) =>
-    catalog.tiers.write(job.id, { job: job.id, given, chosen }, { fsync: false });
+  const record = (given: Priority[]) => catalog.tiers.write(job.id, { job: job.id, given, chosen });
   await record([job.priority, priority]);
   await fleet.job(job.id).promote(priority);
   await record([priority]);

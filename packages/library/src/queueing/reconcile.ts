@@ -8,7 +8,7 @@ import { currentAudience } from "../viewers.ts";
 import { dueJobs, type FileState } from "./due-jobs.ts";
 import { usersChoices } from "./given-tiers.ts";
 import { lineUp } from "./line-up.ts";
-import { fileGroup, fileOf, keyOf, keyPrefix } from "./requests.ts";
+import { fileGroup, fileOf, keyOf, keyPrefix, seriesGroup } from "./requests.ts";
 import { isWatched, tierOf } from "./tiers.ts";
 
 const concurrency = 16;
@@ -68,12 +68,20 @@ export async function reconcile(
   return { states, added: await lineUp(context, placed) };
 }
 
-export async function jobsOf({ fleet }: LibraryContext, groups: string[]): Promise<Job[]> {
-  const lists = await Promise.all([...new Set(groups)].map(async (group) => fleet.jobs({ group })));
+/** The jobs of some files, by their ids, and of whole series. */
+export async function jobsOf(
+  context: LibraryContext,
+  files: string[],
+  series: string[] = [],
+): Promise<Job[]> {
+  const groups = [
+    ...files.map((id) => fileGroup(context, id)),
+    ...series.map((key) => seriesGroup(context, key)),
+  ];
+  const lists = await Promise.all([...new Set(groups)].map(async (group) => context.fleet.jobs({ group })));
   return [...new Map(lists.flat().map((job) => [job.id, job])).values()];
 }
 
-export async function reconcileFiles(context: LibraryContext, ids: string[]) {
-  const groups = ids.map((id) => fileGroup(context, id));
-  return reconcile(context, await jobsOf(context, groups), ids);
+export async function reconcileFiles(context: LibraryContext, files: string[], series: string[] = []) {
+  return reconcile(context, await jobsOf(context, files, series), files);
 }

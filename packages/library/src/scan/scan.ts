@@ -1,6 +1,6 @@
 import { realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { findMedia } from "@ffleet/folders";
+import { findMedia, type Search } from "@ffleet/folders";
 import { FleetError, resolveRecipe } from "@ffleet/job";
 import { isInside, removeOutput } from "@ffleet/storage";
 import pMap, { pMapSkip } from "p-map";
@@ -52,14 +52,10 @@ function findingOf({ out }: LibraryContext, { entry, hasOutput, job }: FileState
   return { path, status: verdict.need, output, estimatedBytes: verdict.estimatedBytes };
 }
 
-function replacement(
-  { out }: LibraryContext,
-  { entry: { output, replaces }, hasOutput }: FileState,
-): Removal[] {
-  if (hasOutput || output === undefined || replaces === undefined) return [];
-  return [
-    { path: join(out, output), reason: "its source has changed; it stays until the new MP4 is verified" },
-  ];
+function replacement({ out }: LibraryContext, { entry, hasOutput }: FileState): Removal[] {
+  if (hasOutput || entry.output === undefined || entry.replaces === undefined) return [];
+  const reason = "its source has changed; it stays until the new MP4 is verified";
+  return [{ path: join(out, entry.output), reason }];
 }
 
 /** The folder's entries that are missing or were skipped. One that another process added meanwhile is neither. */
@@ -114,7 +110,7 @@ export async function scanContents(
   options: ScanOptions,
 ): Promise<ScanReport> {
   const { folder, files } = contents;
-  if (!options.dryRun) await context.catalog.folders.write(idOf(folder.path), folder);
+  if (!options.dryRun) await context.catalog.folders.write(idOf(folder.path), folder, { fsync: true });
   const surveyed = await survey(context, contents, await context.catalog.entries.all(), options);
   const { entries, skipped } = surveyed;
   const absent = await findAbsent(context, folder, surveyed);
@@ -158,16 +154,17 @@ export async function scanContents(
   };
 }
 
-export async function scan(
-  context: LibraryContext,
-  path: string,
-  options: ScanOptions,
-  onError: (error: Error) => void,
-) {
+export function mediaSearch({ out, onError }: LibraryContext): Search {
+  return { except: out, onUnreadable: (problem) => onError(new FleetError("INPUT_UNREADABLE", problem)) };
+}
+
+export async function scan(context: LibraryContext, path: string, options: ScanOptions) {
   const folder = await openFolder(context, path, options);
   // Probing may take an hour, so a fleet that is away is reported first.
   if (!options.dryRun) await context.fleet.workers();
-  const onUnreadable = (problem: string) => onError(new FleetError("INPUT_UNREADABLE", problem));
-  const files = await findMedia(folder.path, { except: context.out, onUnreadable });
-  return scanContents(context, { folder, files }, options);
+  return scanContents(
+    context,
+    { folder, files: await findMedia(folder.path, mediaSearch(context)) },
+    options,
+  );
 }

@@ -1,7 +1,7 @@
 import { dirname, join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { isVideoName, type MediaFile } from "@ffleet/folders";
+import { isVideoName, type MediaFile, stampOf } from "@ffleet/folders";
 import { hasCode, messageOf } from "@ffleet/job";
 import { shrunkFrom } from "@ffleet/storage";
 import pMap from "p-map";
@@ -45,11 +45,7 @@ async function stillGrowing(sourceFiles: SourceFile[]): Promise<Set<SourceFile>>
   const recent = sourceFiles.filter(({ modified }) => Math.abs(Date.now() - modified) < young.ms);
   if (recent.length > 0) await sleep(young.waitMs);
   const growing = new Set<SourceFile>();
-  for (const sourceFile of recent) {
-    const now = await statIfThere(sourceFile.source);
-    if (now?.size !== sourceFile.bytes || Math.floor(now.mtimeMs) !== sourceFile.modified)
-      growing.add(sourceFile);
-  }
+  for (const file of recent) if (!isOf(file, stampOf(await statIfThere(file.source)))) growing.add(file);
   return growing;
 }
 
@@ -103,12 +99,12 @@ export async function survey(
     displaced: [],
   };
 
-  function whyNotNow(file: MediaFile, entry: Entry | undefined, sourceFile: SourceFile): string | undefined {
+  function whyNotNow(file: MediaFile, entry: Entry | undefined): string | undefined {
     if (isExcluded(file.relative) && !entry?.isWanted) return "it is excluded";
     if (foldersAround(file.real, folders).length === 0)
       return `it is a link to ${file.real}, outside the library`;
-    if (isOf(entry, sourceFile) && entry?.isWanted) return undefined;
-    const isGrowing = growing?.has(file) && !isOf(entry, sourceFile);
+    if (isOf(entry, file) && entry?.isWanted) return undefined;
+    const isGrowing = growing?.has(file) && !isOf(entry, file);
     return isGrowing || file.isDownloading || isInWorkFolder(file.relative) ? unfinished : undefined;
   }
 
@@ -123,14 +119,10 @@ export async function survey(
   const unknown: SourceFile[] = [];
   const seen = new Set<string>();
   for (const file of files.filter(({ relative }) => isVideoName(relative))) {
-    const sourceFile = {
-      source: file.real,
-      bytes: file.bytes,
-      modified: file.modified,
-      changed: file.changed,
-    };
+    const { real: source, bytes, modified, changed } = file;
+    const sourceFile = { source, bytes, modified, changed };
     const entry = byId.get(idOf(file.real));
-    const reason = whyNotNow(file, entry, sourceFile);
+    const reason = whyNotNow(file, entry);
     if (reason) skipped.push({ path: join(folder.path, file.relative), reason });
     if (reason || seen.has(file.real)) continue;
     seen.add(file.real);

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { stampOf } from "@ffleet/folders";
 import { findOwnOutput } from "@ffleet/storage";
 import { hasOutput } from "../catalog/conversion.ts";
 import { type Entry, isOf, versionOf } from "../catalog/entry.ts";
@@ -22,7 +23,7 @@ export async function upgradeReceipts(
     if (entry.changed !== undefined || entry.output === undefined || !(await hasOutput(context, entry)))
       continue;
     const stats = await statIfThere(entry.source);
-    if (!stats || !isOf(entry, { bytes: stats.size, modified: Math.floor(stats.mtimeMs) })) continue;
+    if (!stats || !isOf(entry, stampOf(stats))) continue;
     const made = await findOwnOutput(join(context.out, entry.output));
     bytes += entry.bytes;
     try {
@@ -34,6 +35,6 @@ export async function upgradeReceipts(
     }
     const latest = await context.catalog.entries.read(entry.id);
     if (latest && versionOf(latest) === versionOf(entry))
-      await context.catalog.save({ ...latest, changed: Math.floor(stats.ctimeMs) });
+      await context.catalog.save({ ...latest, changed: stampOf(stats).changed });
   }
 }

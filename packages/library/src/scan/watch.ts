@@ -1,8 +1,8 @@
 import { watchMedia } from "@ffleet/folders";
-import { FleetError, hasCode } from "@ffleet/job";
+import { hasCode } from "@ffleet/job";
 import type { LibraryContext } from "../context.ts";
 import type { ScanReport, WatchOptions } from "../types.ts";
-import { openFolder, scanContents } from "./scan.ts";
+import { mediaSearch, openFolder, scanContents } from "./scan.ts";
 
 /** An unchanged folder is scanned this often all the same, for jobs that were evicted and outputs that were removed. */
 const refreshMs = 10 * 60_000;
@@ -12,20 +12,11 @@ export async function* watch(
   context: LibraryContext,
   path: string,
   options: WatchOptions,
-  onError: (error: Error) => void,
 ): AsyncGenerator<ScanReport> {
   const folder = await openFolder(context, path, options);
-  const { settle, poll, signal } = options;
-  const onUnreadable = (problem: string) => onError(new FleetError("INPUT_UNREADABLE", problem));
   let dueAt = performance.now() + refreshMs;
   let before = "0";
-  for await (const look of watchMedia(folder.path, {
-    settle,
-    poll,
-    signal,
-    onUnreadable,
-    except: context.out,
-  })) {
+  for await (const look of watchMedia(folder.path, { ...options, ...mediaSearch(context) })) {
     const found = [look.settled.length, ...look.empty.map(({ relative }) => relative)].join();
     if (look.arrived.length > 0 || found !== before) dueAt = 0;
     before = found;
@@ -35,7 +26,7 @@ export async function* watch(
     const contents = { folder, files: [...look.settled, ...look.growing], growing };
     const report = await scanContents(context, contents, options).catch((error: Error) => {
       if (hasCode(error, "INVALID_SETTINGS")) throw error;
-      if (!signal?.aborted) onError(error);
+      if (!options.signal?.aborted) context.onError(error);
     });
     if (!report) continue;
     dueAt = performance.now() + refreshMs;

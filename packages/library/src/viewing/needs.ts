@@ -7,7 +7,7 @@ import pLimit from "p-limit";
 import type { Entry } from "../catalog/entry.ts";
 import { type LibraryContext, statIfThere } from "../context.ts";
 import { fileStateOf, jobsOf, reconcileFiles } from "../queueing/reconcile.ts";
-import { fileGroup, keyOf } from "../queueing/requests.ts";
+import { keyOf } from "../queueing/requests.ts";
 import type { Need } from "../queueing/tiers.ts";
 
 // A file's job is urgent for just as long as one of its viewers lacks the next few segments.
@@ -16,7 +16,10 @@ import type { Need } from "../queueing/tiers.ts";
 const segmentsAhead = { least: 5, enough: 10 };
 
 /** A player that is running asks for a segment every two seconds. */
-export const presenceMs = 6000;
+const presenceMs = 6000;
+
+/** Where a viewer is. */
+export type Playhead = Omit<Need, "file" | "until">;
 
 /** The path of the header of a file's segments, once a job has told where they go. */
 export async function initPath(context: LibraryContext, entry: Entry): Promise<string | undefined> {
@@ -34,7 +37,7 @@ export async function noteSegments(
   const [, folder, init = ""] = /\/(chunks-[\w-]+)\/([\w-]+\.mp4)$/.exec(preview) ?? [];
   const known = await catalog.segments.read(entry.id);
   if (folder && (known?.key !== key || known.folder !== folder || known.init !== init))
-    await catalog.segments.write(entry.id, { key, folder, init }, { fsync: false });
+    await catalog.segments.write(entry.id, { key, folder, init });
 }
 
 async function lacks(
@@ -50,8 +53,7 @@ async function lacks(
 }
 
 async function convertJob(context: LibraryContext, entry: Entry): Promise<Job | undefined> {
-  const jobs = await jobsOf(context, [fileGroup(context, entry.id)]);
-  return (await fileStateOf(context, entry, jobs)).job;
+  return (await fileStateOf(context, entry, await jobsOf(context, [entry.id]))).job;
 }
 
 /** Keeps the needs of a library's viewers, and its jobs in line with them. It makes one change at a time. */
@@ -64,14 +66,15 @@ export class Needs {
   }
 
   /** Notes where a viewer is, and turns the file's job there. Returns that job. A place that they have left by its turn is dropped. */
-  note(entry: Entry, need: Need, signal?: AbortSignal): Promise<Job | undefined> {
+  note(entry: Entry, playhead: Playhead, signal?: AbortSignal): Promise<Job | undefined> {
     const context = this.#context;
     const { needs } = context.catalog;
+    const need = { ...playhead, file: entry.id, until: Date.now() + presenceMs };
     return this.#inTurn(async () => {
       signal?.throwIfAborted();
       const had = await needs.read(need.session);
       const isLacking = await lacks(context, entry, need, had ? segmentsAhead.enough : segmentsAhead.least);
-      await (isLacking ? needs.write(need.session, need, { fsync: false }) : needs.remove(need.session));
+      await (isLacking ? needs.write(need.session, need) : needs.remove(need.session));
       const others = (await needs.all()).filter(
         ({ file, session }) => file === entry.id && session !== need.session,
       );
@@ -92,12 +95,11 @@ export class Needs {
   }
 
   /** Has a need end soon, unless its viewer asks for another segment. A seek looks like leaving at first. */
-  loosen({ session, segment }: Need): Promise<void> {
+  loosen({ session, segment }: Playhead): Promise<void> {
     const { needs } = this.#context.catalog;
     return this.#inTurn(async () => {
       const need = await needs.read(session);
-      if (need?.segment === segment)
-        await needs.write(session, { ...need, until: Date.now() + 1000 }, { fsync: false });
+      if (need?.segment === segment) await needs.write(session, { ...need, until: Date.now() + 1000 });
     });
   }
 
@@ -111,7 +113,7 @@ export class Needs {
         const stays = entry && need.until > Date.now() && !isOver(need);
         if (stays && (await lacks(context, entry, need, segmentsAhead.enough))) continue;
         // It goes only once its job has stepped down, so that a crash in between leaves the next review something to find.
-        await needs.write(need.session, { ...need, until: 0 }, { fsync: false });
+        await needs.write(need.session, { ...need, until: 0 });
         await reconcileFiles(context, [need.file]);
         await needs.remove(need.session);
       }

@@ -1,4 +1,3 @@
-import type { Tools } from "@ffleet/ffmpeg";
 import { resolveRecipe } from "@ffleet/job";
 import {
   evenSpans,
@@ -16,10 +15,12 @@ import {
   type WebPlan,
 } from "@ffleet/transcode";
 import { convertOptions, type Entry, hasSegments } from "../catalog/entry.ts";
+import type { Processes } from "../processes.ts";
 import type { Track } from "../types.ts";
 import { labelTracks } from "./languages.ts";
 import { SharedWork } from "./shared-work.ts";
 import type { SubtitleFile } from "./subtitle-files.ts";
+import { toolsInTurn } from "./tools.ts";
 
 /** Cues lie all over a file, so they are read a minute at a time. */
 const cueSeconds = 60;
@@ -40,16 +41,14 @@ export interface Media {
   spans(signal: AbortSignal): Promise<SegmentSpan[]>;
 }
 
-/**
- * Probes a video's source or its MP4. Undefined for one that does not state its length. `reader` gives the tools that
- * read it through for its keyframes, if it has no index.
- */
+/** Probes a video's source or its MP4. Undefined for one that does not state its length. */
 export async function openMedia(
-  prober: Tools,
-  reader: (signal: AbortSignal) => Tools,
+  processes: Processes,
   entry: Entry,
   path: string,
+  signal: AbortSignal,
 ): Promise<Media | undefined> {
+  const tools = await toolsInTurn(processes, "brief", signal);
   const isSource = path === entry.source;
   const { audioLanguage } = entry.options;
   const isEncoded = isSource && hasSegments(entry);
@@ -58,24 +57,17 @@ export async function openMedia(
     ? convertOptions(entry)
     : { audioLanguage: entry.output && audioLanguage, seekable: true };
   const recipe = resolveRecipe({ preset: "web", options });
-  const plan = makePlan(
-    { source: await examine(prober, path, [recipe]), recipe },
-    prober.installation,
-  ) as WebPlan;
+  const source = await examine(tools, path, [recipe]);
+  const plan = makePlan({ source, recipe }, tools.installation) as WebPlan;
   if (plan.mediaSeconds === undefined) return undefined;
   const seconds = pictureSeconds(plan);
   const search = new SharedWork<SegmentSpan[]>({ graceMs: retryMs });
-  let copied: SegmentSpan[] | undefined;
-  async function spans(signal: AbortSignal): Promise<SegmentSpan[]> {
-    if (isEncoded) return evenSpans(seconds, segmentSeconds);
-    return (
-      copied ??
-      search.wait(path, signal, async (abandoned) => {
-        copied = keyframeSpans(await findKeyframes(reader(abandoned), plan), seconds, copySeconds);
-        return copied;
-      })
-    );
+  let known = isEncoded ? evenSpans(seconds, segmentSeconds) : undefined;
+  async function findSpans(abandoned: AbortSignal): Promise<SegmentSpan[]> {
+    const keyframes = await findKeyframes(await toolsInTurn(processes, "long", abandoned), plan);
+    return (known = keyframeSpans(keyframes, seconds, copySeconds));
   }
+  const spans = async (signal: AbortSignal) => known ?? search.wait(path, signal, findSpans);
   return { plan, seconds: plan.mediaSeconds, isEncoded, spans };
 }
 

@@ -8,9 +8,8 @@ import pMap from "p-map";
 import { hasOutput } from "../catalog/conversion.ts";
 import type { Entry } from "../catalog/entry.ts";
 import { type LibraryContext, statIfThere } from "../context.ts";
-import type { Need } from "../queueing/tiers.ts";
 import { notFound } from "../serving.ts";
-import { initPath, type Needs, noteSegments, presenceMs } from "./needs.ts";
+import { initPath, type Needs, noteSegments, type Playhead } from "./needs.ts";
 
 const lookMs = 20;
 
@@ -20,20 +19,15 @@ const noteEveryMs = { atFirst: 250, later: 1000 };
 /** A segment without a frame holds only the box that marks it as whole. */
 const emptyBytes = 100;
 
-/** Where a viewer is. */
-export type Playhead = Omit<Need, "file" | "until">;
-
 export interface Wait {
   context: LibraryContext;
   needs: Needs;
   entry: Entry;
   signal: AbortSignal;
-  onError: (error: Error) => void;
 }
 
 /** A segment's path and size once it is there. Undefined if the MP4 has come, and the segments have gone. */
-async function awaitFile({ context, needs, entry, signal, onError }: Wait, playhead: Playhead) {
-  const need = () => ({ ...playhead, file: entry.id, until: Date.now() + presenceMs });
+async function awaitFile({ context, needs, entry, signal }: Wait, playhead: Playhead) {
   let init = await initPath(context, entry);
   async function find() {
     const path = init && segmentName(init, playhead.segment);
@@ -45,8 +39,8 @@ async function awaitFile({ context, needs, entry, signal, onError }: Wait, playh
     // What is there plays while the fleet is away.
     if (!(await hasOutput(context, entry)))
       needs
-        .note(entry, need())
-        .catch((error: Error) => hasCode(error, "REDIS_UNREACHABLE") || onError(error));
+        .note(entry, playhead)
+        .catch((error: Error) => hasCode(error, "REDIS_UNREACHABLE") || context.onError(error));
     return ready;
   }
   try {
@@ -54,7 +48,7 @@ async function awaitFile({ context, needs, entry, signal, onError }: Wait, playh
     for (let notedAt = -Infinity; ; await sleep(lookMs, undefined, { signal })) {
       if (performance.now() - notedAt > (job?.preview ? noteEveryMs.later : noteEveryMs.atFirst)) {
         if (await hasOutput(context, entry)) return await find();
-        job = await needs.note(entry, need(), signal);
+        job = await needs.note(entry, playhead, signal);
         notedAt = performance.now();
         if (job) await noteSegments(context, entry, job);
         init = await initPath(context, entry);
@@ -64,7 +58,7 @@ async function awaitFile({ context, needs, entry, signal, onError }: Wait, playh
       if (job?.error && hasEnded(job)) throw new FleetError(job.error.code, job.error.message, job.error);
     }
   } catch (error) {
-    await needs.loosen(need());
+    await needs.loosen(playhead);
     throw error;
   }
 }

@@ -18,12 +18,12 @@ import QuickLRU from "quick-lru";
 import { hasOutput } from "../catalog/conversion.ts";
 import { type Entry, hasSegments, versionOf } from "../catalog/entry.ts";
 import type { LibraryContext } from "../context.ts";
-import type { Processes, Turn } from "../processes.ts";
+import type { Turn } from "../processes.ts";
 import { listedEntry, notFound, plainFile, playableFile } from "../serving.ts";
 import type { View } from "../types.ts";
 import { type Address, newAddress, showAddress } from "./address.ts";
 import { FileCache } from "./cache.ts";
-import { initPath, Needs, presenceMs } from "./needs.ts";
+import { initPath, Needs } from "./needs.ts";
 import { masterOf, playlistOf } from "./playlists.ts";
 import { type Media, openMedia, type Renditions, renditionsOf } from "./renditions.ts";
 import { awaitSegment, withMadeSizes } from "./segments.ts";
@@ -50,18 +50,14 @@ interface Asking {
 export class Streams {
   readonly needs: Needs;
   readonly #context: LibraryContext;
-  readonly #processes: Processes;
-  readonly #onError: (error: Error) => void;
   readonly #media = new QuickLRU<string, Media | undefined>({ maxSize: 100 });
   readonly #opening = new SharedWork<Media | undefined>();
   readonly #pieces: FileCache;
   readonly #posters: FileCache;
 
-  constructor(context: LibraryContext, onError: (error: Error) => void) {
+  constructor(context: LibraryContext) {
     this.needs = new Needs(context);
     this.#context = context;
-    this.#processes = context.processes;
-    this.#onError = onError;
     this.#pieces = new FileCache(join(context.catalog.cache, "pieces"), 2 * 60_000);
     this.#posters = new FileCache(join(context.catalog.cache, "posters"), 90 * dayMs);
   }
@@ -74,12 +70,9 @@ export class Streams {
     const address = newAddress(entry, isConverted ? "mp4" : "source", viewer);
     const view: View = { id: entry.id, type, audio: [], subtitles: [] };
     const segment = Math.floor(Math.min(start, entry.verdict.seconds ?? 0) / segmentSeconds);
-    const need = { viewer, session: address.session, file: entry.id, segment, count: segment + 1 };
+    const playhead = { viewer, session: address.session, segment, count: segment + 1 };
     // The fleet gets to work while the file is probed here.
-    const early =
-      type === "hls" &&
-      hasSegments(entry) &&
-      this.needs.note(entry, { ...need, until: Date.now() + presenceMs });
+    const early = type === "hls" && hasSegments(entry) && this.needs.note(entry, playhead);
     const [media, job] = await Promise.all([this.#open(entry, address, signal), early]);
     if (!media) return view;
     if (media.isEncoded) {
@@ -133,7 +126,7 @@ export class Streams {
   poster(entry: Entry, signal: AbortSignal): Promise<string> {
     return this.#posters.get([entry.id, versionOf(entry)], signal, async (abandoned) => {
       const path = await playableFile(this.#context, entry.id).catch(() => plainFile(entry.source));
-      const tools = toolsInTurn(await this.#processes.find(), this.#processes.poster, abandoned);
+      const tools = await toolsInTurn(this.#context.processes, "poster", abandoned);
       return cutPoster(tools, path, posterHeight);
     });
   }
@@ -145,23 +138,20 @@ export class Streams {
 
   async #open(entry: Entry, { from }: Address, signal: AbortSignal): Promise<Media | undefined> {
     const path = await (from === "mp4" ? playableFile(this.#context, entry.id) : plainFile(entry.source));
-    const installation = await this.#processes.find();
     const key = [path, versionOf(entry), JSON.stringify(entry.options)].join();
     if (this.#media.has(key)) return this.#media.get(key);
-    const { brief, long } = this.#processes;
-    const reader = (abandoned: AbortSignal) => toolsInTurn(installation, long, abandoned);
     return this.#opening.wait(key, signal, async (abandoned) => {
-      const media = await openMedia(toolsInTurn(installation, brief, abandoned), reader, entry, path);
+      const media = await openMedia(this.#context.processes, entry, path, abandoned);
       this.#media.set(key, media);
       return media;
     });
   }
 
   async #awaitSegment({ entry, address, media, signal }: Asking, segment: number): Promise<string> {
-    const wait = { context: this.#context, needs: this.needs, entry, signal, onError: this.#onError };
     const { viewer, session } = address;
+    const playhead = { viewer, session, segment, count: (await media.spans(signal)).length };
     return plainFile(
-      await awaitSegment(wait, { viewer, session, segment, count: (await media.spans(signal)).length }),
+      await awaitSegment({ context: this.#context, needs: this.needs, entry, signal }, playhead),
     );
   }
 
@@ -187,15 +177,14 @@ export class Streams {
     which: keyof Piece,
     cut: (tools: Tools) => Promise<Piece>,
   ): Promise<string> {
-    return this.#make(asking, name, this.#processes.brief, async (tools) => (await cut(tools))[which]);
+    return this.#make(asking, name, "brief", async (tools) => (await cut(tools))[which]);
   }
 
   /** Without a span, the whole track on the file's own clock. */
   async #cues(asking: Asking, { name, text }: Renditions["subtitles"][number], span: TimeSpan | undefined) {
     const placed = (vtt: string) => (span ? onSegmentClock(vtt) : vtt);
     if ("path" in text) return this.#text(asking, placed(await readAsWebVtt(text)));
-    const { brief, long } = this.#processes;
-    return this.#make(asking, `${name} ${span?.start}`, span ? brief : long, async (tools) =>
+    return this.#make(asking, `${name} ${span?.start}`, span ? "brief" : "long", async (tools) =>
       placed(await cutCues(tools, asking.media.plan, text, span ?? wholeFile)),
     );
   }
@@ -208,7 +197,7 @@ export class Streams {
   ): Promise<string> {
     const key = [address.id, address.version, address.from, name];
     return this.#pieces.get(key, signal, async (abandoned) =>
-      make(toolsInTurn(await this.#processes.find(), turn, abandoned)),
+      make(await toolsInTurn(this.#context.processes, turn, abandoned)),
     );
   }
 
