@@ -5,16 +5,17 @@ import { takeExcerpts } from "./encode/excerpts.ts";
 import type { Encoded, EncodeOptions } from "./encode/pass.ts";
 import type { Earlier } from "./presets/preset.ts";
 import { presetNamed } from "./presets/registry.ts";
+import { stageVideoFiles } from "./presets/video-files.ts";
 
 /** The arguments of a plan's main ffmpeg command. */
 export function encodeArguments(plan: Plan, { threads }: { folder?: string; threads: number }): string[] {
   return splice(presetNamed(plan.kind).command(plan, threads), plan.source).args;
 }
 
-/** Makes a plan's output by itself, inside a staging folder. */
+/** Makes a plan's output inside a staging folder. */
 export async function encode(tools: Tools, plan: Plan, options: EncodeOptions): Promise<Encoded> {
   const preset = presetNamed(plan.kind);
-  await preset.stage?.(tools, plan, options.folder);
+  if (!plan.parts) await stageVideoFiles(tools, plan, options.folder);
   const encoded = await preset.encode(tools, plan, options);
   options.onProgress?.(1);
   return { ...encoded, excerpts: await takeExcerpts(options.folder, plan) };

@@ -1,6 +1,6 @@
 import { quietLog, threadArguments } from "../command/input.ts";
 import { encoderArguments } from "../command/tracks.ts";
-import { hlsCommand } from "../command/video.ts";
+import { videoCommand } from "../command/video.ts";
 import type { Made } from "../contents/made.ts";
 import { referenceFilters, referenceOutput, toExcerpt } from "../contents/pictures.ts";
 import type { VideoStream } from "../probe/facts.ts";
@@ -18,7 +18,7 @@ export function framesCommand(plan: AnimationPlan, threads: number): string[] {
   const [rendition] = plan.video.renditions;
   const raw = { ...rendition, encoder: { name: "rawvideo", options: {} } };
   const output = { ...plan.output, name: framesName, muxing: ["-map_chapters", "-1", "-f", "nut"] };
-  return hlsCommand({ ...plan, video: { ...plan.video, renditions: [raw] }, output }, threads);
+  return videoCommand({ ...plan, video: { ...plan.video, renditions: [raw] }, output }, threads);
 }
 
 /** The plan as if its source had only those frames, which are the ones that the output is held to. */

@@ -1,5 +1,5 @@
 /** A chain of filters, and the label of its end. */
-interface Branch {
+export interface Branch {
   filters: string[];
   label: string;
 }

@@ -7,9 +7,7 @@ import type { Labelled } from "../subtitles/cue.ts";
 import { trackFilters } from "../video/chain.ts";
 import { withThreads } from "../video/encoders.ts";
 import { type StillClock, stillFrames } from "../video/still.ts";
-import { sharedGraph } from "./graph.ts";
-
-// Each function maps streams of the command's input number `input` to an output.
+import { type Branch, sharedGraph } from "./graph.ts";
 
 export function encoderArguments(encoder: Encoder | undefined, specifier: string): string[] {
   const options = Object.entries({ c: encoder?.name ?? "copy", ...encoder?.options });
@@ -30,31 +28,22 @@ export function shareThreads(renditions: Size[], threads: number): number[] {
 }
 
 /** The graph from a stream's frames to each of these chains. */
-export function pictureGraph(
-  stream: VideoStream,
-  input: number,
-  chains: Parameters<typeof sharedGraph>[1],
-  clock: StillClock,
-): string {
-  if (!stream.still || chains.length === 0) return sharedGraph(`${input}:${stream.index}`, chains);
+export function pictureGraph(stream: VideoStream, chains: Branch[], clock: StillClock): string {
+  if (!stream.still || chains.length === 0) return sharedGraph(`0:${stream.index}`, chains);
   return `${stillFrames(stream, clock).join(",")}[still];${sharedGraph("still", chains)}`;
 }
 
+/** Copies the streams that these specifiers name, which are in a track's codec. */
+export function copiedPictures({ codec }: VideoTrack, specifiers: string[]): string[] {
+  const maps = specifiers.flatMap((specifier) => ["-map", specifier]);
+  return [...maps, "-c:v", "copy", ...(codec === "hevc" ? ["-tag:v", "hvc1"] : [])];
+}
+
 /** A video's arguments for its own output, and those that map `excerpting`, a second chain of filters, to another. */
-export function videoArguments(
-  video: VideoTrack,
-  input: number,
-  threads: number,
-  excerpting: string[] = [],
-  clock: StillClock = { origin: 0, from: 0 },
-) {
+export function videoArguments(video: VideoTrack, threads: number, excerpting: string[], clock: StillClock) {
   const { stream, renditions } = video;
-  const [top] = renditions;
-  const source = `${input}:${stream.index}`;
-  if (!top.encoder)
-    return {
-      own: ["-map", source, "-c:v:0", "copy", ...(video.codec === "hevc" ? ["-tag:v:0", "hvc1"] : [])],
-    };
+  const source = `0:${stream.index}`;
+  if (!renditions[0].encoder) return { own: copiedPictures(video, [source]) };
 
   const shares = shareThreads(renditions, threads);
   const encoders = renditions.flatMap(({ encoder }, n) =>
@@ -69,14 +58,16 @@ export function videoArguments(
     const chain = (filters: string[] = []) => ["-map", source, ...filterArguments(filters, "v:0")];
     return { own: [...chain(rungs[0]?.filters), ...encoders], excerpts: chain(excerpting) };
   }
-  const graph = pictureGraph(stream, input, [...rungs, { filters: excerpting, label: "excerpts" }], clock);
+  const graph = pictureGraph(stream, [...rungs, { filters: excerpting, label: "excerpts" }], clock);
   const maps = rungs.flatMap(({ label }) => ["-map", `[${label}]`]);
   return { own: ["-filter_complex", graph, ...maps, ...encoders], excerpts: ["-map", "[excerpts]"] };
 }
 
 /** Keeps each frame's own time. By default ffmpeg repeats and drops frames to fit MP4 to one rate. */
-export function frameTimingArguments({ stream, renditions }: VideoTrack, mode = "vfr"): string[] {
+export function frameTimingArguments({ stream, renditions, steady }: VideoTrack, mode = "vfr"): string[] {
   if (!renditions[0].encoder) return [];
+  // Filters that are built anew midway fill in the time from 0 again, and this mode drops all of that.
+  if (steady) return ["-fps_mode:v", "vfr"];
   return ["-fps_mode:v", mode, "-enc_time_base:v", stream.timeBase.replace("/", ":")];
 }
 

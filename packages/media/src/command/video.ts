@@ -1,26 +1,36 @@
-import { dubInputs, dubsOf } from "../audio/dubs.ts";
+import { dubInputs } from "../audio/dubs.ts";
 import { lastFrameTime, referenceFilters, referenceOutput } from "../contents/pictures.ts";
 import { referenceSound } from "../contents/sound.ts";
 import { renditionNames, variantArguments } from "../hls/names.ts";
-import type { HlsPlan, VideoTrack, WebPlan } from "../plan/plan.ts";
+import type { HlsPlan, WebPlan } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
 import { inputArguments } from "../probe/guard.ts";
-import { jumpingContainers } from "../probe/packets.ts";
 import { holdingContainers } from "../probe/survey.ts";
 import { burntAfterRunUp } from "../subtitles/burn.ts";
-import type { VideoPlan } from "../tasks/decode.ts";
-import { repeatArguments } from "../video/repeat.ts";
+import { originOf, type VideoPlan } from "../tasks/decode.ts";
+import { hasOwnTimes, partInputs } from "../tasks/join.ts";
+import { repeatInput } from "../video/repeat.ts";
 import { withReshaping } from "../video/reshaping.ts";
 import { joinedPictureName } from "../video/stream-picture.ts";
 import { cutArguments, openSource, quietLog, runUpFor, threadArguments, time } from "./input.ts";
+import { clockOutput, clockStart, shiftArguments } from "./shift.ts";
 import { mp4Subtitles, subtitleInputs } from "./subtitles.ts";
-import { audioArguments, frameTimingArguments, labelArguments, videoArguments } from "./tracks.ts";
+import {
+  audioArguments,
+  copiedPictures,
+  dispositionOf,
+  frameTimingArguments,
+  labelArguments,
+  videoArguments,
+} from "./tracks.ts";
 
-/** ASF can state a start that is later than its first frames, and ffmpeg would drop those. */
-function earlyFrameArguments({ source: { facts }, video, range }: VideoPlan): string[] {
-  const lead = facts.start - (video.stream.firstFrame ?? facts.start);
-  return facts.container === "asf" && lead > 0 && !range ? ["-itsoffset", time(lead)] : [];
-}
+// One command writes every MP4 and ladder. Each stream is encoded from the source, or copied from it or from a further
+// input: a task's parts, a published picture, or a still's clip.
+
+type OutputPlan = VideoPlan & Pick<WebPlan, "picture">;
+
+/** A stream's own tags are stale statistics, or a timecode that would bring its data track back. */
+const noStreamTags = ["-map_metadata:s", "-1"];
 
 /**
  * A screen recording or a GIF may hold its last frame for seconds, and ffmpeg 5 gives it the length of any other. The
@@ -45,116 +55,147 @@ export function lastFrameArguments({
   return [...timescale, "-bsf:v:0", `setts=pts=PTS:dts=DTS:duration=${duration.replaceAll(",", "\\,")}`];
 }
 
-export function mp4Tracks(plan: WebPlan): string[] {
-  const audioStreams = plan.audio.map(({ stream }) => stream);
-  return [...lastFrameArguments(plan), ...mp4Subtitles(plan), ...labelArguments(audioStreams, "a")];
+/** The source's streams that an output has. */
+function ownStreams({ video, audio }: VideoPlan) {
+  return [video, ...audio].map(({ stream }) => stream).filter(({ option }) => !option);
 }
 
-/** The number of an input that follows the source, the dubs and the subtitles. */
-const lastInput = (plan: VideoPlan) => 1 + dubsOf(plan).length + subtitleInputs(plan).length;
-
-/** The same track for a command that does not encode it. */
-function unencoded(video: VideoTrack): VideoTrack {
-  return { ...video, renditions: [{ ...video.renditions[0], encoder: undefined }] };
-}
-
-/** A published picture is the last input. A ladder's clock begins at its first frame, and an MP4's is to be kept as it is. */
-function pictureArguments(plan: WebPlan, picture: NonNullable<WebPlan["picture"]>): string[] {
-  const { source, video, range } = plan;
-  // ffmpeg starts a transport stream's clock at the first track in use, so its own picture must be in use too.
-  const isUsed = jumpingContainers.includes(source.facts.container) && !video.stream.still;
-  return [
-    "path" in picture
-      ? ["-seek_timestamp", "1", "-ss", "0", ...inputArguments(picture.path)]
-      : inputArguments(joinedPictureName),
-    isUsed
-      ? ["-map", `0:${video.stream.index}`, "-c", "copy", ...cutArguments(range), "-f", "null", "-"]
-      : [],
-    videoArguments({ ...video, stream: { ...video.stream, index: 0 } }, lastInput(plan), 1).own,
-  ].flat();
-}
-
-/** Around an output's own arguments: its source, its picture, the cut of its range, and the outputs of the excerpts. */
-function framing(plan: VideoPlan, threads: number) {
-  const { source, range, video, audio } = plan;
+/** `origin` is the time on the source's clock that is 0 for the filters. The output begins `runUp` seconds later. */
+function clockFor(plan: VideoPlan): { origin: number; runUp: number } {
+  const { source, range, parts } = plan;
+  if (parts) return { origin: originOf(parts.decode.plans), runUp: 0 };
   const start = range?.start ?? 0;
+  // No -itsoffset can put a run-up before 0, as ffmpeg takes a first packet that is 10 s from there for a jump.
   const runUp = runUpFor(source, start);
-  // ffmpeg starts an MPEG stream's clock no sooner than the first track in use.
-  const own = [video, ...audio].map(({ stream }) => stream).filter(({ option }) => !option);
-  const firstUsed = Math.min(...own.map((stream) => delayOf(stream, source.facts)));
-  const isMoved = jumpingContainers.includes(source.facts.container);
-  const origin = source.facts.start + Math.max(start - runUp, isMoved ? firstUsed : 0);
-  const input = [
-    quietLog,
-    threadArguments(threads),
-    earlyFrameArguments(plan),
-    openSource(source, start - runUp),
-    ...dubInputs(plan, origin, false),
-    ...subtitleInputs(plan, runUp),
-  ];
-  const timing = (filter: string) => (runUp > 0 ? [`${filter}=PTS-${time(runUp)}/TB`] : []);
-  const share = { start: 0, end: range?.duration, last: lastFrameTime(plan, video.stream) };
-  const excerpting = [
-    ...timing("setpts"),
-    ...referenceFilters(withReshaping(video, source, origin + runUp), share),
-  ];
-  const shown = withReshaping(runUp > 0 ? burntAfterRunUp(video) : video, source, origin);
-  const { mediaSeconds = 0 } = plan;
-  const picture = video.repeats
-    ? { own: repeatArguments(video, lastInput(plan), mediaSeconds, runUp) }
-    : videoArguments(shown, 0, threads, excerpting, { origin, from: runUp });
-  const excerpts = [
-    picture.excerpts ? [...picture.excerpts, ...referenceOutput] : [],
-    ...audio.map((track) => (track.encoder ? referenceSound(plan, track, timing("asetpts")) : [])),
-  ];
   return {
-    input: input.flat(),
-    picture: picture.own,
-    cut: cutArguments(video.repeats ? { start, duration: mediaSeconds } : range, runUp),
-    excerpts: excerpts.flat(),
+    origin: source.facts.start + Math.max(start - runUp, clockStart(source, ownStreams(plan))),
+    runUp,
   };
 }
 
-/** A stream's own tags are stale statistics, or a timecode that would bring its data track back. */
-const noStreamTags = ["-map_metadata:s", "-1"];
+function sourceInput(plan: VideoPlan): string[] {
+  const { source, range, video, parts } = plan;
+  const { origin, runUp } = clockFor(plan);
+  if (parts) return ["-copyts", ...shiftArguments(source, origin), ...openSource(source)];
+  if (range) return openSource(source, range.start - runUp);
+  // ASF can state a start that is later than its first frames, and ffmpeg would drop those.
+  const lead =
+    source.facts.container === "asf" ? source.facts.start - (video.stream.firstFrame ?? Infinity) : 0;
+  return [...(lead > 0 ? ["-itsoffset", time(lead)] : []), ...openSource(source)];
+}
 
-export function webCommand(planned: WebPlan, threads: number): string[] {
-  const plan = planned.picture ? { ...planned, video: unencoded(planned.video) } : planned;
-  const { video, audio, output } = plan;
-  const { input, picture, cut, excerpts } = framing(plan, threads);
+function ownInputs(plan: VideoPlan, threads: number): string[][] {
+  const { origin, runUp } = clockFor(plan);
   return [
-    input,
-    plan.picture ? pictureArguments(plan, plan.picture) : picture,
-    [...audioArguments(audio, 0), ...noStreamTags],
-    [...frameTimingArguments(video), ...mp4Tracks(plan)],
-    [...cut, ...output.muxing, output.name],
-    excerpts,
+    [...quietLog, ...threadArguments(threads), ...sourceInput(plan)],
+    ...dubInputs(plan, origin, plan.parts !== undefined),
+    ...subtitleInputs(plan, runUp),
+  ];
+}
+
+/** The inputs that hold the pictures, if those are encoded already. */
+function pictureInputs(plan: OutputPlan): string[][] {
+  const { parts, picture, video, mediaSeconds = 0 } = plan;
+  if (parts) return partInputs(parts, plan);
+  if (!picture) return video.repeats ? [repeatInput(video.repeats, mediaSeconds, clockFor(plan).runUp)] : [];
+  // A ladder's clock begins at its first frame, and an MP4's is to be kept as it is.
+  return "path" in picture
+    ? [["-seek_timestamp", "1", "-ss", "0", ...inputArguments(picture.path)]]
+    : [inputArguments(joinedPictureName)];
+}
+
+/** Puts excerpts on the output's clock. */
+const afterRunUp = (filter: string, runUp: number) => (runUp > 0 ? [`${filter}=PTS-${time(runUp)}/TB`] : []);
+
+/** The arguments that make the pictures of the source's frames, and the output of their excerpts. */
+function ownPictures(plan: VideoPlan, threads: number): { mapping: string[]; excerpts: string[] } {
+  const { source, range, video } = plan;
+  const { origin, runUp } = clockFor(plan);
+  const share = { start: 0, end: range?.duration, last: lastFrameTime(plan, video.stream) };
+  const excerpting = [
+    ...afterRunUp("setpts", runUp),
+    ...referenceFilters(withReshaping(video, source, origin + runUp), share),
+  ];
+  const shown = withReshaping(runUp > 0 ? burntAfterRunUp(video) : video, source, origin);
+  const { own, excerpts } = videoArguments(shown, threads, excerpting, { origin, from: runUp });
+  return {
+    mapping: [...own, ...frameTimingArguments(video)],
+    excerpts: excerpts ? [...excerpts, ...referenceOutput] : [],
+  };
+}
+
+/** The same for some tracks of sound. */
+function ownSounds(plan: VideoPlan, tracks = plan.audio): { mapping: string[]; excerpts: string[] } {
+  const timing = afterRunUp("asetpts", clockFor(plan).runUp);
+  return {
+    mapping: audioArguments(tracks, 0),
+    excerpts: tracks.flatMap((track) => (track.encoder ? referenceSound(plan, track, timing) : [])),
+  };
+}
+
+/** Copies each encoded track from its part, and the others from the source. The first part is input number `input`. */
+function joinedSounds({ audio }: VideoPlan, input: number): string[] {
+  const encoded = audio.filter(({ encoder }) => encoder);
+  return audio.flatMap((track, n) => [
+    ...["-map", track.encoder ? `${input + encoded.indexOf(track)}:0` : `0:${track.stream.index}`],
+    ...[`-c:a:${n}`, "copy", `-disposition:a:${n}`, dispositionOf(track.stream, n === 0)],
+  ]);
+}
+
+export function videoCommand(plan: OutputPlan, threads: number): string[] {
+  const { source, range, video, audio, parts, output } = plan;
+  const [own, made] = [ownInputs(plan, threads), pictureInputs(plan)];
+  const inputs = made.map((_, n) => `${own.length + n}:v`);
+  const pictures =
+    made.length > 0 ? { mapping: copiedPictures(video, inputs), excerpts: [] } : ownPictures(plan, threads);
+  const sounds = parts
+    ? { mapping: joinedSounds(plan, own.length + made.length), excerpts: [] }
+    : ownSounds(plan);
+  const kept = video.repeats ? { start: 0, duration: plan.mediaSeconds } : range;
+  const cut = cutArguments(kept, clockFor(plan).runUp);
+  const read = [...(made.length > 0 ? [] : [video]), ...audio].map(({ stream }) => stream);
+  return [
+    ...own,
+    ...made,
+    parts?.files.audio.flatMap((path) => ["-f", "mov", "-i", `file:${path}`]) ?? [],
+    [...pictures.mapping, ...sounds.mapping, ...noStreamTags, ...cut, ...output.muxing, output.name],
+    [...pictures.excerpts, ...sounds.excerpts],
+    parts ? [] : clockOutput(source, ownStreams(plan), read, cut),
   ].flat();
 }
 
-export function hlsCommand(plan: VideoPlan, threads: number): string[] {
-  const { video, audio, output } = plan;
-  const { input, picture, cut, excerpts } = framing(plan, threads);
-  return [
-    input,
-    [...picture, ...audioArguments(audio, 0), ...noStreamTags],
-    // Filters that are built anew midway fill in the time from 0 again, and this mode drops all of that.
-    video.steady ? ["-fps_mode:v", "vfr"] : [],
-    [...cut, ...output.muxing, output.name],
-    excerpts,
+export function webCommand(plan: WebPlan, threads: number): string[] {
+  const { audio, parts, output } = plan;
+  const muxing = [
+    !parts || hasOwnTimes(parts.decode, plan) ? lastFrameArguments(plan) : [],
+    mp4Subtitles(plan),
+    labelArguments(
+      audio.map(({ stream }) => stream),
+      "a",
+    ),
+    output.muxing,
   ].flat();
+  return videoCommand({ ...plan, output: { ...output, muxing } }, threads);
 }
 
 /** Writes only the renditions of a ladder's dubs, for others whose clock is `delay` seconds ahead. */
 export function dubsCommand(plan: HlsPlan, delay: number): string[] {
-  const dubs = plan.audio.filter(({ stream }) => stream.file);
-  const audio = plan.audio.map((track) => (dubs.includes(track) ? track : { ...track, encoder: undefined }));
-  const { input, cut, excerpts } = framing({ ...plan, video: unencoded(plan.video), audio }, 1);
-  const variants = variantArguments({ video: [], audio: renditionNames({ ...plan, audio: dubs }).audio });
+  const audio = plan.audio.filter(({ stream }) => stream.file);
+  const { mapping, excerpts } = ownSounds(plan, audio);
   return [
-    [...input, ...audioArguments(dubs, 0), ...noStreamTags, ...cut, "-output_ts_offset", time(delay)],
+    ...ownInputs(plan, 1),
+    [
+      ...mapping,
+      ...noStreamTags,
+      ...cutArguments(plan.range, clockFor(plan).runUp),
+      "-output_ts_offset",
+      time(delay),
+    ],
     // Of an option that is given twice, the later counts.
-    [...plan.output.muxing, ...variants, plan.output.name],
-    excerpts,
+    [
+      ...plan.output.muxing,
+      ...variantArguments({ video: [], audio: renditionNames({ ...plan, audio }).audio }),
+    ],
+    [plan.output.name, ...excerpts],
   ].flat();
 }

@@ -1,6 +1,7 @@
 import type { Recipe, Warning } from "@ffleet/job";
 import type { AudioStream, MediaFacts, VideoStream } from "../probe/facts.ts";
 import type { SubtitleTrack } from "../subtitles/cue.ts";
+import type { Parts } from "../tasks/join.ts";
 import type { Timeline } from "../timeline/timeline.ts";
 import type { Aspect } from "../video/aspect.ts";
 
@@ -178,6 +179,8 @@ export interface Plan {
   subtitles: SubtitleTrack[];
   /** Set where its preset can join it from chunks, should its video be encoded. */
   chunkSeconds?: number | "auto";
+  /** Set for a join, which copies these into the output in place of encoding. */
+  parts?: Parts;
   /** What it takes from a decode of the source, which it can then share with other outputs. */
   tap?: FrameTap | SoundTap;
   output: {

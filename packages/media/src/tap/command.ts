@@ -1,9 +1,8 @@
 import { openSource, quietLog, threadArguments, time } from "../command/input.ts";
+import { clockOutput } from "../command/shift.ts";
 import { mapSound } from "../command/tracks.ts";
 import type { FrameTap, SoundTap, Source, TapPlan } from "../plan/plan.ts";
-import { delayOf } from "../plan/streams.ts";
 import { type AudioStream, audioStreams, type VideoStream, videoStreams } from "../probe/facts.ts";
-import { jumpingContainers } from "../probe/packets.ts";
 import { reshaping } from "../video/reshaping.ts";
 
 export const tapFile = "tap.raw";
@@ -39,28 +38,14 @@ function frameArguments({ video, interval, count }: FrameTap, source: Source): s
   ];
 }
 
-function soundArguments({ stream, filters, format }: SoundTap): string[] {
-  return [...mapSound(stream, 0, filters), ...format];
-}
-
-/**
- * ffmpeg starts the clock of some containers at the first stream in use, so the earliest is put to use. Under -copyts
- * it would not, but then it would leave their jumps open too.
- */
-function clockArguments({ source: { facts }, tap }: TapPlan): string[] {
-  const first = [...videoStreams(facts), ...audioStreams(facts)].find(
-    (stream) => delayOf(stream, facts) === 0,
-  );
-  const isLate = jumpingContainers.includes(facts.container) && delayOf(tappedStream(tap), facts) > 0;
-  return first && isLate ? ["-map", `0:${first.index}`, "-c", "copy", "-f", "null", "-"] : [];
-}
-
 /** Decodes the source for one tap alone. */
-export function tapCommand(plan: TapPlan, threads: number): string[] {
-  const { source, tap } = plan;
+export function tapCommand({ source, tap }: TapPlan, threads: number): string[] {
+  const timed = [...videoStreams(source.facts), ...audioStreams(source.facts)];
   return [
     [...quietLog, ...threadArguments(threads), ...openSource(source)],
-    tap.kind === "frames" ? frameArguments(tap, source) : soundArguments(tap),
-    ["-threads", "1", tapFile, ...clockArguments(plan)],
+    tap.kind === "frames"
+      ? frameArguments(tap, source)
+      : [...mapSound(tap.stream, 0, tap.filters), ...tap.format],
+    ["-threads", "1", tapFile, ...clockOutput(source, timed, [tappedStream(tap)])],
   ].flat();
 }

@@ -75,7 +75,7 @@ export function taskCommand(
   if (excerpting) chains.push({ filters: excerpting, label: "excerpts" });
   const origin = originOf(decode.plans);
   const from = task.chunk ? clockOf(decode.plans)(task.chunk.shown) : 0;
-  const graph = pictureGraph(decode.plans[0].video.stream, 0, chains, { origin, from });
+  const graph = pictureGraph(decode.plans[0].video.stream, chains, { origin, from });
   // The outputs of a decode that have dubs have the same ones.
   const dubs =
     decode.plans.map((plan) => dubInputs(plan, origin, true)).find(({ length }) => length > 0) ?? [];

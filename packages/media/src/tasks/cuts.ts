@@ -204,15 +204,15 @@ export function planCuts(plans: Sharers, index: FrameIndex, limits: CutLimits): 
   return { chunks, isSteady: grid !== undefined && isSteadyAt(grid.rate, times.map(clock)) };
 }
 
-export function frameTotal(chunks: Chunk[]): number {
-  return chunks.reduce((total, { frames }) => total + frames, 0);
-}
-
 /** Whether a joined file has each chunk's frames, at their times. */
 export function hasFramesOf({ video }: VideoPlan, chunks: Chunk[], joined: FrameIndex): boolean {
   const scale = tickOf(joined.timeBase) / tickOf(video.stream.timeBase);
   const times = joined.times()?.map((time, _, [first = 0]) => Math.round((time - first) * scale));
-  if (times?.length !== frameTotal(chunks)) return false;
+  const total = chunks.reduce((sum, { frames }) => sum + frames, 0);
+  if (!times) return false;
+  // Where the source does not time its frames, their number must do, less two that a decoder may hold back.
+  if (chunks.some(({ digest }) => digest === undefined)) return Math.abs(total - joined.frames) <= 2;
+  if (times.length !== total) return false;
   return chunks.every(({ from, framesBefore, frames, digest }) => {
     const own = times.subarray(framesBefore, framesBefore + frames);
     return own[0] === from - (chunks[0]?.from ?? 0) && timesDigest(own) === digest;

@@ -1,11 +1,5 @@
-import { dubInputs } from "../audio/dubs.ts";
-import { cutArguments, openSource, quietLog, threadArguments, time } from "../command/input.ts";
-import { shiftArguments } from "../command/shift.ts";
-import { subtitleInputs } from "../command/subtitles.ts";
-import { dispositionOf } from "../command/tracks.ts";
-import { mp4Tracks } from "../command/video.ts";
-import type { HlsPlan, WebPlan } from "../plan/plan.ts";
-import { clockOf, type Decode, originOf, type VideoPlan } from "./decode.ts";
+import { time } from "../command/input.ts";
+import { clockOf, type Decode, type VideoPlan } from "./decode.ts";
 import { picturesOf } from "./pictures.ts";
 
 /** The files of an output's parts. */
@@ -14,6 +8,12 @@ export interface JoinFiles {
   lists: string[];
   /** For each track that is encoded, a path. */
   audio: string[];
+}
+
+/** An output's encoded parts, and the decode that made them. */
+export interface Parts {
+  decode: Decode;
+  files: JoinFiles;
 }
 
 /** Whether an output's frames are at the source's own times, and not at a ladder's steady rate. */
@@ -46,48 +46,7 @@ export function chunkInput(list: string, delay: number): string[] {
   ].flat();
 }
 
-/** Opens the source, for its tags, chapters and copied sound, then the subtitles and the parts; and maps picture and sound. */
-function copiedTracks(decode: Decode, plan: VideoPlan, { lists, audio }: JoinFiles): string[] {
-  const [delay = 0] = startsOf(decode, plan);
-  const own = [
-    [...shiftArguments(plan.source, originOf(decode.plans)), ...openSource(plan.source)],
-    ...dubInputs(plan, originOf(decode.plans), true),
-    ...subtitleInputs(plan),
-  ];
-  const pictures = lists.map((list) => chunkInput(list, delay));
-  const sounds = audio.map((path) => ["-f", "mov", "-i", `file:${path}`]);
-  const encoded = plan.audio.filter(({ encoder }) => encoder);
-  const soundMaps = plan.audio.flatMap((track, n) => [
-    [
-      "-map",
-      track.encoder ? `${own.length + lists.length + encoded.indexOf(track)}:0` : `0:${track.stream.index}`,
-    ],
-    [`-disposition:a:${n}`, dispositionOf(track.stream, n === 0)],
-  ]);
-  return [
-    [...quietLog, ...threadArguments(1), "-copyts"],
-    ...own,
-    ...pictures,
-    ...sounds,
-    lists.flatMap((_, n) => ["-map", `${own.length + n}:0`]),
-    ...soundMaps,
-    ["-c:v", "copy", "-c:a", "copy", "-map_metadata:s", "-1"],
-  ].flat();
-}
-
-export function joinWebCommand(decode: Decode, plan: WebPlan, files: JoinFiles): string[] {
-  const { video, range, output } = plan;
-  const stream = {
-    ...video.stream,
-    isVariableRate: video.stream.isVariableRate && hasOwnTimes(decode, plan),
-  };
-  return [
-    copiedTracks(decode, plan, files),
-    mp4Tracks({ ...plan, video: { ...video, stream } }),
-    [...cutArguments(range), ...output.muxing, output.name],
-  ].flat();
-}
-
-export function joinHlsCommand(decode: Decode, plan: HlsPlan, files: JoinFiles): string[] {
-  return [...copiedTracks(decode, plan, files), ...plan.output.muxing, plan.output.name];
+/** Opens the chunks of each of an output's renditions. */
+export function partInputs({ decode, files }: Parts, plan: VideoPlan): string[][] {
+  return files.lists.map((list) => chunkInput(list, startsOf(decode, plan)[0] ?? 0));
 }

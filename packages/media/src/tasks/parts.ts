@@ -2,7 +2,7 @@ import { time } from "../command/input.ts";
 import { audioArguments, frameTimingArguments, mapSound } from "../command/tracks.ts";
 import type { AudioTrack, Encoder, FrameTap, Plan, Size, SoundTap, VideoTrack } from "../plan/plan.ts";
 import { pickingFilters } from "../tap/frames.ts";
-import { steadyFilter } from "../video/chain.ts";
+import { steadyFilters } from "../video/chain.ts";
 import { withParameters } from "../video/encoders.ts";
 import { matrixTag } from "../video/filters.ts";
 import { isSameSize } from "../video/geometry.ts";
@@ -46,16 +46,11 @@ function hasStart({ plans: [lead] }: Decode, { position }: Chunk): boolean {
 }
 
 /** The frames that a whole encode would have in a chunk, at a steady rate or at their own times. */
-function timing(decode: Decode, chunk: Chunk, { steady, padding }: VideoTrack): string[] {
+function timing(decode: Decode, chunk: Chunk, video: VideoTrack): string[] {
   const clock = clockOf(decode.plans);
   const { start, end, from, to, isLast } = chunk;
-  if (!steady)
-    return trim("trim", hasStart(decode, chunk) ? clock(from) : undefined, to === undefined ? to : clock(to));
-  return [
-    steadyFilter(steady, start),
-    ...(padding && isLast ? [`tpad=stop_mode=clone:stop_duration=${padding}`] : []),
-    ...trim("trim", undefined, end),
-  ];
+  if (video.steady) return [...steadyFilters(video, start, isLast), ...trim("trim", undefined, end)];
+  return trim("trim", hasStart(decode, chunk) ? clock(from) : undefined, to === undefined ? to : clock(to));
 }
 
 /** What all pictures pass: the dear filters, once, at the largest size. Also says whether they are timed by then. */

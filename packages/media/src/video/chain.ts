@@ -13,19 +13,18 @@ export function lagFor(rate: number, firstFrameSeconds: number): number {
   return phase > 0.4 && phase < 0.5 + timeError * rate ? 1 / (4 * rate) : 0;
 }
 
-/** The filter rounds its start to a place too, so a lag moves no frame that it gives out. */
-export function steadyFilter({ rate, lag = 0 }: NonNullable<VideoTrack["steady"]>, start: number): string {
-  return `fps=${rate}:start_time=${time(start + lag)}`;
-}
-
-/** The filters that change when a track's frames are shown. */
-function timingFilters({ steady, padding }: VideoTrack): string[] {
+/** The filters that give a track its steady rate, if it has one, from `start` on. */
+export function steadyFilters({ steady, padding }: VideoTrack, start = 0, reachesEnd = true): string[] {
   if (!steady) return [];
-  return [steadyFilter(steady, 0), ...(padding ? [`tpad=stop_mode=clone:stop_duration=${padding}`] : [])];
+  return [
+    // The filter rounds its start to a place too, so a lag moves no frame that it gives out.
+    `fps=${steady.rate}:start_time=${time(start + (steady.lag ?? 0))}`,
+    ...(padding && reachesEnd ? [`tpad=stop_mode=clone:stop_duration=${padding}`] : []),
+  ];
 }
 
 /** All that a whole track's frames pass before its renditions part ways. */
 export function trackFilters(video: VideoTrack): string[] {
   const { deinterlacing = [], filters, overlay = [] } = video;
-  return [...deinterlacing, ...timingFilters(video), ...filters, ...overlay];
+  return [...deinterlacing, ...steadyFilters(video), ...filters, ...overlay];
 }

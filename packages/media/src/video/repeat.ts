@@ -32,7 +32,7 @@ export function withRepeats(video: VideoTrack): VideoTrack {
     renditions: [inOrder(top), ...smaller.map(inOrder)],
   };
   const excerpting = referenceFilters(clip, { start: 0, end: 1 / stream.frameRate, last: seconds });
-  const { own, excerpts = [] } = videoArguments(clip, 0, 1, excerpting);
+  const { own, excerpts = [] } = videoArguments(clip, 1, excerpting, { origin: 0, from: 0 });
   const command = [
     ["-y", ...quietLog, ...threadArguments(1)],
     [...own, ...frameTimingArguments(clip), "-f", "mp4", clipName],
@@ -41,11 +41,8 @@ export function withRepeats(video: VideoTrack): VideoTrack {
   return { ...video, repeats: seconds, staged: [...staged, { name: clipName, what: "the still", command }] };
 }
 
-/** Opens the clip as input number `input`, often enough for `seconds` that begin `delay` into the command's clock. */
-export function repeatArguments(video: VideoTrack, input: number, seconds: number, delay: number): string[] {
-  const loops = Math.floor(seconds / (video.repeats ?? seconds));
-  return [
-    ["-stream_loop", String(loops), "-itsoffset", time(delay), "-f", "mov", "-i", `file:${clipName}`],
-    ["-map", `${input}:v`, "-c:v", "copy", ...(video.codec === "hevc" ? ["-tag:v", "hvc1"] : [])],
-  ].flat();
+/** Opens the clip, which lasts `repeats` seconds, often enough for `seconds` that begin at `delay`. */
+export function repeatInput(repeats: number, seconds: number, delay: number): string[] {
+  const loops = Math.floor(seconds / repeats);
+  return ["-stream_loop", String(loops), "-itsoffset", time(delay), "-f", "mov", "-i", `file:${clipName}`];
 }

@@ -13,13 +13,11 @@ import {
   type Plan,
   srt,
   unaskedDefaults,
-  type WebPlan,
 } from "@ffleet/media";
 import { inSteps } from "../in-steps.ts";
 import { listLines } from "../probe/ffprobe.ts";
 import { withFile } from "../probe/read-file.ts";
 import { inBatches } from "../subtitles/write.ts";
-import type { Encoded } from "./pass.ts";
 
 /** The plan with the cues of the source's own subtitle streams, for which the whole source is read unless `interval` is set. */
 export async function withCues<P extends Plan>(tools: Tools, plan: P, interval?: string): Promise<P> {
@@ -45,7 +43,8 @@ export async function withCues<P extends Plan>(tools: Tools, plan: P, interval?:
 /** ffmpeg holds all of an MP4's cues in memory, and one that overlaps others is written many times over. */
 const mostStagedCharacters = 100e6;
 
-async function stageCues({ subtitles }: Plan, folder: string): Promise<void> {
+/** Writes the files from which ffmpeg makes an MP4's subtitle tracks. */
+export async function stageCues(tools: Tools, plan: Plan, folder: string): Promise<void> {
   let characters = 0;
   function* counted(batches: Iterable<string>): Generator<string> {
     for (const batch of batches) {
@@ -58,26 +57,17 @@ async function stageCues({ subtitles }: Plan, folder: string): Promise<void> {
       yield batch;
     }
   }
-  for (const { name, cues } of subtitles.filter(hasCues))
+  for (const { name, cues } of plan.subtitles.filter(hasCues))
     await writeFile(join(folder, `${name}.srt`), counted(inBatches(srt(cues))));
-}
-
-/** Runs `write` on a plan whose subtitles lie in the folder as files, and sets the MP4's default track right. */
-export async function withMp4Subtitles(
-  tools: Tools,
-  planned: WebPlan,
-  folder: string,
-  write: (plan: WebPlan) => Promise<Encoded>,
-): Promise<Encoded> {
-  const plan = await withCues(tools, planned);
-  await stageCues(plan, folder);
   const encoding = encodeCuesCommand(plan);
   if (encoding) await tools.ffmpeg(encoding, { cwd: folder });
-  const encoded = await write(plan);
-  const changes = await withFile(encoded.path, (read, size) => unaskedDefaults(read, size, plan.subtitles));
-  for (const { position, byte } of changes) {
-    const file = await open(encoded.path, "r+");
+}
+
+export async function undoUnaskedDefault({ subtitles }: Plan, path: string): Promise<void> {
+  for (const { position, byte } of await withFile(path, (read, size) =>
+    unaskedDefaults(read, size, subtitles),
+  )) {
+    const file = await open(path, "r+");
     await file.write(Uint8Array.of(byte), 0, 1, position).finally(() => file.close());
   }
-  return { ...encoded, outcome: { subtitles: plan.subtitles, warnings: plan.warnings } };
 }

@@ -15,6 +15,7 @@ import {
   renditionNames,
   secondsOf,
   sharedTarget,
+  videoCommand,
   webVttBlocks,
 } from "@ffleet/media";
 import { type Encoded, type EncodeOptions, Passes } from "../encode/pass.ts";
@@ -87,19 +88,16 @@ async function finishLadder(
   return { path: folder, damage, outcome: { subtitles: plan.subtitles, warnings: plan.warnings } };
 }
 
-/** Runs a command that writes the renditions, and finishes the ladder. */
-export async function encodeHls(
-  tools: Tools,
-  plan: HlsPlan,
-  command: string[],
-  options: EncodeOptions,
-): Promise<Encoded> {
+/** Writes the renditions, and finishes the ladder. */
+export async function encodeHls(tools: Tools, plan: HlsPlan, options: EncodeOptions): Promise<Encoded> {
   const { folder: staging, onPreview } = options;
   await mkdir(join(staging, hlsFolder));
   const announce = () => onPreview?.(`${hlsFolder}/${masterName}`);
 
   const ended = new AbortController();
-  const encoding = new Passes(tools, plan, options).run(command, 1).finally(() => ended.abort());
+  const encoding = new Passes(tools, plan, options)
+    .run(videoCommand(plan, options.threads), 1)
+    .finally(() => ended.abort());
   const preview = (async () => {
     const isShown = plan.isProgressive && (await awaitPreview(plan, staging, ended.signal));
     if (isShown) announce();

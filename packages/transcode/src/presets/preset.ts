@@ -1,13 +1,7 @@
 import type { Tools } from "@ffleet/ffmpeg";
 import type { JobEdit, OutputFacts } from "@ffleet/job";
-import type { Decode, JoinFiles, MediaFacts, Plan, PlanContext, Source } from "@ffleet/media";
+import type { MediaFacts, Plan, PlanContext, Source } from "@ffleet/media";
 import type { Encoded, EncodeOptions } from "../encode/pass.ts";
-
-/** An output's encoded parts, and the decode that made them. */
-export interface Joining {
-  decode: Decode;
-  files: JoinFiles;
-}
 
 /** An output that is there already, and its result. */
 export interface Earlier {
@@ -43,19 +37,15 @@ export interface Preset<Options = unknown, P extends Plan = Plan, Files = unknow
   read?(tools: Tools, options: Options, purpose: Purpose): Promise<Files>;
   /** Pure. Throws NO_USABLE_STREAM where the source lacks what it needs. */
   plan(context: PlanContext, options: Options, files: Files | undefined): P;
-  /** Writes the files that its commands open by name into the folder in which one is about to run. */
-  stage?(tools: Tools, plan: P, folder: string): Promise<void>;
   /**
    * The arguments of its main ffmpeg command. That runs inside the staging folder and writes relative names, so no
    * character of that path can be taken for a pattern.
    */
   command(plan: P, threads: number): string[];
-  /** Makes the output by itself, from the source. */
+  /** Makes the output from the source or, where its plans have `chunkSeconds`, from a plan's `parts`. */
   encode(tools: Tools, plan: P, options: EncodeOptions): Promise<Encoded>;
   /** Copies the streams of an output that differs only in what `withoutLabels` leaves out, and gives it this plan's. */
   relabel?(tools: Tools, plan: P, earlier: Earlier, options: EncodeOptions): Promise<Encoded>;
-  /** Copies encoded parts into the output. For a preset whose plans have `chunkSeconds`. */
-  join?(tools: Tools, plan: P, parts: Joining, options: EncodeOptions): Promise<Encoded>;
   /** Makes the output of what a decode has written for its plan's tap. */
   finish?(tools: Tools, plan: P, tapped: Encoded, options: EncodeOptions): Promise<Encoded>;
   /** Throws INPUT_TRUNCATED or VERIFY_FAILED unless the output is right. */

@@ -1,26 +1,28 @@
 import type { Tools } from "@ffleet/ffmpeg";
 import { FleetError, type OutputFacts, type ResolvedOptions } from "@ffleet/job";
 import {
+  hasFramesOf,
+  hasOwnTimes,
   planWeb,
   runUpFor,
   videoStreams,
   type WebFiles,
   type WebPlan,
   webCommand,
-  withRange,
 } from "@ffleet/media";
 import { type Encoded, type EncodeOptions, encodeInOnePass } from "../encode/pass.ts";
-import { withMp4Subtitles } from "../encode/subtitles.ts";
+import { stageCues, undoUnaskedDefault, withCues } from "../encode/subtitles.ts";
 import { joinSegments, readStreamPicture } from "../hls/stream-picture.ts";
+import { indexFrames } from "../probe/ffprobe.ts";
 import { sampleVideo } from "../probe/sample-video.ts";
-import { joinMp4 } from "../tasks/join-mp4.ts";
+import { CannotSplit } from "../tasks/cannot-split.ts";
 import { checkContents } from "../verify/contents.ts";
 import { describeOutput } from "../verify/describe.ts";
 import { streamsOfFile } from "../verify/made-streams.ts";
 import { verifyTracks } from "../verify/tracks.ts";
 import { compareMp4 } from "../verify/video.ts";
 import type { Preset } from "./preset.ts";
-import { readVideoFiles, stageVideoFiles } from "./video-files.ts";
+import { readVideoFiles } from "./video-files.ts";
 
 async function verify(tools: Tools, planned: WebPlan, encoded: Encoded): Promise<OutputFacts> {
   const plan = { ...planned, ...encoded.outcome };
@@ -36,11 +38,26 @@ async function verify(tools: Tools, planned: WebPlan, encoded: Encoded): Promise
   return describeOutput(plan, encoded, output, [...warnings, ...lacking]);
 }
 
-async function encode(tools: Tools, plan: WebPlan, options: EncodeOptions): Promise<Encoded> {
-  if (plan.picture && "files" in plan.picture) await joinSegments(plan.picture, options.folder);
-  return withMp4Subtitles(tools, plan, options.folder, (plan) =>
-    encodeInOnePass(tools, plan, webCommand(plan, options.threads), options),
-  );
+/** Throws CannotSplit unless a joined file has every frame of the source, at its time. Returns how many. */
+async function countJoined(tools: Tools, plan: WebPlan, path: string): Promise<number | undefined> {
+  if (!plan.parts || !hasOwnTimes(plan.parts.decode, plan)) return undefined;
+  const made = await indexFrames(tools, path, 0);
+  if (hasFramesOf(plan, plan.parts.decode.chunks, made)) return made.frames;
+  throw new CannotSplit("the joined frames are not at the source's times");
+}
+
+async function encode(tools: Tools, planned: WebPlan, options: EncodeOptions): Promise<Encoded> {
+  if (planned.picture && "files" in planned.picture) await joinSegments(planned.picture, options.folder);
+  const plan = await withCues(tools, planned);
+  const { subtitles, warnings } = plan;
+  await stageCues(tools, plan, options.folder);
+  const encoded = await encodeInOnePass(tools, plan, webCommand(plan, options.threads), options);
+  await undoUnaskedDefault(plan, encoded.path);
+  return {
+    ...encoded,
+    frames: await countJoined(tools, plan, encoded.path),
+    outcome: { subtitles, warnings },
+  };
 }
 
 export const web: Preset<ResolvedOptions<"web">, WebPlan, WebFiles> = {
@@ -51,16 +68,13 @@ export const web: Preset<ResolvedOptions<"web">, WebPlan, WebFiles> = {
     return { ...(await readVideoFiles(tools, options, purpose)), picture };
   },
   plan: planWeb,
-  stage: stageVideoFiles,
   command: webCommand,
   encode,
-  async relabel(tools, plan, earlier, options) {
+  async relabel(tools, plan, { path }, options) {
     // ffmpeg cuts such a range out of the output, and with it the first keyframe of a copy.
     if (runUpFor(plan.source, plan.range?.start ?? 0) > 0)
       throw new FleetError("UNSUPPORTED", "the range is of a file that has no index");
-    return encode(tools, { ...plan, picture: { path: earlier.path } }, options);
+    return encode(tools, { ...plan, picture: { path } }, options);
   },
-  join: (tools, plan, parts, options) =>
-    withMp4Subtitles(tools, plan, options.folder, (plan) => joinMp4(tools, plan, parts, options)),
   verify,
 };

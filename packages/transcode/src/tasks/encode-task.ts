@@ -15,7 +15,7 @@ import {
 } from "@ffleet/media";
 import { takeExcerpts } from "../encode/excerpts.ts";
 import { Passes } from "../encode/pass.ts";
-import { presetNamed } from "../presets/registry.ts";
+import { stageVideoFiles } from "../presets/video-files.ts";
 import { splicing } from "../timeline/splicing.ts";
 import { encodeSegments } from "./encode-segments.ts";
 import { inspectPart, type NamedPart } from "./part-file.ts";
@@ -33,9 +33,8 @@ export async function encodeTask(
   parts: NamedPart[],
   options: TaskOptions,
 ): Promise<void> {
-  for (const plan of task.chunk ? encodingPlans(decode) : []) {
-    await presetNamed(plan.kind).stage?.(tools, plan, options.folder);
-  }
+  for (const plan of task.chunk ? encodingPlans(decode) : [])
+    await stageVideoFiles(tools, plan, options.folder);
   const [lead] = decode.plans;
   if (task.chunk && isSeekable(lead)) return encodeSegments(tools, lead, parts, options);
   const damage = new TaskDamage(!task.chunk?.position && !lead.range?.start);

@@ -24,6 +24,7 @@ import {
   type VideoPlan,
   type WebPlan,
 } from "@ffleet/media";
+import { encode } from "../carry-out.ts";
 import type { Encoded, EncodeOptions } from "../encode/pass.ts";
 import { presetNamed } from "../presets/registry.ts";
 import { framesOf } from "../probe/ffprobe.ts";
@@ -121,13 +122,12 @@ export async function joinOutput(
   const found = await findParts(tools, { ...decode, ...cuts }, plan, await realpath(options.partsFolder));
   // All parts of a task have its one account of the damage.
   const damage = totalDamage(found.flatMap(([part]) => part?.damage ?? []));
-  await preset.stage?.(tools, plan, options.folder);
   if (preset.finish) {
     const path = join(options.folder, tapFile);
     await gather(found.flat(), path);
     return preset.finish(tools, plan, { path, damage }, options);
   }
-  if (!preset.join || !isCuttable(plan)) throw new TypeError(`a ${plan.kind} plan has no parts`);
+  if (!isCuttable(plan)) throw new TypeError(`a ${plan.kind} plan has no parts`);
   const pictures = await (isSeekable(plan)
     ? gatherSegments(tools, plan, found, options)
     : findChunks(decode, plan, found, options.folder));
@@ -137,12 +137,8 @@ export async function joinOutput(
     await writeFile(join(options.folder, `chunks-${n}.txt`), chunkList(pictures.decode, plan, paths));
   }
   const audio = found.flat().flatMap(({ kind, path }) => (kind === "audio" ? path : []));
-  const joined = await preset.join(
-    tools,
-    plan,
-    { decode: pictures.decode, files: { lists, audio } },
-    options,
-  );
+  const parts = { decode: pictures.decode, files: { lists, audio } };
+  const joined = await encode(tools, { ...plan, parts }, options);
   // Each rung of a chunk has the same pictures of the source.
   const excerpts = found.flatMap((parts) => parts.filter(({ kind }, n) => n === 0 || kind === "audio"));
   return {
