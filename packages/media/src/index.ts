@@ -30,6 +30,7 @@ export { hlsFolder, type Listed, masterName, renditionNames } from "./hls/names.
 export { planHls } from "./hls/plan-hls.ts";
 export { independentTag, mediaPlaylist, parsePlaylist, sharedTarget } from "./hls/playlist.ts";
 export { oversizedFrame, probedPixels, probingMemory } from "./picture/memory.ts";
+export { withProfileOf } from "./picture/profile.ts";
 export { stripPicture } from "./picture/strip.ts";
 export * from "./picture/webp.ts";
 export { checkAbilities } from "./plan/abilities.ts";
@@ -63,7 +64,7 @@ export * from "./tasks/decode.ts";
 export { chunkList, hasOwnTimes } from "./tasks/join.ts";
 export { readPartTrack, readTrailer, trailerBox } from "./tasks/part-file.ts";
 export { type Part, partsFor } from "./tasks/parts.ts";
-export { encodingPlans, picturesOf } from "./tasks/pictures.ts";
+export { encodingPlans, taskCost } from "./tasks/pictures.ts";
 export { type Cuts, cutsSchema, type Task } from "./tasks/task.ts";
 export { decodeText } from "./text/decode.ts";
 export { isBlack, litShare } from "./thumbnail/black.ts";

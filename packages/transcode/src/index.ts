@@ -23,6 +23,6 @@ export { cuesOfFile } from "./subtitles/read-file.ts";
 export { asWebVtt } from "./subtitles/write.ts";
 export { CannotSplit } from "./tasks/cannot-split.ts";
 export { cutDecode } from "./tasks/cut.ts";
-export { encodeTask, taskCost } from "./tasks/encode-task.ts";
+export { encodeTask } from "./tasks/encode-task.ts";
 export { joinOutput } from "./tasks/join.ts";
 export { initName, type NamedPart, partsOfTask, segmentName } from "./tasks/part-file.ts";

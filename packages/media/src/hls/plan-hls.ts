@@ -1,9 +1,8 @@
 import type { ResolvedOptions } from "@ffleet/job";
 import { dubStreams } from "../audio/dubs.ts";
 import { withSilentLead } from "../audio/start.ts";
-import { audioCost, videoCost } from "../plan/cost.ts";
 import type { AudioTrack, Encoder, HlsPlan, Size, VideoTrack } from "../plan/plan.ts";
-import { chaptersIn, rangeSeconds } from "../plan/range.ts";
+import { chaptersIn } from "../plan/range.ts";
 import { chooseAudio, delayOf, type PlanContext } from "../plan/streams.ts";
 import { type AudioStream, isFramedAac, type VideoStream } from "../probe/facts.ts";
 import { lostTags } from "../verify/ledger.ts";
@@ -143,21 +142,15 @@ export function planHls(context: PlanContext, options: Options, files: VideoFile
   const tailOf = (stream: AudioStream | VideoStream) => tailFor(stream, [picture, ...sounds], context);
   const { video, gap } = planLadder(picture, tailOf(picture), options, context);
   const audio = sounds.map((stream) => planSound(stream, tailOf(stream), video, context));
-  const tracks = { ...finishVideo(video, files, "WebVTT", context), audio };
+  const plan = finishVideo(video, audio, { files, speed: options.speed, subtitleFormat: "WebVTT" }, context);
   const chapters = chaptersIn(source.facts, range).length;
   if (chapters > 0) ledger.warn("CHAPTERS_DROPPED", `dropped ${chapters} chapters: HLS cannot hold them`);
   ledger.warnAll(lostTags(source.facts, undefined, "tags that HLS cannot hold"));
 
-  const mediaSeconds = rangeSeconds(source.facts, range);
   return {
     kind: "hls",
-    action: [...video.renditions, ...audio].some((part) => part.encoder) ? "transcode" : "remux",
-    mediaSeconds,
+    ...plan,
     ...ledger.close(),
-    cost: videoCost(tracks.video, options.speed, audioCost(audio, mediaSeconds)),
-    source,
-    range,
-    ...tracks,
     isProgressive: options.progressive,
     // A viewer is waiting for the first segments, which a join would give only at the end.
     chunkSeconds: options.progressive ? undefined : options.chunkSeconds,
@@ -165,7 +158,7 @@ export function planHls(context: PlanContext, options: Options, files: VideoFile
       name: `${hlsFolder}/%v.m3u8`,
       contentType: "application/vnd.apple.mpegurl",
       // Short segments start sooner; longer ones mean fewer requests.
-      muxing: muxing(tracks, options.progressive ? liveShare * gap : 2 * gap, options.progressive),
+      muxing: muxing(plan, options.progressive ? liveShare * gap : 2 * gap, options.progressive),
     },
   };
 }

@@ -1,10 +1,12 @@
+import { crc32 } from "node:zlib";
+
 // A photo says where, when and by whom it was taken, in several formats. So only what shows it right is kept.
 
 const pngSignature = Buffer.from("89504e470d0a1a0a", "hex");
 const pngChunks =
   /^(IHDR|PLTE|IDAT|IEND|tRNS|gAMA|cHRM|sRGB|iCCP|cICP|mDCV|cLLI|sBIT|pHYs|bKGD|acTL|fcTL|fdAT)$/;
 
-const jpeg = {
+export const jpeg = {
   start: 0xd8,
   end: 0xd9,
   scan: 0xda,
@@ -35,17 +37,7 @@ function onlyOrientation(exif: Buffer): Buffer | undefined {
   );
 }
 
-/** PNG's checksum. This package imports none of Node's modules, and only 30 bytes ever need one. */
-function crc32(bytes: Buffer): number {
-  let crc = ~0;
-  for (const byte of bytes) {
-    crc ^= byte;
-    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
-  }
-  return ~crc >>> 0;
-}
-
-function pngChunk(type: string, data: Buffer): Buffer {
+export function pngChunk(type: string, data: Buffer): Buffer {
   const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)]);
   chunk.writeUInt32BE(data.length);
   chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
@@ -64,7 +56,7 @@ function* strippedPng(png: Buffer): Generator<Buffer> {
   }
 }
 
-function jpegSegment(marker: number, data: Buffer): Buffer {
+export function jpegSegment(marker: number, data: Buffer): Buffer {
   const length = data.length + 2;
   return Buffer.concat([Buffer.from([0xff, marker, length >> 8, length]), data]);
 }
@@ -97,16 +89,26 @@ function nextMarker(bytes: Buffer, from: number): number {
   return bytes.length;
 }
 
-/** It ends with the picture. Phones put further pictures and whole videos after that, with their own positions. */
-function* strippedJpeg(bytes: Buffer): Generator<Buffer> {
-  yield Buffer.from([0xff, jpeg.start]);
+/** Each with the scan that follows it, if any. Phones put further pictures and whole videos after the last. */
+export function* jpegSegments(bytes: Buffer): Generator<{ marker: number; data: Buffer; scan: Buffer }> {
   for (let at = nextMarker(bytes, 0); at + 4 <= bytes.length && bytes[at + 1] !== jpeg.end; ) {
     const marker = bytes.readUInt8(at + 1);
     const end = at + 2 + Math.max(2, bytes.readUInt16BE(at + 2));
-    const kept = keptOf(marker, bytes.subarray(at + 4, end));
-    if (kept) yield jpegSegment(marker, kept);
-    at = nextMarker(bytes, end);
-    if (marker === jpeg.scan) yield bytes.subarray(end, at);
+    const next = nextMarker(bytes, end);
+    yield {
+      marker,
+      data: bytes.subarray(at + 4, end),
+      scan: bytes.subarray(end, marker === jpeg.scan ? next : end),
+    };
+    at = next;
+  }
+}
+
+function* strippedJpeg(bytes: Buffer): Generator<Buffer> {
+  yield Buffer.from([0xff, jpeg.start]);
+  for (const { marker, data, scan } of jpegSegments(bytes)) {
+    const kept = keptOf(marker, data);
+    if (kept) yield* [jpegSegment(marker, kept), scan];
   }
   yield Buffer.from([0xff, jpeg.end]);
 }

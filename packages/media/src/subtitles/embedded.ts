@@ -10,7 +10,7 @@ import { linesOf } from "../text/lines.ts";
 import { fileOf } from "../timeline/timeline.ts";
 import { keptParts, whenPlayed } from "../timeline/times.ts";
 import type { Cue, CueTrack } from "./cue.ts";
-import { CueListBuilder, Packer } from "./cue-list.ts";
+import { CueList } from "./cue-list.ts";
 import { type Amount, longestCue, passedLimit } from "./limits.ts";
 import { fromOverrides, fromTags } from "./markup.ts";
 import { onOutputClock } from "./tracks.ts";
@@ -66,7 +66,7 @@ export class CueReader {
   readonly #others: Amount[];
   readonly #streams: Stream[];
   /** Each packet's text is one line. */
-  readonly #packets: Map<Stream, Packer>;
+  readonly #packets: Map<Stream, CueList>;
   /** Why streams were given up. */
   readonly #refusals = new Map<Stream, string>();
   #packet: Packet | undefined;
@@ -75,7 +75,7 @@ export class CueReader {
   constructor(streams: Stream[], others: Amount[]) {
     this.#others = others;
     this.#streams = streams;
-    this.#packets = new Map(streams.map((stream) => [stream, new Packer()]));
+    this.#packets = new Map(streams.map((stream) => [stream, new CueList()]));
   }
 
   add(line: string): void {
@@ -100,7 +100,7 @@ export class CueReader {
     const text = packet && Number.isFinite(packet.start) ? textOf(packet).toString("latin1") : "";
     if (!packet || !text) return;
     const line = Buffer.from(`${text.replaceAll("\0", "").replace(/\r?\n/g, "\r")}\n`, "latin1");
-    this.#packets.get(packet.stream)?.add(packet.start, packet.start + packet.seconds, line);
+    this.#packets.get(packet.stream)?.addBytes(packet.start, packet.start + packet.seconds, line);
     const limit = passedLimit([...this.#others, ...this.#packets.values()]);
     if (!limit) return;
     const [largest] = [...this.#packets].reduce((a, b) => (b[1].characters > a[1].characters ? b : a));
@@ -111,14 +111,14 @@ export class CueReader {
   /** All the text of a stream, as one cue is too little to tell an encoding by. */
   bytesOf(stream: Stream): Uint8Array {
     this.#keepPacket();
-    return this.#packets.get(stream)?.bytes ?? new Uint8Array();
+    return this.#packets.get(stream)?.texts ?? new Uint8Array();
   }
 
   /** On the container's clock, and in order. Those with nothing to show have no text. */
   *#cuesOf(stream: Stream, text: string): Generator<Cue> {
     const lines = [...linesOf(text, /\n/g)];
     let open: Cue | undefined;
-    for (const { start, end, position } of this.#packets.get(stream)?.inOrder() ?? []) {
+    for (const [start, end, , , position] of this.#packets.get(stream)?.rows() ?? []) {
       if (open) yield { ...open, end: Math.min(open.end, start) };
       const cue = { start, end, ...shown(stream, (lines[position] ?? "").replaceAll("\r", "\n")) };
       open = end > start ? undefined : { ...cue, end: start + usualSeconds };
@@ -140,7 +140,7 @@ export class CueReader {
         ? whenPlayed(parts, time - facts.start, time - facts.start + 0.002).length > 0
         : time >= from && time < to;
     const move = onOutputClock(plan);
-    const list = new CueListBuilder();
+    const list = new CueList();
     const hiddenTimes = new Set<number>();
     let lastShown = NaN;
     for (const cue of this.#cuesOf(stream, decoded.text)) {
@@ -165,7 +165,7 @@ export class CueReader {
       track: {
         ...labels,
         name: subtitleName(stream),
-        cues: yield* list.finish(),
+        cues: yield* list.withoutRepeats(),
         origin: { stream, hidden },
       },
       warnings: [

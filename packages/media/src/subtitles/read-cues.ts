@@ -2,7 +2,7 @@ import { FleetError } from "@ffleet/job";
 import type { Steps } from "../plan/steps.ts";
 import { linesOf } from "../text/lines.ts";
 import type { Cue } from "./cue.ts";
-import { type CueList, CueListBuilder } from "./cue-list.ts";
+import { CueList } from "./cue-list.ts";
 import { type Amount, checkAmounts, longestCue } from "./limits.ts";
 import { fromOverrides, fromTags } from "./markup.ts";
 
@@ -116,7 +116,7 @@ export function* readCues(text: string, others: Amount[] = []): Steps<ReadCues> 
   const opening = text.trimStart().slice(0, longestCue.written);
   const isWebVtt = /^WEBVTT/i.test(opening);
   const isAss = /^[ \t]*\[(Script Info|Events)\][ \t]*$/im.test(opening);
-  const list = new CueListBuilder();
+  const list = new CueList();
   const amounts = [...others, list];
   let skipped: ReadCues["skipped"];
   let read = 0;
@@ -132,5 +132,5 @@ export function* readCues(text: string, others: Amount[] = []): Steps<ReadCues> 
   if (skipped && skipped.count > read) throw new FleetError("INPUT_UNREADABLE", skipped.first);
   if (read === 0 && opening && !isWebVtt && !isAss)
     throw new FleetError("INPUT_UNREADABLE", "it is not SRT, WebVTT or ASS");
-  return { cues: yield* list.finish(), isAss, skipped };
+  return { cues: yield* list.withoutRepeats(), isAss, skipped };
 }

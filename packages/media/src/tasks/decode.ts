@@ -1,5 +1,4 @@
-import { audioCost } from "../plan/cost.ts";
-import type { Cost, Plan, Size, VideoTrack, WebPlan } from "../plan/plan.ts";
+import type { Plan, Size, VideoTrack, WebPlan } from "../plan/plan.ts";
 import { hasPalette } from "../probe/facts.ts";
 import { tickOf } from "../probe/frame-index.ts";
 import { isEmbedded } from "../subtitles/cue.ts";
@@ -118,26 +117,4 @@ export function tasksOf({ plans, chunks }: Decode): Task[] {
   const isOne = chunks.length === 1 && !plans[0].range?.start && !isSeekable(plans[0]);
   const pictures = chunks.map((chunk) => ({ chunk, hasSound: hasSound && isOne }));
   return hasSound && !isOne ? [...pictures, { hasSound }] : pictures;
-}
-
-/** The length of the media that a task reads. */
-export function secondsOfTask({ plans: [lead] }: Decode, { chunk }: Task): number {
-  return chunk?.seconds ?? lead.mediaSeconds ?? 0;
-}
-
-/** `encoding` are the plans whose pictures the task encodes. Each counts a decode, so the sum errs on the safe side. */
-export function costOf(decode: Decode, task: Task, encoding: VideoPlan[]): Cost {
-  const tracks = decode.plans.flatMap(({ audio }) => audio);
-  const sound = audioCost(task.hasSound ? tracks : [], secondsOfTask(decode, task));
-  if (!task.chunk) return sound;
-  const sum = (of: (plan: VideoPlan) => number) => encoding.reduce((total, plan) => total + of(plan), 0);
-  return {
-    maxCores: Math.max(...encoding.map(({ cost }) => cost.maxCores)),
-    memory: {
-      base: sum(({ cost }) => cost.memory.base),
-      perThread: sum(({ cost }) => cost.memory.perThread),
-    },
-    cpuPerSecond:
-      sound.cpuPerSecond + sum(({ cost, audio }) => cost.cpuPerSecond - audioCost(audio).cpuPerSecond),
-  };
 }

@@ -1,7 +1,9 @@
 import { videoEncoderNamed } from "@ffleet/job";
-import type { Encoder, Rendition, VideoTrack } from "../plan/plan.ts";
+import { audioCost } from "../plan/cost.ts";
+import type { Encoder, Plan, Rendition, VideoTrack } from "../plan/plan.ts";
 import { isSameSize } from "../video/geometry.ts";
 import { type Decode, isCuttable, type VideoPlan } from "./decode.ts";
+import type { Task } from "./task.ts";
 
 /** One encoded stream of a decode. */
 export interface Picture {
@@ -49,4 +51,23 @@ export function picturesOf({ plans, isSteady }: Decode, plan: VideoPlan): Pictur
 /** The plans that have pictures of their own to encode. */
 export function encodingPlans(decode: Decode): VideoPlan[] {
   return decode.plans.filter(isCuttable).filter((plan) => picturesOf(decode, plan)[0]?.plan === plan);
+}
+
+/** With the length of the media that it reads. Each plan counts a decode, so their sum errs on the safe side. */
+export function taskCost(decode: Decode, { chunk, hasSound }: Task) {
+  const mediaSeconds = chunk?.seconds ?? decode.plans[0].mediaSeconds ?? 0;
+  const sound = audioCost(hasSound ? decode.plans.flatMap(({ audio }) => audio) : [], mediaSeconds);
+  if (!chunk) return { cost: sound, mediaSeconds };
+  const plans = encodingPlans(decode);
+  const sum = (of: (plan: Plan) => number) => plans.reduce((total, plan) => total + of(plan), 0);
+  const cost = {
+    maxCores: Math.max(...plans.map(({ cost }) => cost.maxCores)),
+    memory: {
+      base: sum(({ cost }) => cost.memory.base),
+      perThread: sum(({ cost }) => cost.memory.perThread),
+    },
+    cpuPerSecond:
+      sound.cpuPerSecond + sum(({ cost, audio }) => cost.cpuPerSecond - audioCost(audio).cpuPerSecond),
+  };
+  return { cost, mediaSeconds };
 }

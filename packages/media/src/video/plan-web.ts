@@ -1,9 +1,8 @@
 import type { ResolvedOptions } from "@ffleet/job";
 import { dubStreams } from "../audio/dubs.ts";
 import { mp4ChapterArguments } from "../plan/chapters.ts";
-import { audioCost, videoCost, withMemory } from "../plan/cost.ts";
+import { withMemory } from "../plan/cost.ts";
 import type { StreamPicture, VideoTrack, WebPlan } from "../plan/plan.ts";
-import { rangeSeconds } from "../plan/range.ts";
 import { chooseAudio, type PlanContext } from "../plan/streams.ts";
 import { tagRemovals } from "../plan/tags.ts";
 import type { VideoStream } from "../probe/facts.ts";
@@ -44,41 +43,36 @@ export function planWeb(
   options: ResolvedOptions<"web">,
   { picture, ...files }: WebFiles = {},
 ): WebPlan {
-  const { source, range, ledger } = context;
-  const plain = picture
-    ? videoFromStream(requireMovingPicture(context), picture, options, context)
-    : planVideo(
-        stillStream(context, options, files.still) ?? requireMovingPicture(context),
-        options,
-        context,
-      );
+  const { source, ledger } = context;
+  const stream = (!picture && stillStream(context, options, files.still)) || requireMovingPicture(context);
+  const video = picture
+    ? videoFromStream(stream, picture, options, context)
+    : planVideo(stream, options, context);
   const audio = chooseAudio(context, options.audioLanguage, dubStreams(files.audio, context)).map((track) =>
     browserAudio(track, { mustEncode: whyNoCopies(options, context), maxChannels: 6 }, context),
   );
-  const { video, subtitles } = finishVideo(plain, files, "mov_text", context);
+  const plan = finishVideo(
+    video,
+    audio,
+    { files, speed: options.speed, subtitleFormat: "mov_text" },
+    context,
+  );
   const muxing = [
     // Later versions of ffmpeg stop copying the file's tags once those of its streams are turned off.
     ["-map_metadata:g", "0:g"],
     tagRemovals(source.facts.tags, ledger),
     mp4ChapterArguments(context),
-    projectionArguments(video.stream),
+    projectionArguments(stream),
     ["-f", "mp4", "-movflags", "+faststart"],
   ].flat();
-  const mediaSeconds = rangeSeconds(source.facts, range);
   return {
     kind: "web",
-    action: [...video.renditions, ...audio].some((part) => part.encoder) ? "transcode" : "remux",
-    mediaSeconds,
+    ...plan,
     ...ledger.close(),
-    cost: withMemory(videoCost(video, options.speed, audioCost(audio, mediaSeconds)), cueMemory(subtitles)),
-    source,
-    range,
-    video,
+    cost: withMemory(plan.cost, cueMemory(plan.subtitles)),
     picture,
-    audio,
-    subtitles,
     chunkSeconds: options.chunkSeconds,
-    isSeekable: options.seekable && !video.stream.still,
+    isSeekable: options.seekable && !stream.still,
     output: { name: "output.mp4", contentType: "video/mp4", muxing },
   };
 }

@@ -1,8 +1,6 @@
 import type { ResolvedOptions } from "@ffleet/job";
 import { givenPicture, ownCover } from "../audio/cover.ts";
-import { openSource, quietLog, threadArguments } from "../command/input.ts";
-import { pictureConversion } from "../picture/memory.ts";
-import { pictureSource } from "../picture/tiles.ts";
+import { stagedPicture } from "../picture/staged.ts";
 import { Ledger } from "../plan/ledger.ts";
 import type { OptionFile } from "../plan/plan.ts";
 import { type PlanContext, requireAudio } from "../plan/streams.ts";
@@ -39,20 +37,8 @@ export function stillStream(
     ...rgbFilters(picture),
     "sidedata=mode=delete",
   ];
-  // Outputs share folders, and checkpoints are known by their arguments, so the name tells all that is in it.
   const name = `still-${given?.hash ?? "cover"}-${size.width}x${size.height}-${aspect?.fit ?? "whole"}.png`;
-  const command = [
-    ["-y", ...quietLog, ...threadArguments(1), ...openSource(given?.source ?? fileOf(context.source))],
-    [
-      "-filter_complex",
-      `${pictureSource(picture)}${filters.join(",")}[still]`,
-      "-map",
-      "[still]",
-      "-frames:v",
-      "1",
-    ],
-    ["-threads", "1", "-c:v", "png", "-compression_level", "1", "-f", "image2", "-update", "1", name],
-  ].flat();
+  const source = given?.source ?? fileOf(context.source);
   const frameCount = Math.max(1, Math.round((facts.seconds ?? 0) * frameRate));
   return {
     kind: "video",
@@ -78,14 +64,8 @@ export function stillStream(
     tags: {},
     sample: { packets: 0, frames: 0 },
     option: "still",
-    still: { name, what: "the still", command, memory: pictureConversion(picture, size, filters) },
+    still: stagedPicture({ name, what: "the still", source }, picture, size, filters),
   };
-}
-
-/** The frames of a still, in ticks on the source's clock. */
-function ticksOf({ start = 0, frameCount = 0 }: VideoStream) {
-  const first = Math.round(start * frameRate);
-  return { first, end: first + frameCount };
 }
 
 /** Which frames of a still a command needs. */
@@ -97,9 +77,9 @@ export interface StillClock {
 }
 
 /** The filters that make the frames of a still from its staged picture, which is converted only once. */
-export function stillFrames(stream: VideoStream, { origin, from }: StillClock): string[] {
+export function stillFrames({ still, start = 0, frameCount = 0 }: VideoStream, { origin, from }: StillClock) {
   return [
-    `movie=${stream.still?.name}`,
+    `movie=${still?.name}`,
     "scale=out_color_matrix=bt709:out_range=tv",
     "format=yuv420p",
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv",
@@ -108,6 +88,6 @@ export function stillFrames(stream: VideoStream, { origin, from }: StillClock): 
     `setpts=N+${Math.round(from * frameRate)}`,
     // After setpts, ffmpeg 7 no longer knows the rate.
     `fps=${frameRate}`,
-    `trim=end_pts=${ticksOf(stream).end - Math.round(origin * frameRate)}`,
+    `trim=end_pts=${Math.round(start * frameRate) + frameCount - Math.round(origin * frameRate)}`,
   ];
 }

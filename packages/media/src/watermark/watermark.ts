@@ -1,7 +1,5 @@
 import { FleetError, type ResolvedOptions } from "@ffleet/job";
-import { openSource, quietLog, threadArguments } from "../command/input.ts";
-import { pictureConversion } from "../picture/memory.ts";
-import { pictureSource } from "../picture/tiles.ts";
+import { stagedPicture } from "../picture/staged.ts";
 import type { OptionFile, Size, Source, VideoTrack } from "../plan/plan.ts";
 import type { PlanContext } from "../plan/streams.ts";
 import { untagging } from "../probe/colour.ts";
@@ -42,19 +40,13 @@ function pictureOf({ facts }: Source): VideoStream {
   );
 }
 
-function preparation(source: Source, { width, height }: Size, opacity: number, name: string): string[] {
-  const picture = pictureOf(source);
-  const filters = [
+function preparation(picture: VideoStream, { width, height }: Size, opacity: number): string[] {
+  return [
     [...untagging(picture.colour), ...turningFilters(picture)],
     // Scaled without this, the colours that lie under the clear parts would seep into the edges.
     ["scale=flags=accurate_rnd+full_chroma_int", "format=gbrap", "premultiply=inplace=1"],
     [`scale=${width}:${height}`, "unpremultiply=inplace=1", `colorchannelmixer=aa=${opacity.toFixed(4)}`],
     ["setsar=1", "sidedata=mode=delete", "format=rgba"],
-  ];
-  return [
-    ["-y", ...quietLog, ...threadArguments(1), ...openSource(source)],
-    ["-filter_complex", pictureSource(picture) + filters.flat().join(","), "-frames:v", "1", "-threads", "1"],
-    ["-c:v", "png", "-f", "image2", "-update", "1", name],
   ].flat();
 }
 
@@ -68,7 +60,6 @@ export function withWatermark(
   const picture = pictureOf(wish.source);
   const [frame] = video.renditions;
   const { x, y, ...size } = placeWatermark(uprightSize(picture), frame, wish);
-  // Outputs share folders, and checkpoints are known by their arguments, so the name tells all that is in it.
   const name = `watermark-${wish.hash}-${size.width}x${size.height}-${wish.opacity.toFixed(4)}.png`;
   ledger.add(`watermark: drawn at ${size.width}x${size.height}, ${wish.position}`);
   // From version 7, ffmpeg converts the video unless both inputs of the overlay state one matrix.
@@ -81,8 +72,7 @@ export function withWatermark(
     "format=yuva420p",
     tag,
   ];
-  const command = preparation(wish.source, size, wish.opacity, name);
-  const memory = pictureConversion(picture, size, ["premultiply"]);
+  const file = { name, what: "the watermark", source: wish.source };
   return {
     ...video,
     overlay: [`${tag}[base];${mark.join(",")}[mark];[base][mark]overlay=${x}:${y}`],
@@ -92,6 +82,9 @@ export function withWatermark(
       top: y / frame.height,
       bottom: (y + size.height) / frame.height,
     },
-    staged: [...(video.staged ?? []), { name, what: "the watermark", command, memory }],
+    staged: [
+      ...(video.staged ?? []),
+      stagedPicture(file, picture, size, preparation(picture, size, wish.opacity)),
+    ],
   };
 }

@@ -8,9 +8,9 @@ import {
   profileFile,
   type ThumbnailPlan,
   thumbnailCommand,
+  withProfileOf,
 } from "@ffleet/media";
 import type { Encoded, Passes } from "./pass.ts";
-import { withProfileOf } from "./profile.ts";
 
 /** Takes the first of the plan's times whose frame is not black, else the least black of them. */
 export async function encodeThumbnail(passes: Passes, plan: ThumbnailPlan, folder: string): Promise<Encoded> {

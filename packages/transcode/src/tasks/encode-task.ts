@@ -2,15 +2,13 @@ import { appendFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Tools } from "@ffleet/ffmpeg";
 import {
-  type Cost,
-  costOf,
   type Decode,
   encodingPlans,
   isSeekable,
-  secondsOfTask,
   sharedSource,
   type Task,
   taskCommand,
+  taskCost,
   trailerBox,
 } from "@ffleet/media";
 import { takeExcerpts } from "../encode/excerpts.ts";
@@ -20,10 +18,6 @@ import { splicing } from "../timeline/splicing.ts";
 import { encodeSegments } from "./encode-segments.ts";
 import { inspectPart, type NamedPart } from "./part-file.ts";
 import { TaskDamage, type TaskOptions } from "./task-run.ts";
-
-export function taskCost(decode: Decode, task: Task): { cost: Cost; mediaSeconds: number } {
-  return { cost: costOf(decode, task, encodingPlans(decode)), mediaSeconds: secondsOfTask(decode, task) };
-}
 
 /** Writes these parts of a task into a folder, under their names. Throws CannotSplit if their frames are not all there. */
 export async function encodeTask(
