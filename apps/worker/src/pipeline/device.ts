@@ -28,15 +28,16 @@ export function mayBeDevicesFault(error: unknown): boolean {
   return isEncoders && !(error instanceof CopyFailed);
 }
 
-/** For each plan of these outputs that a device can carry out, the plan with which it does. */
-function plansOn(device: Device, outputs: PlannedOutput[]): Map<Plan, Plan> {
-  const moved = new Map<Plan, Plan>();
-  for (const { plan, target } of outputs) {
+/** An output that a device can make, with its plans for the CPU and for the device. */
+type Move = { output: PlannedOutput; software: Plan; plan: Plan };
+
+function movesTo(device: Device, outputs: PlannedOutput[]): Move[] {
+  return outputs.flatMap((output) => {
+    const { plan: software, target } = output;
     const speed = hardwareSpeed(target.conversion.recipe);
-    if (speed && !target.workspace.relabels && suitsDevice(plan, device))
-      moved.set(plan, onDevice(plan, device, speed));
-  }
-  return moved;
+    const isMoved = speed && !target.workspace.relabels && suitsDevice(software, device);
+    return isMoved ? { output, software, plan: onDevice(software, device, speed) } : [];
+  });
 }
 
 /** Only one encoder's chunks can be joined, so a device must make them all, on this host. The fleet may be quicker. */
@@ -44,7 +45,7 @@ async function isBetterInChunks(
   { context, lease, slot }: Attempt<JobLease>,
   jobPlan: JobPlan,
   { decode }: Step,
-  moved: Map<Plan, Plan>,
+  moves: Move[],
 ): Promise<boolean> {
   if (!decode || decode.chunks.length === 1) return false;
   const tasks = jobPlan.tasksOf(decode);
@@ -56,9 +57,9 @@ async function isBetterInChunks(
     (peer) => peer.name !== name && peer.state === "ready",
   );
   const idleCores = peers.reduce((sum, { cores, coresInUse }) => sum + cores - coresInUse, 0);
-  return [...moved].every(
-    ([{ cost: software }, { cost }]) =>
-      idleCores / software.cpuPerSecond > Math.min(budget.cores, cost.maxCores) / cost.cpuPerSecond,
+  return moves.every(
+    ({ software, plan: { cost } }) =>
+      idleCores / software.cost.cpuPerSecond > Math.min(budget.cores, cost.maxCores) / cost.cpuPerSecond,
   );
 }
 
@@ -70,11 +71,11 @@ async function claimDevice(attempt: Attempt<JobLease>, jobPlan: JobPlan, step: S
   )?.plan.video;
   if (!lead || step.outputs.some(({ deviceFailure }) => deviceFailure)) return undefined;
   for (const device of await unlessStuck(context.hardware.devicesFor(lead.codec, slot), slot)) {
-    const moved = plansOn(device, step.outputs);
-    if (moved.size === 0 || (await isBetterInChunks(attempt, jobPlan, step, moved))) continue;
-    const sessions = [...moved.keys()].reduce((sum, { video }) => sum + (video?.renditions.length ?? 0), 0);
+    const moves = movesTo(device, step.outputs);
+    if (moves.length === 0 || (await isBetterInChunks(attempt, jobPlan, step, moves))) continue;
+    const sessions = moves.reduce((sum, { plan }) => sum + (plan.video?.renditions.length ?? 0), 0);
     const release = context.hardware.claim(device, sessions);
-    if (release) return { device, moved, release };
+    if (release) return { device, moves, release };
   }
   return undefined;
 }
@@ -91,17 +92,17 @@ export async function withDevice<T>(
     context.host.settings.FFLEET_HARDWARE !== "off" && (await claimDevice(attempt, jobPlan, step));
   if (!claim) return run(step);
 
-  const { device, moved, release } = claim;
+  const { device, moves, release } = claim;
   const { name } = device.encoder;
   const { mayHandOver } = jobPlan;
   lease.report({}, `the picture is encoded by ${name}`);
-  jobPlan.swap(moved);
+  for (const { output, plan } of moves) output.plan = plan;
   jobPlan.mayHandOver = false;
   attempt.patience = hangSeconds;
   const result = await run({ ...step, isOnDevice: true }).finally(release);
   attempt.patience = undefined;
   jobPlan.mayHandOver = mayHandOver;
-  jobPlan.swap(new Map(Array.from(moved, ([software, plan]) => [plan, software])));
+  for (const { output, software, plan } of moves) if (output.plan === plan) output.plan = software;
 
   const failed = step.outputs.filter(({ deviceFailure }) => deviceFailure);
   const why = failed[0]?.deviceFailure;
@@ -111,8 +112,7 @@ export async function withDevice<T>(
   }
   context.log.warn({ encoder: name, why }, "a hardware encode failed, and the job goes on with the CPU");
   context.hardware.noteFailure(device, lease.spec.input, why);
-  lease.report({ progress: 0 }, `encoded on the CPU, as ${name} failed: ${why}`);
-  jobPlan.progress.restart();
+  jobPlan.restart(`encoded on the CPU, as ${name} failed: ${why}`);
   const folders = [
     ...failed.map(({ target }) => target),
     ...(step.decode ? [attempt.checkpointTarget()] : []),

@@ -18,7 +18,7 @@ import {
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Target } from "../attempt/workspace.ts";
 import type { Outputs } from "./outputs.ts";
-import type { JobPlan, PlannedOutput } from "./plan.ts";
+import type { JobPlan, PlannedDecode, PlannedOutput } from "./plan.ts";
 import { weightOf } from "./progress.ts";
 import { keepsParts } from "./tasks.ts";
 
@@ -53,7 +53,7 @@ export async function makeOutput(
   outputs: Outputs,
   jobPlan: JobPlan,
   { target, plan, isWhole }: PlannedOutput,
-  decode: Decode | undefined,
+  decode: PlannedDecode | undefined,
 ): Promise<{ path: string; facts: OutputFacts }> {
   const { tools } = attempt.slot;
   const { progress, shared } = jobPlan;

@@ -1,8 +1,8 @@
 import { FleetError } from "@ffleet/job";
 import type { JobLease } from "@ffleet/queue";
-import { type Decode, isSeekable } from "@ffleet/transcode";
+import { isSeekable } from "@ffleet/transcode";
 import type { Attempt, Report } from "../attempt/attempt.ts";
-import type { JobPlan } from "./plan.ts";
+import type { JobPlan, PlannedDecode } from "./plan.ts";
 import { keepsParts, weightOfAll } from "./tasks.ts";
 import { followViewers, hasViewer } from "./viewers.ts";
 
@@ -48,7 +48,7 @@ async function handOver(
 export async function makeParts(
   attempt: Attempt<JobLease>,
   plan: JobPlan,
-  decode: Decode,
+  decode: PlannedDecode,
 ): Promise<Report | undefined> {
   const { lease, slot } = attempt;
   const [lead] = decode.plans;

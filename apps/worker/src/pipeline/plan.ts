@@ -1,6 +1,7 @@
 import { FleetError, hasCode } from "@ffleet/job";
 import type { JobLease } from "@ffleet/queue";
 import {
+  type Cuts,
   cutDecode,
   type Decode,
   examine,
@@ -10,6 +11,7 @@ import {
   type Plan,
   planOutput,
   planWhole,
+  type Sharers,
   type Source,
   shareDecodes,
   tasksOf,
@@ -38,10 +40,15 @@ export interface PlannedOutput {
   deviceFailure?: string;
 }
 
+/** A decode that has whichever plans its outputs have now. The cuts stay when those change. */
+export interface PlannedDecode extends Decode {
+  outputs: PlannedOutput[];
+}
+
 /** The outputs to make next: those that are joined from a decode's parts, or one by itself. */
 export interface Step {
   outputs: PlannedOutput[];
-  decode?: Decode;
+  decode?: PlannedDecode;
   isOnDevice?: boolean;
 }
 
@@ -61,18 +68,33 @@ export async function sourceFor(
   );
 }
 
-/** The decode that these plans shared when it was cut. Undefined if this host would not have them share it. */
-export function restoreDecode(
-  plans: Plan[],
-  { outputs, cuts }: StoredPlan["decodes"][number],
-): Decode | undefined {
-  const [sharers] = shareDecodes(plans);
-  return sharers?.length === outputs.length ? { plans: sharers, ...cuts } : undefined;
+/** The groups of these outputs that can share a decode. */
+function groupsOf(outputs: PlannedOutput[]): PlannedOutput[][] {
+  const groups = shareDecodes(outputs.map(({ plan }) => plan));
+  return groups.map((plans) => plans.flatMap((plan) => outputs.filter((output) => output.plan === plan)));
+}
+
+const plansOf = (group: PlannedOutput[]) => group.map(({ plan }) => plan) as Sharers;
+
+function decodeOf(outputs: PlannedOutput[], cuts: Cuts): PlannedDecode {
+  return {
+    ...cuts,
+    outputs,
+    get plans() {
+      return plansOf(outputs);
+    },
+  };
+}
+
+/** A decode as it was when it was cut. Undefined if this host would not have its outputs share it. */
+export function restoreDecode(planned: PlannedOutput[], { outputs, cuts }: StoredPlan["decodes"][number]) {
+  const [group] = groupsOf(planned.filter(({ target }) => outputs.includes(target.name)));
+  return group?.length === outputs.length ? decodeOf(group, cuts) : undefined;
 }
 
 /** How a job's outputs are made. It is decided once, and stored if other leases are to carry it on. */
 export class JobPlan {
-  readonly progress: JobProgress;
+  readonly progress = new JobProgress(() => this.#pending.map(({ plan }) => plan));
   /** What one output has measured, for the others. */
   readonly shared = new Map<string, unknown>();
   /** False once the fleet has had its tasks. */
@@ -81,25 +103,16 @@ export class JobPlan {
   early: WebPlan | undefined;
   readonly #attempt: Attempt<JobLease>;
   readonly #outputs: Outputs;
-  readonly #planned: PlannedOutput[];
+  readonly #planned: PlannedOutput[] = [];
   /** The names of the outputs for which the input was examined. */
   #examinedFor: string[] = [];
-  readonly #stored: StoredPlan | undefined;
+  #stored: StoredPlan | undefined;
   /** Undefined until they have been cut. */
-  #decodes: Decode[] | undefined;
+  #decodes: PlannedDecode[] | undefined;
 
-  private constructor(
-    attempt: Attempt<JobLease>,
-    outputs: Outputs,
-    planned: PlannedOutput[],
-    stored?: StoredPlan,
-  ) {
+  private constructor(attempt: Attempt<JobLease>, outputs: Outputs) {
     this.#attempt = attempt;
     this.#outputs = outputs;
-    this.#planned = planned;
-    this.#stored = stored;
-    this.early = planned.map(({ plan }) => plan).find(isSeekable);
-    this.progress = new JobProgress(() => this.#pending.map(({ plan }) => plan));
   }
 
   /** Throws what a task of the job has failed with. */
@@ -123,14 +136,14 @@ export class JobPlan {
 
     if (!stored) await assertShortEnough(slot.tools, lease.spec, targets);
     let source = await sourceFor(attempt, targets, stored);
-    const planned: PlannedOutput[] = [];
+    const jobPlan = new JobPlan(attempt, outputs);
     for (const target of targets) {
       await outputs.try(target, async () => {
         try {
           const plan = await planOutput(slot.tools, source, target.conversion.recipe);
           source = plan.source;
           const copy = await planFromLadder(attempt, outputs, target, plan);
-          planned.push(copy ? { target, plan: copy, withoutLadder: plan } : { target, plan });
+          jobPlan.#planned.push(copy ? { target, plan: copy, withoutLadder: plan } : { target, plan });
         } catch (error) {
           if (!(target.isOptional && error instanceof FleetError && hasCode(error, "NO_USABLE_STREAM")))
             throw error;
@@ -138,27 +151,26 @@ export class JobPlan {
         }
       });
     }
-    const plan = new JobPlan(attempt, outputs, planned, stored);
-    plan.#examinedFor = stored?.outputs ?? targets.map(({ name }) => name);
+    jobPlan.#stored = stored;
+    jobPlan.#examinedFor = stored?.outputs ?? targets.map(({ name }) => name);
+    jobPlan.early = jobPlan.#planned.map(({ plan }) => plan).find(isSeekable);
     // The tasks of a seekable MP4 stop short only for a viewer.
-    if (failure && stored?.decodes.length && !plan.early)
-      await plan.giveUpParts("a chunk could not be cut exactly");
-    return plan;
+    if (failure && stored?.decodes.length && !jobPlan.early)
+      await jobPlan.giveUpParts("a chunk could not be cut exactly");
+    return jobPlan;
   }
 
-  get decodes(): Decode[] {
+  get decodes(): PlannedDecode[] {
     return this.#decodes ?? [];
   }
 
   /** Outputs that are made by themselves come first, even before the others are cut, so that a poster is there early. */
   async next(): Promise<Step | undefined> {
-    const shared = (
-      this.#decodes?.map(({ plans }) => plans) ?? shareDecodes(this.#shareable(this.#planned))
-    ).flat();
+    const shared = (this.#decodes?.map(({ outputs }) => outputs) ?? this.#groups(this.#planned)).flat();
     // The quickest first, but each after any that it draws.
     const rank = ({ target }: PlannedOutput) => (target.soundFrom === undefined ? 0 : 1);
     const [alone] = this.#pending
-      .filter(({ plan }) => !shared.includes(plan))
+      .filter((output) => !shared.includes(output))
       .sort((a, b) => rank(a) - rank(b) || weightOf(a.plan) - weightOf(b.plan));
     if (alone) return { outputs: [alone] };
     if (!this.#decodes) {
@@ -170,11 +182,11 @@ export class JobPlan {
   }
 
   /** The outputs of a decode that are still to be made. */
-  inside({ plans }: Decode): PlannedOutput[] {
-    return this.#pending.filter(({ plan }) => plans.includes(plan));
+  inside({ outputs }: PlannedDecode): PlannedOutput[] {
+    return this.#pending.filter((output) => outputs.includes(output));
   }
 
-  tasksOf(decode: Decode): Tasks {
+  tasksOf(decode: PlannedDecode): Tasks {
     // What becomes of the sound depends on all of it.
     const tasks = tasksOf(decode).filter(({ chunk }) => chunk || !this.early);
     const plans = this.inside(decode).map(({ plan }) => plan);
@@ -183,14 +195,20 @@ export class JobPlan {
 
   /** Plans a seekable MP4 from all of its source, once no viewer waits for that. */
   async examineRest(): Promise<void> {
-    const [[output], [decode], early] = [this.#planned, this.decodes, this.early];
+    const [[output], early] = [this.#planned, this.early];
     if (!output || !early) return;
-    const plan = await planWhole(this.#attempt.slot.tools, early, output.target.conversion.recipe);
-    output.plan = plan;
+    output.plan = await planWhole(this.#attempt.slot.tools, early, output.target.conversion.recipe);
     this.early = undefined;
     this.mayHandOver = false;
-    this.#decodes = decode ? [{ ...decode, plans: [plan] }] : [];
-    if (decode && !isSeekable(plan)) await this.giveUpParts("its first minute is not like the rest");
+    this.#decodes ??= [];
+    if (this.#decodes.length > 0 && !isSeekable(output.plan))
+      await this.giveUpParts("its first minute is not like the rest");
+  }
+
+  /** Notes in the job's log why its work begins again. */
+  restart(why: string): void {
+    this.#attempt.lease.report({ progress: 0 }, why);
+    this.progress.restart();
   }
 
   /** Plans a job's one output anew from other facts, for which the fleet gets new tasks. */
@@ -198,12 +216,7 @@ export class JobPlan {
     const { lease, slot } = this.#attempt;
     const { target, plan } = output;
     output.plan = await planOutput(slot.tools, { ...plan.source, facts }, target.conversion.recipe);
-    lease.report({ progress: 0 }, `encoded again: ${why}`);
-    this.progress.restart();
-    this.#decodes = this.decodes.map((decode) => ({
-      ...decode,
-      plans: shareDecodes([output.plan])[0] ?? decode.plans,
-    }));
+    this.restart(`encoded again: ${why}`);
     this.mayHandOver = true;
     await this.store();
     await lease.unsplit();
@@ -211,37 +224,27 @@ export class JobPlan {
     await target.workspace.checkpoints.clear();
   }
 
-  /** Puts other plans in the place of some, in their outputs and their decodes. The cuts stay. */
-  swap(others: Map<Plan, Plan>): void {
-    const other = <P extends Plan>(plan: P) => (others.get(plan) ?? plan) as P;
-    for (const output of this.#planned) output.plan = other(output.plan);
-    for (const decode of this.decodes) {
-      const [lead, ...rest] = decode.plans;
-      decode.plans = [other(lead), ...rest.map(other)];
-    }
-  }
-
   async store(): Promise<StoredPlan> {
-    const namesOf = (plans: Plan[]) =>
-      this.#planned.filter(({ plan }) => plans.includes(plan)).map(({ target }) => target.name);
     const latest = this.#planned.findLast(({ target, isWhole }) => !target.soundFrom && !isWhole);
     const stored: StoredPlan = {
       format: 1,
       fingerprint: fingerprintOf(this.#outputs.all),
       outputs: this.#examinedFor,
       facts: latest && fileOf(latest.plan.source).facts,
-      decodes: this.decodes.map(({ plans, ...cuts }) => ({ outputs: namesOf(plans), cuts })),
+      decodes: this.decodes.map(({ outputs, chunks, isSteady }) => ({
+        outputs: outputs.map(({ target }) => target.name),
+        cuts: { chunks, isSteady },
+      })),
     };
     await this.#attempt.lease.storePlan(stored);
     return stored;
   }
 
   /** From now on, each output of this decode, or of any, is made by itself from the source. */
-  async giveUpParts(why: string, decode?: Decode): Promise<void> {
+  async giveUpParts(why: string, decode?: PlannedDecode): Promise<void> {
     const { lease, context } = this.#attempt;
     context.log.info({ why }, "job is encoded whole instead of in chunks");
-    lease.report({ progress: 0 }, `encoded whole: ${why}`);
-    this.progress.restart();
+    this.restart(`encoded whole: ${why}`);
     this.#decodes = this.decodes.filter((other) => decode && other !== decode);
     for (const output of decode ? this.inside(decode) : this.#pending) output.isWhole = true;
     await this.store();
@@ -252,24 +255,18 @@ export class JobPlan {
     return this.#planned.filter(({ target }) => this.#outputs.pending.includes(target));
   }
 
-  /** The plans of those that are made from the input, and may be made in parts. */
-  #shareable(outputs: PlannedOutput[]): Plan[] {
-    return outputs
-      .filter(({ target, isWhole }) => !(isWhole || target.soundFrom || target.workspace.relabels))
-      .map(({ plan }) => plan);
+  /** The groups of those that are made from the input, and may be made in parts. */
+  #groups(outputs: PlannedOutput[]): PlannedOutput[][] {
+    return groupsOf(
+      outputs.filter(({ target, isWhole }) => !(isWhole || target.soundFrom || target.workspace.relabels)),
+    );
   }
 
   /** The decodes that are made in parts, each cut into its chunks. */
-  async #cut(): Promise<Decode[]> {
+  async #cut(): Promise<PlannedDecode[]> {
     const { lease, slot } = this.#attempt;
     const isBack = this.#stored !== undefined && lease.returned?.fingerprint === this.#stored.fingerprint;
-    const restored = this.#stored?.decodes.map((decode) => {
-      const sharers = this.#planned.filter(({ target }) => decode.outputs.includes(target.name));
-      return restoreDecode(
-        sharers.map(({ plan }) => plan),
-        decode,
-      );
-    });
+    const restored = this.#stored?.decodes.map((decode) => restoreDecode(this.#planned, decode));
     // Cuts by the clock cost nothing, and a viewer may need segments even after the parts have been given up.
     if (this.early) this.mayHandOver = !isBack || lease.returned?.failure !== undefined;
     else if (restored?.every((decode) => decode !== undefined)) {
@@ -277,14 +274,14 @@ export class JobPlan {
       return restored;
     }
 
-    const groups = shareDecodes(this.#shareable(this.#pending));
+    const groups = this.#groups(this.#pending);
     if (groups.length === 0) return [];
     const most = Math.floor(mostChunks / groups.length);
     const limits = (await this.#isFreshAndUrgent()) ? { most, mostUnasked: 1 } : { most };
-    const decodes: Decode[] = [];
-    for (const plans of groups) {
-      const cuts = await cutDecode(slot.tools, plans, limits);
-      if (cuts) decodes.push({ plans, ...cuts });
+    const decodes: PlannedDecode[] = [];
+    for (const group of groups) {
+      const cuts = await cutDecode(slot.tools, plansOf(group), limits);
+      if (cuts) decodes.push(decodeOf(group, cuts));
     }
     return decodes;
   }

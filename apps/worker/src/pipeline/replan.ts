@@ -11,7 +11,7 @@ import type { JobPlan, Step } from "./plan.ts";
  * error if there is none. Each change gives up a shortcut for good, so the tries come to an end.
  */
 export async function replan(
-  { slot, lease }: Attempt<JobLease>,
+  { slot }: Attempt<JobLease>,
   jobPlan: JobPlan,
   { outputs, decode, isOnDevice }: Step,
   error: unknown,
@@ -34,16 +34,15 @@ export async function replan(
   const { target, plan } = output;
   if (target.workspace.relabels && (error instanceof FleetError || hasCode(error, "ENOENT"))) {
     target.workspace.relabels = undefined;
-    lease.report({ progress: 0 }, `encoded, as its streams could not be copied: ${why}`);
+    jobPlan.restart(`encoded, as its streams could not be copied: ${why}`);
   } else if (output.withoutLadder && error instanceof FleetError) {
     [output.plan, output.withoutLadder] = [output.withoutLadder, undefined];
-    lease.report({ progress: 0 }, `encoded instead of copied: ${why}`);
+    jobPlan.restart(`encoded instead of copied: ${why}`);
   } else {
     const encoding = await planWithoutCopies(slot.tools, plan, target.conversion.recipe, error);
     if (!encoding) throw error;
     output.plan = encoding;
-    lease.report({ progress: 0 }, `encoded instead of copied: ${why}`);
+    jobPlan.restart(`encoded instead of copied: ${why}`);
   }
   output.isWhole = true;
-  jobPlan.progress.restart();
 }

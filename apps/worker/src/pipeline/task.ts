@@ -1,6 +1,6 @@
 import { FleetError } from "@ffleet/job";
 import type { TaskLease } from "@ffleet/queue";
-import { CannotSplit, isSeekable, type Plan, planParts, taskCost } from "@ffleet/transcode";
+import { CannotSplit, isSeekable, planParts, taskCost } from "@ffleet/transcode";
 import type { Attempt, Report } from "../attempt/attempt.ts";
 import { restoreDecode, sourceFor } from "./plan.ts";
 import { fingerprintOf, parsePlan, taskWork } from "./stored-plan.ts";
@@ -28,17 +28,16 @@ export async function runTask(attempt: Attempt<TaskLease>): Promise<Report> {
   const source = await sourceFor(attempt, examined, stored);
   const cut = stored.decodes[work.decode];
   if (!cut) return leaveToJob;
-  const plans: Plan[] = [];
-  for (const { name, conversion } of targets) {
-    if (cut.outputs.includes(name)) plans.push(await planParts(slot.tools, source, conversion.recipe));
-  }
-  const decode = restoreDecode(plans, cut);
+  const planned = [];
+  for (const target of targets.filter(({ name }) => cut.outputs.includes(name)))
+    planned.push({ target, plan: await planParts(slot.tools, source, target.conversion.recipe) });
+  const decode = restoreDecode(planned, cut);
   if (!decode) return leaveToJob;
   // Only the job's own lease follows viewers, so one who comes calls it back.
   const steering = isSeekable(decode.plans[0]) ? { shouldLeave: () => hasViewer(attempt) } : undefined;
   const callBack = () => lease.giveUp({});
   if (await steering?.shouldLeave()) return callBack;
-  const tasks = new Tasks(attempt, decode, plans);
+  const tasks = new Tasks(attempt, decode);
   const open = (await tasks.findMissing()).find(({ position }) => position === work.task);
   if (!open) return leaveToJob;
 

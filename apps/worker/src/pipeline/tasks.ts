@@ -52,7 +52,7 @@ export class Tasks {
   #made = new Set<string>();
 
   /** `plans` are those of the decode's outputs that are still to be made. */
-  constructor(attempt: Attempt, decode: Decode, plans: Plan[], tasks = tasksOf(decode)) {
+  constructor(attempt: Attempt, decode: Decode, plans: Plan[] = decode.plans, tasks = tasksOf(decode)) {
     this.decode = decode;
     this.keepsParts = keepsParts(decode);
     this.#attempt = attempt;

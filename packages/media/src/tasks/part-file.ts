@@ -1,17 +1,11 @@
 import * as z from "zod";
 import { type Excerpts, excerptsSchema } from "../contents/excerpts.ts";
-import { type Box, contentOf, findBoxes, sampleTables } from "../probe/boxes.ts";
+import { contentOf, findBoxes, sampleTables } from "../probe/boxes.ts";
 import type { ReadAt } from "../probe/promised-size.ts";
 import type { Damage } from "../verify/damage.ts";
 
 // A part ends with a trailer, an MP4 box that readers skip, which holds the damage that was met in making it and
 // excerpts of its source. Its last four bytes are its length, so that it is found after raw frames too.
-
-/** How many packets an MP4's one track holds, and all that a decoder is told of them. */
-export interface PartTrack {
-  packets: number;
-  format: string;
-}
 
 const trailerType = "skip";
 const trailer = z.object({
@@ -40,9 +34,13 @@ export async function readTrailer(
   return { damage, excerpts, bytes: size - length };
 }
 
-async function readTrack(read: ReadAt, table: Box): Promise<PartTrack> {
-  const [sizes] = await findBoxes(read, table, ["stsz"]);
-  const [description] = await findBoxes(read, table, ["stsd"]);
+/** How many packets a part's one track holds, and all that a decoder is told of them. This spares a process for each. */
+export async function readPartTrack(
+  read: ReadAt,
+  size: number,
+): Promise<{ packets: number; format: string }> {
+  const inTable = (type: string) => findBoxes(read, { from: 0, to: size }, [...sampleTables, type]);
+  const [[sizes], [description]] = [await inTable("stsz"), await inTable("stsd")];
   if (!sizes || !description) return { packets: 0, format: "" };
   const entry = await contentOf(read, description);
   // ffmpeg ends the description with the track's own bitrate.
@@ -51,10 +49,4 @@ async function readTrack(read: ReadAt, table: Box): Promise<PartTrack> {
     packets: (await contentOf(read, sizes, 12)).readUInt32BE(8),
     format: entry.toString("hex", 0, bitrate < 0 ? undefined : bitrate),
   };
-}
-
-/** Reads a part's headers, which spares a process for each. */
-export async function readPartTrack(read: ReadAt, size: number): Promise<PartTrack> {
-  const [table] = await findBoxes(read, { from: 0, to: size }, sampleTables);
-  return table ? readTrack(read, table) : { packets: 0, format: "" };
 }
