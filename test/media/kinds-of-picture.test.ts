@@ -188,6 +188,11 @@ describe("the picture", () => {
       expect(await barred((await transcode(input, "web")).path)).toEqual([20, 30]);
     });
 
+    test("and so has its progressive ladder", async () => {
+      const { path } = await transcode(steady, "hls", { progressive: true });
+      expect(await barred(`${path}/index.m3u8`)).toEqual([20, 30]);
+    });
+
     test("and so has one with a steady clock, in a range and in chunks", async () => {
       expect(await barred((await transcode(steady, "web", { start: 0.4 })).path)).toEqual([10, 30]);
       expect(await barred((await transcodeInParts(steady, { start: 0.4, chunkSeconds: 1 })).path)).toEqual([

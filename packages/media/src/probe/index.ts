@@ -17,7 +17,7 @@ export { PacketTally, packetListArguments, withLengthsOf, withMeasuredLengths } 
 export { parseFacts } from "./parse.ts";
 export { promisedSize, type ReadAt } from "./promised-size.ts";
 export { listArguments, reportArguments } from "./report.ts";
-export { KeyframeScan } from "./shapes.ts";
+export { KeyframeScan, placesIn } from "./shapes.ts";
 export { isShort, ShortSurvey, surveyArguments } from "./short-survey.ts";
 export { FormatScan } from "./sound-formats.ts";
 export { withPackets } from "./survey.ts";

@@ -11,6 +11,7 @@ import {
   KeyframeScan,
   type MediaFacts,
   mainVideo,
+  placesIn,
   type Source,
   type Stream,
   statedAlpha,
@@ -89,13 +90,15 @@ export function sampleFirstFrames(tools: Tools, source: Source): Promise<MediaFa
 }
 
 /** Standard television changes its pixel shape between programmes, which only ffmpeg 5 and 6 follow by themselves. */
-function pixelShapes(near: number | undefined): Step {
+function pixelShapes(intervalIn: (video: VideoStream, facts: MediaFacts) => string): Step {
   return async (tools, source, video) => {
-    const { container, start } = source.facts;
-    const mayChange = ["mpegts", "mpeg"].includes(container) && video.height <= 576;
+    const mayChange = ["mpegts", "mpeg"].includes(source.facts.container) && video.height <= 576;
     if (!source.isPipelined || !mayChange || video.changesShape !== undefined) return {};
-    const interval = near === undefined ? "%" : `${near > 1 ? (start + near - 1).toFixed(3) : ""}%+2`;
-    return scanWithProbe(tools, source, new KeyframeScan(video, source.facts, interval));
+    return scanWithProbe(
+      tools,
+      source,
+      new KeyframeScan(video, source.facts, intervalIn(video, source.facts)),
+    );
   };
 }
 
@@ -110,7 +113,14 @@ export function samplePicture(
 ): Promise<MediaFacts> {
   // At a quarter of its height, a picture shows no combing.
   const isSmall = 4 * maxHeight <= (mainVideo(videoStreams(source.facts))?.height ?? 0);
-  return learn(tools, source, [firstFrames, alpha, pixelShapes(near), ...(isSmall ? [] : [fields])]);
+  const interval =
+    near === undefined ? "%" : `${near > 1 ? (source.facts.start + near - 1).toFixed(3) : ""}%+2`;
+  return learn(tools, source, [
+    firstFrames,
+    alpha,
+    pixelShapes(() => interval),
+    ...(isSmall ? [] : [fields]),
+  ]);
 }
 
 /** Matroska has an index, so its last minute tells where tracks end. */
@@ -194,6 +204,18 @@ export async function sampleVideo(tools: Tools, source: Source, options: Options
   return learn(tools, { ...source, facts }, [firstFrames, alpha, ...scans]);
 }
 
+/** Two seconds in each of so many places, which are all of a short recording. */
+const glances = 60;
+
+const glance = pixelShapes((video, facts) => {
+  const places = (facts.seconds ?? 0) > 2 * glances ? placesIn(video, facts, glances) : [];
+  return places.map((time) => `${time.toFixed(3)}%+2`).join() || "%";
+});
+
 export async function sampleForHls(tools: Tools, source: Source, options: Options): Promise<MediaFacts> {
-  return withStreamLengths(tools, { ...source, facts: await sampleVideo(tools, source, options) });
+  // A viewer must wait for the whole of a recording that changes its pixel shape, or it would keep its first.
+  const progressive =
+    options.progressive && !videoStreams(await learn(tools, source, [glance])).some((one) => one.pixelShapes);
+  const facts = await sampleVideo(tools, source, { ...options, progressive });
+  return withStreamLengths(tools, { ...source, facts });
 }
