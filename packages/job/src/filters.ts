@@ -37,6 +37,8 @@ export const deadLetterSelection = deadLetterFilter.extend({ all: z.boolean().op
 /** `replay` and `purge` want a filter, or `all: true`. */
 export type DeadLetterSelection = z.input<typeof deadLetterSelection>;
 
+export const replayRequest = deadLetterSelection.extend({ priority: priority.optional() });
+
 export const pauseScope = z.strictObject({
   priority: priority.optional(),
   worker: z.string().optional(),
@@ -45,6 +47,8 @@ export const pauseScope = z.strictObject({
 
 /** The whole fleet, unless narrowed to a priority, and to a worker's name or a tenant. */
 export type PauseScope = z.input<typeof pauseScope>;
+
+export const pauseRequest = pauseScope.extend({ now: z.boolean().optional() });
 
 export const pageOptions = z.strictObject({
   cursor: z.string().regex(/^\d+$/, "expected the nextCursor of an earlier page").optional(),

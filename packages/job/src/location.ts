@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { isUrl, urlProblem } from "./url.ts";
+import { refuse } from "./validate.ts";
 
 /** Where a job reads or writes: an absolute path, or a path inside the root of that name or scheme. */
 export interface Location {
@@ -35,8 +36,7 @@ export const location = z
   .superRefine((text, context) => {
     const message = locationProblem(text);
     // A URL may be signed.
-    if (message)
-      context.addIssue({ code: "custom", message, params: { hideInput: /:\/\/.*[?@]/.test(text) } });
+    if (message) refuse(context, [], message, /:\/\/.*[?@]/.test(text) ? undefined : text);
   });
 
 /** The extension of the last path segment, in lower case and without its dot; "" for none. */

@@ -7,7 +7,7 @@ import { placeholdersIn } from "./presets/placeholders.ts";
 import { type Recipe, resolveRecipe, succeedsInput, successorExtension } from "./presets/recipe.ts";
 import { type JobSpec, jobSpec } from "./request.ts";
 import { takeSignatures } from "./signatures.ts";
-import { validate } from "./validate.ts";
+import { refuse, validate } from "./validate.ts";
 
 const mostOutputs = 16;
 
@@ -27,12 +27,10 @@ export const outputsRequest = z.strictObject({
   ...jobFields,
   outputs: z.record(z.string(), outputSpec).superRefine((outputs, context) => {
     const names = Object.keys(outputs);
-    const refuse = (input: unknown, message: string) => context.addIssue({ code: "custom", input, message });
     if (names.length < 1 || names.length > mostOutputs)
-      refuse(names.length, `expected 1 to ${mostOutputs} outputs`);
-    for (const name of names.filter((name) => !outputName.test(name))) {
-      refuse(name, "expected names of up to 64 letters, digits, dots, dashes and underscores");
-    }
+      refuse(context, [], `expected 1 to ${mostOutputs} outputs`, names.length);
+    for (const name of names.filter((name) => !outputName.test(name)))
+      refuse(context, [], "expected names of up to 64 letters, digits, dots, dashes and underscores", name);
   }),
 });
 
@@ -67,13 +65,13 @@ function withReplacement(request: unknown): unknown {
   const { replace, ...others } = validate(replacing, request);
   if (!replace) return others;
   const { input, preset, options } = others;
-  const refuse = (message: string) => new FleetError("INVALID_JOB", message);
-  if (!succeedsInput(preset)) throw refuse(`replace: expected the preset shrink, got ${preset}`);
-  if (input.startsWith("https:")) throw refuse("replace: expected a local input, got one on a web server");
+  const invalid = (message: string) => new FleetError("INVALID_JOB", message);
+  if (!succeedsInput(preset)) throw invalid(`replace: expected the preset shrink, got ${preset}`);
+  if (input.startsWith("https:")) throw invalid("replace: expected a local input, got one on a web server");
   const own = extensionOf(input);
   const extension = successorExtension({ preset, options }, input);
   const output = extension === own ? input : `${own ? input.slice(0, -own.length - 1) : input}.${extension}`;
-  if ((others.output ?? output) !== output) throw refuse("output: expected none beside replace");
+  if ((others.output ?? output) !== output) throw invalid("output: expected none beside replace");
   return { ...others, replace, output };
 }
 

@@ -8,15 +8,7 @@ export { answerSurveys, survey } from "./fleet/surveys.ts";
 export { readTimeline, type TimelineEvent } from "./fleet/timeline.ts";
 export * from "./fleet/tokens.ts";
 export { countWakes, listenForWakes } from "./fleet/wake.ts";
-export {
-  advertise,
-  listHosts,
-  listWorkers,
-  peersWithRoom,
-  requestDrain,
-  unlist,
-  withdraw,
-} from "./fleet/workers.ts";
+export * from "./fleet/workers.ts";
 export { addJobs } from "./jobs/add.ts";
 export { catchUp } from "./jobs/catch-up.ts";
 export { deleteJob, purge, replay, requestCancel, setPriority } from "./jobs/control.ts";
@@ -31,13 +23,7 @@ export { listTenants, readTenant, setTenant } from "./lanes/tenants.ts";
 export { JobLease } from "./leasing/job-lease.ts";
 export { type Lease, LeaseLost } from "./leasing/lease.ts";
 export { Leaser } from "./leasing/leaser.ts";
-export {
-  areCheckpointsShared,
-  forgetStaging,
-  postponeStaging,
-  type StagingNote,
-  takeAbandonedStaging,
-} from "./leasing/staging.ts";
+export * from "./leasing/staging.ts";
 export { TaskLease } from "./leasing/task-lease.ts";
 export { mendEntries } from "./migration/mend-entries.ts";
 export { MigratingStore as Store } from "./migration/migrating-store.ts";

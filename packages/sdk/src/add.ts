@@ -17,7 +17,7 @@ import {
   toSpec,
   wantsFreshSignature,
 } from "@ffleet/job";
-import type { CheckedRequest } from "./driver.ts";
+import type { Added, CheckedRequest, Driver } from "./driver.ts";
 import { jobHandle } from "./job-handle.ts";
 import type { AddOutcome } from "./types.ts";
 import type { Connection } from "./watcher.ts";
@@ -25,13 +25,13 @@ import type { Connection } from "./watcher.ts";
 /** A batch is one Redis script, and nothing else is served while it runs. */
 const maxBatch = { jobs: 100, bytes: 2 ** 20 };
 
-function refusal(error: unknown): FleetError {
-  if (error instanceof FleetError) return error;
+function refusal(error: unknown): AddOutcome {
+  if (error instanceof FleetError) return { ok: false, error };
   throw error;
 }
 
-function* inBatches(items: CheckedRequest[]): Generator<CheckedRequest[]> {
-  let batch: CheckedRequest[] = [];
+function* inBatches<Item extends CheckedRequest>(items: Item[]): Generator<Item[]> {
+  let batch: Item[] = [];
   let bytes = 0;
   for (const item of items) {
     bytes += JSON.stringify([item.spec, item.signatures]).length;
@@ -65,7 +65,7 @@ function firstDifference(job: Job, spec: JobSpec): string | undefined {
 
 /** Applies a request to the job that already has its key: a fresh signature, or a higher priority. */
 async function rejoin(
-  { driver }: Connection,
+  driver: Driver,
   id: string,
   { spec, signatures, request }: CheckedRequest,
 ): Promise<void> {
@@ -89,52 +89,47 @@ async function rejoin(
     await driver.setPriority([id], spec.priority);
 }
 
+/** Of two with one name, the later counts. */
+export async function operatorPresets(driver: Driver, options: { away: boolean }): Promise<OperatorPreset[]> {
+  return [...new Map((await driver.presets(options)).map((preset) => [preset.name, preset])).values()];
+}
+
 /** Checks every request, then adds the good ones in order. Rejects only if Redis fails before any is added. */
 export async function addRequests(
   connection: Connection,
   requests: readonly { priority?: unknown }[],
-  operatorPresets: () => Promise<OperatorPreset[]>,
 ): Promise<AddOutcome[]> {
+  const { driver } = connection;
   let presets: OperatorPreset[] | undefined;
-  const items: (CheckedRequest | FleetError)[] = [];
-  for (const request of requests) {
+  const outcomes: AddOutcome[] = [];
+  const good: (CheckedRequest & { position: number })[] = [];
+  for (const [position, request] of requests.entries()) {
     try {
       const spec = toSpec(request);
-      if (!presetsNeeded(spec).every(isBuiltIn)) presets ??= await operatorPresets();
+      if (!presetsNeeded(spec).every(isBuiltIn)) presets ??= await operatorPresets(driver, { away: true });
       recipesOf(spec, presets);
       const checked = { request, spec, signatures: takeSignatures(request).signatures };
-      items.push({ ...checked, spec: connection.driver.bind?.(checked) ?? spec });
+      good.push({ ...checked, spec: driver.bind?.(checked) ?? spec, position });
     } catch (error) {
       if (!hasCode(error, "INVALID_JOB", "FORBIDDEN")) throw error;
-      items.push(refusal(error));
+      outcomes[position] = refusal(error);
     }
   }
 
-  const outcomes = new Map<CheckedRequest, AddOutcome>();
-  let outage: FleetError | undefined;
-  try {
-    for (const batch of inBatches(items.flatMap((item) => (item instanceof FleetError ? [] : item)))) {
-      const added = await connection.driver.add(batch);
-      for (const [index, item] of batch.entries()) {
-        const answer = added[index];
-        if (answer instanceof FleetError) {
-          outcomes.set(item, { ok: false, error: answer });
-          continue;
-        }
-        const { id = "", created = false } = answer ?? {};
-        const error = created ? undefined : await rejoin(connection, id, item).catch(refusal);
-        outcomes.set(
-          item,
-          error ? { ok: false, error } : { ok: true, job: { ...jobHandle(connection, id), created } },
-        );
-      }
-    }
-  } catch (error) {
-    if (outcomes.size === 0) throw error;
-    outage = refusal(error);
+  async function toOutcome(item: CheckedRequest, answer: Added | undefined): Promise<AddOutcome> {
+    if (!answer || answer instanceof FleetError) throw answer;
+    if (!answer.created) await rejoin(driver, answer.id, item);
+    return { ok: true, job: { ...jobHandle(connection, answer.id), created: answer.created } };
   }
-  return items.map((item) => {
-    if (item instanceof FleetError) return { ok: false, error: item };
-    return outcomes.get(item) ?? { ok: false, error: refusal(outage) };
-  });
+
+  for (const batch of inBatches(good)) {
+    const answers = await driver.add(batch).catch((error: unknown) => {
+      if (batch[0] === good[0]) throw error;
+      for (const { position } of good) outcomes[position] ??= refusal(error);
+    });
+    if (!answers) break;
+    for (const [index, item] of batch.entries())
+      outcomes[item.position] = await toOutcome(item, answers[index]).catch(refusal);
+  }
+  return outcomes;
 }

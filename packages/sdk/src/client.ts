@@ -14,6 +14,7 @@ import {
   type OutputsRequest,
   type PauseScope,
   type Priority,
+  pauseRequest,
   pauseScope,
   type Root,
   type Signatures,
@@ -26,7 +27,7 @@ import {
   type WorkerInfo,
 } from "@ffleet/job";
 import * as z from "zod";
-import { addRequests } from "./add.ts";
+import { addRequests, operatorPresets } from "./add.ts";
 import { deadLetters } from "./dead-letters.ts";
 import type { Driver } from "./driver.ts";
 import { type FileDriver, type UploadOptions, uploadOptions, uploadSource } from "./files.ts";
@@ -47,6 +48,8 @@ import type {
   WithResults,
 } from "./types.ts";
 import { type Connection, Watcher } from "./watcher.ts";
+
+const text = z.string();
 
 /** What `Fleet` and `FakeFleet` both are. Type your own code against it. */
 export type FleetLike = Pick<Client, keyof Client>;
@@ -71,9 +74,7 @@ export class Client {
   async add<P extends string, const O extends OutputRequests = never>(
     request: JobRequest<P> | OutputsRequest<O>,
   ): Promise<AddedJob<WithResults<O>>> {
-    const [outcome] = await addRequests(this.#connection, [request], () =>
-      this.operatorPresets({ away: true }),
-    );
+    const [outcome] = await addRequests(this.#connection, [request]);
     // Workers give a job a result for each output that it names.
     if (outcome?.ok) return outcome.job as AddedJob<WithResults<O>>;
     throw outcome?.error;
@@ -81,11 +82,11 @@ export class Client {
 
   /** Adds jobs in order, and answers for each: one bad request does not hold up the others. */
   addMany<P extends string>(requests: readonly (JobRequest<P> | OutputsRequest)[]): Promise<AddOutcome[]> {
-    return addRequests(this.#connection, requests, () => this.operatorPresets({ away: true }));
+    return addRequests(this.#connection, requests);
   }
 
   job(id: string): JobHandle {
-    return jobHandle(this.#connection, validate(z.string(), id, { at: ["id"] }));
+    return jobHandle(this.#connection, validate(text, id, { at: ["id"] }));
   }
 
   jobs(filter: JobFilter = {}): JobList {
@@ -142,7 +143,7 @@ export class Client {
 
   /** Has a worker finish the jobs that it holds, take no more, and exit with 0. */
   async drain(worker: string, { wait, signal }: DrainOptions = {}): Promise<void> {
-    await this.#checkScope({ worker: validate(z.string(), worker, { at: ["worker"] }) });
+    await this.#checkScope({ worker: validate(text, worker, { at: ["worker"] }) });
     // A worker that is started again under the name is another.
     const starts = async () =>
       (await this.workers()).filter(({ name }) => name === worker).map(({ startedAt }) => startedAt);
@@ -171,14 +172,13 @@ export class Client {
    * The presets that live workers offer, and those in this process's own `FFLEET_PRESETS`. With `away`, also those of
    * the workers that were seen in the last day, for which a job is accepted and waits.
    */
-  async operatorPresets({ away = false } = {}): Promise<OperatorPreset[]> {
-    const presets = await this.#driver.presets({ away });
-    return [...new Map(presets.map((preset) => [preset.name, preset])).values()];
+  operatorPresets({ away = false } = {}): Promise<OperatorPreset[]> {
+    return operatorPresets(this.#driver, { away });
   }
 
   /** Stops leasing. With `now`, running jobs are suspended too. */
   async pause(options: PauseScope & { now?: boolean } = {}): Promise<void> {
-    const { now, ...scope } = validate(pauseScope.extend({ now: z.boolean().optional() }), options);
+    const { now, ...scope } = validate(pauseRequest, options);
     await this.#checkScope(scope);
     await this.#driver.pause(scope, now ? "now" : "leasing");
   }

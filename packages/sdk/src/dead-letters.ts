@@ -4,7 +4,7 @@ import {
   deadLetterSelection,
   FleetError,
   type Job,
-  priority,
+  replayRequest,
   validate,
 } from "@ffleet/job";
 import type * as z from "zod";
@@ -41,11 +41,8 @@ export function deadLetters(driver: Driver): DeadLetters {
   async function* find(filter: Filter, after?: string): AsyncGenerator<Found[]> {
     const now = await driver.now();
     const ids = filter.ids && new Set(filter.ids);
-    for await (const page of scan(
-      driver,
-      { states: ["failed"], group: filter.group, tenant: filter.tenant },
-      after,
-    ))
+    const { group, tenant } = filter;
+    for await (const page of scan(driver, { states: ["failed"], group, tenant }, after))
       yield page.filter(({ job }) => matches(job, filter, now) && (ids?.has(job.id) ?? true));
   }
 
@@ -79,10 +76,7 @@ export function deadLetters(driver: Driver): DeadLetters {
     },
 
     async replay(options) {
-      const { priority: to, ...chosen } = validate(
-        deadLetterSelection.extend({ priority: priority.optional() }),
-        options ?? {},
-      );
+      const { priority: to, ...chosen } = validate(replayRequest, options ?? {});
       const replayed: Job[] = [];
       for await (const jobs of select(chosen)) {
         const ids = await driver.replay(

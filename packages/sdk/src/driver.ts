@@ -26,6 +26,9 @@ export interface CheckedRequest {
   signatures: Signatures;
 }
 
+/** A job whose key is taken is not created, and has the other job's id. */
+export type Added = { id: string; created: boolean } | FleetError;
+
 /**
  * Where a fleet's jobs are kept: in Redis, behind a server, or in memory for tests. It is given only what has been
  * validated, and all that can be said without it is the client's, so that the three behave alike.
@@ -33,8 +36,8 @@ export interface CheckedRequest {
 export interface Driver {
   /** The job that a request becomes under a tenant's token. Throws FORBIDDEN. */
   bind?(checked: CheckedRequest): JobSpec;
-  /** In order. A job whose key is taken is not created, and has the other job's id. */
-  add(jobs: CheckedRequest[]): Promise<({ id: string; created: boolean } | FleetError)[]>;
+  /** In order. */
+  add(jobs: CheckedRequest[]): Promise<Added[]>;
   /** A server has none, as its `add` itself applies a request to the job that has its key. */
   renewSignatures?(id: string, signatures: Signatures): Promise<void>;
   /** The jobs that exist among these ids, in order. */

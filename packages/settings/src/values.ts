@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { isRootName, isUrl, messageOf, normalUrl, type Root, urlProblem } from "@ffleet/job";
+import { isRootName, isUrl, messageOf, normalUrl, type Root, refuse, urlProblem } from "@ffleet/job";
 import * as z from "zod";
 import { type Endpoint, parseRedisUrl } from "./redis-url.ts";
 
@@ -30,23 +30,18 @@ export const path = z.string().transform(toAbsolute);
 
 const root = z.string().transform((text, context): Root => {
   const [, name, path] = /^([^/\\=]+?)\s*=\s*(.*)$/s.exec(text) ?? [undefined, undefined, text];
-  const refuse = (message: string) => {
-    context.issues.push({
-      code: "custom",
-      message,
-      input: text,
-      params: { hideInput: text.includes("://") },
-    });
+  const reject = (message: string) => {
+    refuse(context, [], message, text.includes("://") ? undefined : text);
     return z.NEVER;
   };
   if (!path || (/^\w{2,}:\/\//.test(path) && !isUrl(path)))
-    return refuse("expected /path, s3://bucket/prefix or https://host/path, with or without name= before it");
+    return reject("expected /path, s3://bucket/prefix or https://host/path, with or without name= before it");
   const problem = isUrl(path) && urlProblem(path);
-  if (problem) return refuse(problem);
+  if (problem) return reject(problem);
   const place = isUrl(path) ? normalUrl(path).replace(/\/+$/, "") : toAbsolute(path);
   if (name === undefined) return { path: place };
   if (!isRootName(name)) {
-    return refuse(
+    return reject(
       "expected a name of two or more letters, digits or dashes, other than s3, http, https and file",
     );
   }
@@ -68,7 +63,7 @@ export const redisUrl = z.string().superRefine((text, context) => {
   try {
     parseRedisUrl(text);
   } catch (error) {
-    context.addIssue({ code: "custom", message: messageOf(error), params: { hideInput: true } });
+    refuse(context, [], messageOf(error));
   }
 });
 

@@ -9,6 +9,7 @@ import {
   tokensVersion,
 } from "@ffleet/queue";
 import { Loop } from "@ffleet/service";
+import { shared } from "../shared-read.ts";
 
 /** A revoked token must stop within a second. */
 const [pollMs, trustMs] = [250, 750];
@@ -27,7 +28,7 @@ export class Tokens {
   );
   #version: string | null | undefined;
   #checkedAt = -Infinity;
-  #checking: Promise<void> | undefined;
+  readonly #refresh = shared(() => this.#check());
 
   constructor(store: Store) {
     this.#store = store;
@@ -71,12 +72,6 @@ export class Tokens {
   }
 
   /** Drops those that have been revoked. */
-  #refresh(): Promise<void> {
-    return (this.#checking ??= this.#check().finally(() => {
-      this.#checking = undefined;
-    }));
-  }
-
   async #check(): Promise<void> {
     const askedAt = performance.now();
     const version = await tokensVersion(this.#store);

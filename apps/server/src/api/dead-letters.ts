@@ -1,4 +1,4 @@
-import { deadLetterFilter, deadLetterSelection, priority } from "@ffleet/job";
+import { deadLetterFilter, deadLetterSelection, replayRequest } from "@ffleet/job";
 import { deadLetterSummary, job } from "@ffleet/job/shown";
 import type { App } from "../app.ts";
 import { tenantRoute } from "./route.ts";
@@ -28,7 +28,7 @@ export function addDeadLetterRoutes(app: App): void {
   app.post(
     "/v1/dead-letters/replay",
     tenantRoute("replayDeadLetters", "Queue failed jobs again, under their own ids.", {
-      body: deadLetterSelection.extend({ priority: priority.optional() }),
+      body: replayRequest,
       response,
     }),
     async ({ body, fleet }) => whole(await fleet.deadLetters.replay(body)),

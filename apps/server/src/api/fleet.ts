@@ -1,4 +1,4 @@
-import { mediaInfo, pauseScope, priority } from "@ffleet/job";
+import { mediaInfo, pauseRequest, pauseScope, priority } from "@ffleet/job";
 import { queueDepth, worker } from "@ffleet/job/shown";
 import { queueDepths } from "@ffleet/queue";
 import * as z from "zod";
@@ -39,13 +39,12 @@ export function addFleetRoutes(app: App, { fleet, store }: ServerContext): void 
 
   const response = answers(z.object({ paused: z.array(priority) }));
   const paused = async () => ({ paused: await fleet.paused() });
-  const pause = pauseScope.extend({ now: z.boolean().optional() });
   app.post(
     "/v1/pause",
     operatorRoute(
       "pause",
       "Stop workers from starting new jobs. With `now`, also suspend the running ones.",
-      { body: pause, response },
+      { body: pauseRequest, response },
     ),
     ({ body }) => fleet.pause(body).then(paused),
   );

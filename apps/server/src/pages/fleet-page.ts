@@ -7,6 +7,7 @@ import { forViewers } from "../access/rules.ts";
 import { byId, toPriority } from "../api/schemas.ts";
 import type { App } from "../app.ts";
 import type { ServerContext } from "../context.ts";
+import { shared } from "../shared-read.ts";
 import { readJobDetail, readJobsPage } from "./jobs.ts";
 import { readOverview } from "./overview.ts";
 import { toShares } from "./shares.ts";
@@ -15,15 +16,6 @@ import { toShares } from "./shares.ts";
 const folder = join(import.meta.dirname, "page");
 
 const hidden = { hide: true };
-
-/** Open pages that ask at the same moment share one reading. */
-function shared<T>(read: () => Promise<T>): () => Promise<T> {
-  let reading: Promise<T> | undefined;
-  return () =>
-    (reading ??= read().finally(() => {
-      reading = undefined;
-    }));
-}
 
 /** What the console asks beyond the API. These routes change with the pages. */
 function addConsoleRoutes(app: App, context: ServerContext): void {
