@@ -1,20 +1,21 @@
-import { basename, dirname } from "node:path";
 import { Runner } from "@ffleet/ffmpeg";
 import { verify } from "@ffleet/transcode";
 import { expect, test } from "vitest";
 import { orange, tone, x264 } from "./support/fixtures.ts";
-import { openPage } from "./support/page.ts";
+import { sharedPage } from "./support/page.ts";
 import { encodeOnly, installation, make, transcode } from "./support/workshop.ts";
+
+const show = sharedPage("");
 
 /** Chromium's own reading of a picture: each frame's start, and its colour in the top left corner. */
 async function framesIn(context, { path, contentType }) {
-  const page = await openPage(context, "<canvas></canvas>", { media: dirname(path) });
+  const { page, url } = await show(context, path);
   return page.evaluate(`(async () => {
-    const data = await (await fetch("/media/${basename(path)}")).arrayBuffer();
+    const data = await (await fetch("${url}")).arrayBuffer();
     const decoder = new ImageDecoder({ data, type: "${contentType}" });
     await Promise.all([decoder.tracks.ready, decoder.completed]);
     const { frameCount, repetitionCount } = decoder.tracks.selectedTrack;
-    const canvas = document.querySelector("canvas").getContext("2d");
+    const canvas = document.createElement("canvas").getContext("2d");
     const frames = [];
     for (let frameIndex = 0; frameIndex < frameCount; frameIndex++) {
       const { image } = await decoder.decode({ frameIndex });

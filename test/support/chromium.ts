@@ -9,6 +9,15 @@ function findChromium(): string | undefined {
   return process.env.CHROMIUM_PATH || (found.find((path) => path !== null) ?? undefined);
 }
 
+const disabledFeatures = [
+  // Each window would render its address bar's menus, and start processes that cost more than a test's page.
+  "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
+  "SpareRendererForSitePerProcess,AudioServiceOutOfProcess",
+  // This list replaces Playwright's, in which these keep the browser off the network and pages easy to drive.
+  "AimEnabled,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch",
+  "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,ThirdPartyStoragePartitioning",
+];
+
 let launched: Promise<Browser> | undefined;
 
 /** The test file's one browser. Without Chromium the test is skipped, except in CI, where it fails. */
@@ -24,6 +33,7 @@ export function useChromium({ skip }: Pick<TestContext, "skip">): Promise<Browse
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
       "--autoplay-policy=no-user-gesture-required",
       "--disable-gpu",
+      `--disable-features=${disabledFeatures.join()}`,
     ],
   });
   return launched;

@@ -1,12 +1,17 @@
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
+import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { extname, join } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
 import { afterAll, type TestContext } from "vitest";
 import { closeChromium, useChromium } from "../../support/chromium.ts";
 
-afterAll(closeChromium);
+const servers: Server[] = [];
+
+afterAll(async () => {
+  await closeChromium();
+  for (const server of servers) server.close();
+});
 
 const packages = join(import.meta.dirname, "../../../node_modules");
 
@@ -25,11 +30,21 @@ export async function openPage(context: TestContext, html: string, mounts: Recor
     );
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  context.onTestFinished(async () => {
-    await page.close();
-    server.close();
-    server.closeAllConnections();
-  });
+  servers.push(server);
   await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
   return page;
+}
+
+/** A page for all of a file's tests, as a new one costs more than they do. Each call gives it the URL of one more file. */
+export function sharedPage(html: string) {
+  const mounts: Record<string, string> = {};
+  let opened: ReturnType<typeof openPage> | undefined;
+  return async (context: TestContext, path: string) => {
+    // Without a browser, this skips each test that asks.
+    await useChromium(context);
+    opened ??= openPage(context, html, mounts);
+    const mount = `media${Object.keys(mounts).length}`;
+    mounts[mount] = dirname(path);
+    return { page: await opened, url: `/${mount}/${basename(path)}` };
+  };
 }
