@@ -10,13 +10,30 @@ const questions = {
   ffprobe: ["-version"],
 };
 
-/** A worker's order of a program's libraries, less those that only idle ones need, and with the idle ones hollow. */
-async function lighten(program: string, libraries: string[], folder: string): Promise<string[]> {
+const trials = {
+  ffmpeg: "-v error -f lavfi -i testsrc2=d=0.1 -f lavfi -i sine=d=0.1 -c:v libx264 -c:a aac -f null -",
+  ffprobe: "-v error -show_frames -f lavfi sine=d=0.1",
+};
+
+/**
+ * A worker's order of a program's libraries, less those that only idle ones need, and with the idle ones hollow. Another
+ * build may call one of those as it starts, so a program that fails its trial that way keeps them all.
+ */
+async function lighten(program: string, trial: string, libraries: string[], folder: string) {
   const hollow = libraries.filter(isIdle).map((library) => hollowOut(library, folder));
   const env = { LD_TRACE_LOADED_OBJECTS: "1", LD_PRELOAD: hollow.join(":") };
-  const { stdout: loaded } = await execa(program, { env });
+  const { stdout: loaded } = await execa(program, { env, reject: false });
   // The hollow ones come last, or a symbol that two libraries define would be taken from them.
-  return [...libraries.filter((library) => loaded.includes(`${library} `)), ...hollow];
+  const light = [...libraries.filter((library) => loaded.includes(`${library} `)), ...hollow];
+  const { failed, stderr } = await execa(program, trial.split(" "), {
+    env: { LD_PRELOAD: light.join(":") },
+    stdin: "ignore",
+    timeout: 30_000,
+    reject: false,
+  });
+  if (!failed && !stderr) return light;
+  console.warn(`${program} does not run with hollow libraries, so the tests will take longer. ${stderr}`);
+  return libraries;
 }
 
 /**
@@ -30,7 +47,7 @@ export async function writeLaunchers(folder: string): Promise<void> {
   for (const [name, asked] of Object.entries(questions)) {
     const libraries = installation?.preloads[name] ?? [];
     if (libraries.length === 0) continue;
-    const light = await lighten(installation[name], libraries, hollows);
+    const light = await lighten(installation[name], trials[name], libraries, hollows);
     const startWith = (preload: string[]) =>
       `LD_PRELOAD='${preload.join(":")}' exec '${installation[name]}' "$@"`;
     // A sandbox hides the hollow libraries.
