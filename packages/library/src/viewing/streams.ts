@@ -165,7 +165,7 @@ export class Streams {
 
   async #master(asking: Asking, renditions: Renditions): Promise<string> {
     const { entry, media, signal } = asking;
-    const codec = codecString(await readFile(await this.#pictureInit(asking)));
+    const codec = await codecString(await readFile(await this.#pictureInit(asking)));
     const spans = await media.spans(signal);
     const sized = media.isEncoded ? await withMadeSizes(this.#context, entry, spans) : spans;
     return this.#text(asking, masterOf(media, renditions, sized, codec));

@@ -1,4 +1,5 @@
 import { crc32 } from "node:zlib";
+import { orientationIn } from "../probe/orientation.ts";
 
 // A photo says where, when and by whom it was taken, in several formats. So only what shows it right is kept.
 
@@ -17,19 +18,11 @@ export const jpeg = {
   comment: 0xfe,
 };
 const exifHeader = "Exif\0\0";
-const orientationTag = 0x112;
 
 /** EXIF data that holds nothing but the orientation in `exif`, if that turns or mirrors the picture. */
 function onlyOrientation(exif: Buffer): Buffer | undefined {
-  const isLittle = exif.toString("latin1", 0, 2) === "II";
-  const read = (at: number, bytes: number) =>
-    at + bytes > exif.length ? 0 : isLittle ? exif.readUIntLE(at, bytes) : exif.readUIntBE(at, bytes);
-  const directory = read(4, 4);
-  const entries = Array.from({ length: read(directory, 2) }, (_, n) => directory + 2 + 12 * n);
-  const entry = entries.find((at) => read(at, 2) === orientationTag);
-  // It should be a short, but some programs write a long.
-  const orientation = entry && read(entry + 8, read(entry + 2, 2) === 4 ? 4 : 2);
-  if (!orientation || orientation < 2 || orientation > 8) return undefined;
+  const orientation = orientationIn(exif);
+  if (!orientation) return undefined;
   // A header, one directory of one entry, and no further directory.
   return Buffer.from(
     ["4d4d002a00000008", "0001", `0112000300000001000${orientation}0000`, "00000000"].join(""),

@@ -37,6 +37,7 @@ const places = {
   elst: ["edts"],
   mdhd: ["mdia"],
   hdlr: ["mdia"],
+  stsd: table,
   stts: table,
   ctts: table,
   stss: table,

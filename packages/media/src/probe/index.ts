@@ -8,6 +8,7 @@ export { FrameIndex, frameListArguments, tickOf } from "./frame-index.ts";
 export { inputArguments, isRelayed, pictureContainer } from "./guard.ts";
 export { asHeif, readHeif } from "./heif.ts";
 export { indexedKeyframes, type PictureGroup } from "./keyframes.ts";
+export type { Patch, Readable } from "./layouts.ts";
 export { checkLimits, checkSizeLimit } from "./limits.ts";
 export { withMp4Tracks } from "./mp4-tracks.ts";
 export { asChain, isChainedOgg, lastPagesOf } from "./ogg.ts";

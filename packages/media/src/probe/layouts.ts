@@ -11,6 +11,22 @@ export interface Box {
 
 export type Bytes = Pick<Box, "from" | "to">;
 
+export interface Readable {
+  read: ReadAt;
+  size: number;
+}
+
+/** Bytes to write into a file. */
+export interface Patch {
+  position: number;
+  bytes: Uint8Array;
+}
+
+/** The arguments by which a reader of files is given some bytes instead. */
+export function inMemory(bytes: Buffer): [ReadAt, Bytes] {
+  return [async (offset, length) => bytes.subarray(offset, offset + length), { from: 0, to: bytes.length }];
+}
+
 /** Reads a box's head: how long that and the content are, and how many bytes lie between this box and the next. */
 export type Layout = (head: Buffer) => { type: string; head: number; content: number; gap?: number };
 

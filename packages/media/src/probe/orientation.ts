@@ -21,6 +21,25 @@ export function turningFilters({ orientation = 1 }: VideoStream): string[] {
   return turns[orientation - 2] ?? [];
 }
 
+/** A number in the byte order of some EXIF data, or 0 if it is not all there. */
+function numberIn(exif: Buffer, bytes: Buffer, at: number, length: number): number {
+  if (at + length > bytes.length) return 0;
+  return exif[0] === 0x49 ? bytes.readUIntLE(at, length) : bytes.readUIntBE(at, length);
+}
+
+/** The orientation in the first directory of some EXIF data, unless it is upright. */
+export function orientationIn(
+  exif: Buffer,
+  directory = exif.subarray(numberIn(exif, exif, 4, 4)),
+): number | undefined {
+  const number = (at: number, length: number) => numberIn(exif, directory, at, length);
+  const entries = Array.from({ length: number(0, 2) }, (_, n) => 2 + 12 * n);
+  const entry = entries.find((at) => number(at, 2) === orientationTag);
+  // It should be a short, but some programs write a long.
+  const orientation = entry && number(entry + 8, number(entry + 2, 2) === 4 ? 4 : 2);
+  return orientation && turns[orientation - 2] ? orientation : undefined;
+}
+
 /** Where a file's EXIF data begins, which has the form of a TIFF file. */
 async function exifOffset(read: ReadAt, size: number, container: string): Promise<number | undefined> {
   if (container === "tiff_pipe") return 0;
@@ -39,15 +58,11 @@ export async function readOrientation(
   container: string,
 ): Promise<number | undefined> {
   const start = await exifOffset(read, size, container);
-  const head = start === undefined ? undefined : Buffer.from(await read(start, 8));
-  if (start === undefined || head?.length !== 8) return undefined;
-  const number = (bytes: Buffer, at: number, size: number) =>
-    head[0] === 0x49 ? bytes.readUIntLE(at, size) : bytes.readUIntBE(at, size);
+  if (start === undefined) return undefined;
+  const head = await contentOf(read, { from: start, to: start + 8 });
   // Entries are sorted by their tags, and few come before this one.
-  const entries = Buffer.from(await read(start + number(head, 4, 4), 2 + 12 * 32));
-  for (let at = 2; at + 12 <= entries.length && at < 12 * number(entries, 0, 2); at += 12) {
-    const value = number(entries, at + 8, 2);
-    if (number(entries, at, 2) === orientationTag) return turns[value - 2] && value;
-  }
-  return undefined;
+  return orientationIn(
+    head,
+    await contentOf(read, { from: start + numberIn(head, head, 4, 4), to: Infinity }, 2 + 12 * 32),
+  );
 }

@@ -58,10 +58,11 @@ export class ShortSurvey {
 
   constructor(json: string, hasErrors: boolean) {
     const { packets_and_frames: entries = [], ...report } = JSON.parse(json) as Record<string, Entry[]>;
-    for (const entry of entries)
-      (entry.type === "packet" ? this.#packets : (this.#frames[Number(entry.stream_index)] ??= [])).push(
-        entry,
-      );
+    for (const entry of entries) {
+      const list =
+        entry.type === "packet" ? this.#packets : (this.#frames[Number(entry.stream_index)] ??= []);
+      list.push(entry);
+    }
     const streams = report.streams?.map((stream, index) => {
       const frames = this.#firstFrames(index, stream.codec_type === "video");
       return { ...stream, nb_read_frames: frames.length, frames };

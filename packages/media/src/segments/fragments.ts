@@ -1,6 +1,5 @@
 import { boxIn, findBoxes, movieOf } from "../probe/boxes.ts";
-import type { Bytes } from "../probe/layouts.ts";
-import type { ReadAt } from "../probe/promised-size.ts";
+import { inMemory } from "../probe/layouts.ts";
 
 /** Every segment's clock is this far ahead, as frames are decoded before they are shown and no time may be negative. */
 export const clockOffset = 10;
@@ -17,10 +16,6 @@ export interface Fragment {
   /** When its first frame is shown, and about when the next fragment's is, in seconds on the output's clock. */
   start: number;
   end: number;
-}
-
-function inMemory(bytes: Buffer): [ReadAt, Bytes] {
-  return [async (offset, length) => bytes.subarray(offset, offset + length), { from: 0, to: bytes.length }];
 }
 
 /** In the track's ticks. */

@@ -1,6 +1,6 @@
 export * from "./command.ts";
 export * from "./inventory.ts";
-export { codecDelays, type Patch, type Readable, sourceElements } from "./matroska.ts";
+export { codecDelays, sourceElements } from "./matroska.ts";
 export { sourceBoxes } from "./mp4.ts";
 export * from "./packets.ts";
 export * from "./picture-scan.ts";

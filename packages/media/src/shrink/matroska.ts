@@ -1,4 +1,5 @@
 import { childrenOf, type Element, elementsOf, field, ids, readLayout, readMatroska } from "../probe/ebml.ts";
+import type { Patch, Readable } from "../probe/layouts.ts";
 import type { ReadAt } from "../probe/promised-size.ts";
 import { encodingTags } from "./inventory.ts";
 import { mark } from "./plan-shrink.ts";
@@ -87,17 +88,6 @@ function retag(tags: Uint8Array | undefined, videoUid: Uint8Array): Buffer {
 export async function codecDelays(read: ReadAt, size: number): Promise<number[]> {
   const entries = childrenOf(await readMatroska(read, size, id.tracks), id.trackEntry);
   return entries.map((entry) => (field(entry, id.codecDelay) ?? 0) / 1e9);
-}
-
-export interface Readable {
-  read: ReadAt;
-  size: number;
-}
-
-/** Bytes to write into a file. */
-export interface Patch {
-  position: number;
-  bytes: Uint8Array;
 }
 
 /** What to write into ffmpeg's file, and where, to give it the source's headers. `video` is the number of a track, from 0. */

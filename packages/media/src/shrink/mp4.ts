@@ -1,6 +1,6 @@
 import { type Box, childrenOf, contentOf, findBoxes, movieOf } from "../probe/boxes.ts";
 import type { Stream } from "../probe/facts.ts";
-import type { Patch, Readable } from "./matroska.ts";
+import type { Patch, Readable } from "../probe/layouts.ts";
 
 // ffmpeg rounds a recording's location, drops the tags that it does not know and puts Apple's where Apple does not look.
 // So the boxes that hold an MP4's tags, cover and track names give way to the source's own.

@@ -1,6 +1,6 @@
 import { mostIndexBytes } from "../probe/boxes.ts";
 import { childrenOf, field, ids, readMatroska } from "../probe/ebml.ts";
-import type { Readable } from "./matroska.ts";
+import type { Readable } from "../probe/layouts.ts";
 import { outerLabels, unreadBox } from "./mp4.ts";
 
 // What ffmpeg does not read, ffprobe does not report, so no comparison of reports can miss it. Only an output that takes

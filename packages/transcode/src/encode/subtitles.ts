@@ -1,4 +1,4 @@
-import { open, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Tools } from "@ffleet/ffmpeg";
 import { FleetError } from "@ffleet/job";
@@ -12,11 +12,9 @@ import {
   isEmbedded,
   type Plan,
   srt,
-  unaskedDefaults,
 } from "@ffleet/media";
 import { inSteps } from "../in-steps.ts";
 import { listLines } from "../probe/ffprobe.ts";
-import { withFile } from "../probe/read-file.ts";
 import { inBatches } from "../subtitles/write.ts";
 
 /** The plan with the cues of the source's own subtitle streams, for which the whole source is read unless `interval` is set. */
@@ -61,13 +59,4 @@ export async function stageCues(tools: Tools, plan: Plan, folder: string): Promi
     await writeFile(join(folder, `${name}.srt`), counted(inBatches(srt(cues))));
   const encoding = encodeCuesCommand(plan);
   if (encoding) await tools.ffmpeg(encoding, { cwd: folder });
-}
-
-export async function undoUnaskedDefault({ subtitles }: Plan, path: string): Promise<void> {
-  for (const { position, byte } of await withFile(path, (read, size) =>
-    unaskedDefaults(read, size, subtitles),
-  )) {
-    const file = await open(path, "r+");
-    await file.write(Uint8Array.of(byte), 0, 1, position).finally(() => file.close());
-  }
 }

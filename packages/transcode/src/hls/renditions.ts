@@ -5,7 +5,7 @@ import { codecString, type Listed, parsePlaylist, renditionNames, type Written }
 
 async function readRendition(folder: string, name: string): Promise<Written | undefined> {
   const playlist = parsePlaylist(await readFile(join(folder, `${name}.m3u8`), "utf8"));
-  const codec = playlist.init && codecString(await readFile(join(folder, playlist.init)));
+  const codec = playlist.init && (await codecString(await readFile(join(folder, playlist.init))));
   const segments = [];
   for (const { name, seconds } of playlist.segments) {
     const { size } = await stat(join(folder, name));

@@ -16,9 +16,7 @@ import {
 import { Passes } from "../encode/pass.ts";
 import { withFile } from "../probe/read-file.ts";
 import { sampleVideo } from "../probe/sample-video.ts";
-import { checkContents } from "../verify/contents.ts";
-import { describeOutput } from "../verify/describe.ts";
-import { verifyTracks } from "../verify/tracks.ts";
+import { verifyMedia } from "../verify/media.ts";
 import type { Preset } from "./preset.ts";
 
 /** The arguments by which any ffmpeg decodes an output's frames, in the folder that holds it. */
@@ -38,13 +36,13 @@ export const animation: Preset<ResolvedOptions<"animation">, AnimationPlan> = {
     for (const command of animationCommands(plan)) await passes.run(command, 0.5);
     return { path: join(options.folder, plan.output.name), damage };
   },
-  async verify(tools, planned, encoded) {
-    const plan = atOwnRate(planned);
-    const read = plan.format === "webp" ? () => withFile(encoded.path, readAnimatedWebp) : undefined;
-    const { output, warnings } = await verifyTracks(tools, plan, encoded, { read, isOnlyPicture: true });
-    const input = await decodable(plan, encoded.path);
-    const video = videoStreams(output).map((stream) => animationStream(stream, input));
-    await checkContents(tools, plan, encoded, { video, audio: [] });
-    return describeOutput(plan, encoded, output, warnings);
-  },
+  verify: (tools, plan, encoded) =>
+    verifyMedia(tools, atOwnRate(plan), encoded, {
+      isOnlyPicture: true,
+      read: plan.format === "webp" ? () => withFile(encoded.path, readAnimatedWebp) : undefined,
+      async open(output) {
+        const input = await decodable(atOwnRate(plan), encoded.path);
+        return { video: videoStreams(output).map((stream) => animationStream(stream, input)), audio: [] };
+      },
+    }),
 };

@@ -16,25 +16,21 @@ import { type Encoded, Passes } from "../encode/pass.ts";
 import { encodeAudio } from "../episode/encode.ts";
 import { readAudioFiles } from "../episode/read.ts";
 import { relabelAudio } from "../episode/relabel.ts";
-import { checkContents } from "../verify/contents.ts";
-import { describeOutput } from "../verify/describe.ts";
-import { streamsOfFile } from "../verify/made-streams.ts";
-import { verifyTracks } from "../verify/tracks.ts";
+import { verifyMedia } from "../verify/media.ts";
 import type { Preset } from "./preset.ts";
 
-async function verify(tools: Tools, plan: AudioPlan, encoded: Encoded): Promise<OutputFacts> {
+function verify(tools: Tools, plan: AudioPlan, encoded: Encoded): Promise<OutputFacts> {
   const edit = encoded.facts?.edit;
-  const { output, warnings } = await verifyTracks(tools, withEdit(plan, edit), encoded);
-  if (plan.cover && pictureStreams(output).length === 0)
-    throw new FleetError("VERIFY_FAILED", "the cover is missing");
-  const placed = placeChapters(plan, edit);
-  checkChapters(plan.format, placed.chapters, output.chapters);
-  await checkContents(tools, plan, encoded, await streamsOfFile(encoded.path, output));
-  return describeOutput(plan, encoded, output, [
-    ...warnings,
-    ...placed.warnings,
-    ...lostAudioTags(plan, output),
-  ]);
+  return verifyMedia(tools, plan, encoded, {
+    timed: withEdit(plan, edit),
+    check({ output }) {
+      if (plan.cover && pictureStreams(output).length === 0)
+        throw new FleetError("VERIFY_FAILED", "the cover is missing");
+      const placed = placeChapters(plan, edit);
+      checkChapters(plan.format, placed.chapters, output.chapters);
+      return [...placed.warnings, ...lostAudioTags(plan, output)];
+    },
+  });
 }
 
 export const audio: Preset<ResolvedOptions<"audio" | "podcast">, AudioPlan, AudioFiles> = {

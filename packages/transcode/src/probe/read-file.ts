@@ -1,7 +1,7 @@
 import { open } from "node:fs/promises";
 import type { Tools } from "@ffleet/ffmpeg";
 import { FleetError, hasCode, messageOf } from "@ffleet/job";
-import { isRelayed, type ReadAt } from "@ffleet/media";
+import { isRelayed, type Patch, type ReadAt, type Readable } from "@ffleet/media";
 
 /** Headers are read a few bytes at a time, and each read of a file is a trip to another thread. */
 const blockBytes = 2 ** 14;
@@ -35,6 +35,21 @@ export function withInput<T>(
 ): Promise<T> {
   const remote = isRelayed(path) ? tools.relay?.file(path) : undefined;
   return remote ? use(remote.read, remote.size) : withFile(path, use);
+}
+
+/** Writes into a file what a reader of its headers finds to change. */
+export async function patchFile(path: string, find: (made: Readable) => Promise<Patch[]>): Promise<void> {
+  const patches = await withFile(path, (read, size) => find({ read, size }));
+  const file = await open(path, "r+");
+  try {
+    for (const { position, bytes } of patches) {
+      // A full disk may take some of the bytes before it refuses the rest.
+      for (let done = 0; done < bytes.length; )
+        done += (await file.write(bytes, done, bytes.length - done, position + done)).bytesWritten;
+    }
+  } finally {
+    await file.close();
+  }
 }
 
 /** Gives a system's error in reading a file its code. `name` is what errors call the file. */

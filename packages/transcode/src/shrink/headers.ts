@@ -1,4 +1,3 @@
-import { open } from "node:fs/promises";
 import type { Tools } from "@ffleet/ffmpeg";
 import {
   carriedStreams,
@@ -9,12 +8,10 @@ import {
   inventoryOf,
   type MediaFacts,
   muxedStreams,
-  type Patch,
   PictureScan,
   parseFacts,
   parseHeaders,
   pictureScanArguments,
-  type Readable,
   type ShrinkPlan,
   type Stream,
   sourceBoxes,
@@ -24,39 +21,18 @@ import {
   unreadPart,
 } from "@ffleet/media";
 import { listLines } from "../probe/ffprobe.ts";
-import { withFile, withInput } from "../probe/read-file.ts";
+import { patchFile, withInput } from "../probe/read-file.ts";
 import { explainUnreadable } from "../verify/unreadable.ts";
-
-async function patch(path: string, find: (made: Readable) => Promise<Patch[]>): Promise<void> {
-  const patches = await withFile(path, (read, size) => find({ read, size }));
-  const file = await open(path, "r+");
-  try {
-    for (const { position, bytes } of patches) {
-      // A full disk may take some of the bytes before it refuses the rest.
-      for (let done = 0; done < bytes.length; )
-        done += (await file.write(bytes, done, bytes.length - done, position + done)).bytesWritten;
-    }
-  } finally {
-    await file.close();
-  }
-}
 
 /** Puts right what ffmpeg's muxer has changed in an output's headers. */
 export async function mendHeaders(tools: Tools, plan: ShrinkPlan, path: string): Promise<void> {
   const isMp4 = plan.muxer === "mp4" || plan.muxer === "mov";
   const streams = muxedStreams(plan);
-  if (isMp4) {
-    const subtitles = streams.filter(({ kind }) => kind === "subtitle");
-    await patch(path, async ({ read, size }) =>
-      (await unaskedDefaults(read, size, subtitles)).map(({ position, byte }) => ({
-        position,
-        bytes: Uint8Array.of(byte),
-      })),
-    );
-  }
+  const subtitles = streams.filter(({ kind }) => kind === "subtitle");
+  if (isMp4) await patchFile(path, (made) => unaskedDefaults(made, subtitles));
   if (!takesHeaders(plan)) return;
   await withInput(tools, plan.source.path, (read, size) =>
-    patch(path, (made) =>
+    patchFile(path, (made) =>
       isMp4
         ? sourceBoxes({ read, size }, made, streams)
         : sourceElements({ read, size }, made, plan.video.stream.index),

@@ -1,8 +1,11 @@
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import type { Tools } from "@ffleet/ffmpeg";
 import { hasCode } from "@ffleet/job";
 import {
+  audioStreams,
   copyLooks,
+  fileStream,
+  indexedKeyframes,
   judgeLooks,
   type Look,
   LookLog,
@@ -10,14 +13,17 @@ import {
   lookMemory,
   lookName,
   type Made,
+  type MediaFacts,
   noExcerpts,
   type Plan,
   pictureLooks,
   soundLooks,
   type VideoStream,
+  videoStreams,
 } from "@ffleet/media";
 import { takePackets } from "../encode/excerpts.ts";
 import type { Encoded } from "../encode/pass.ts";
+import { withFile } from "../probe/read-file.ts";
 import { explainUnreadable } from "./unreadable.ts";
 
 /** An output's streams, in the order of its plan's renditions and tracks. */
@@ -26,6 +32,17 @@ export interface MadeStreams {
   audio: Made[];
   /** Any that the plan does not call for. */
   looks?: Look[];
+}
+
+export async function streamsOfFile(path: string, facts: MediaFacts): Promise<MadeStreams> {
+  const source = { path: basename(path), facts };
+  const video = [];
+  for (const stream of videoStreams(facts)) {
+    const groups = await withFile(path, (read, size) => indexedKeyframes(source, stream, read, size));
+    const keyframes = groups.map(({ start }) => start);
+    video.push(fileStream(source, stream, keyframes));
+  }
+  return { video, audio: audioStreams(facts).map((stream) => fileStream(source, stream)) };
 }
 
 /** What any job has, without asking the scheduler for more. */

@@ -23,9 +23,7 @@ import type { Encoded } from "../encode/pass.ts";
 import { readLadder } from "../hls/read-ladder.ts";
 import { readRenditions } from "../hls/renditions.ts";
 import { withFile } from "../probe/read-file.ts";
-import { checkContents } from "./contents.ts";
-import { describeOutput } from "./describe.ts";
-import { verifyTracks } from "./tracks.ts";
+import { verifyMedia } from "./media.ts";
 
 /** Holds the stream in a folder to the rules that players go by. Returns how many cues each subtitle rendition has. */
 export async function checkStream(
@@ -57,17 +55,19 @@ export async function verifyLadder(tools: Tools, planned: HlsPlan, encoded: Enco
   const plan = { ...planned, ...encoded.outcome };
   const renditions = readRenditions(encoded.path, plan);
   const [written, names] = [await renditions, renditionNames(plan)];
-  const read = () => readLadder(tools, plan, encoded.path, written);
-  const { output, warnings, extents, done } = await verifyTracks(tools, plan, encoded, { read });
-  checkCues(plan, extents, await checkStream(plan, encoded.path, renditions));
   const inOrder = <S extends Stream>(streams: S[], listed: string[]) => {
     const found = listed.flatMap((name) => written.get(name) ?? []);
     return streams.flatMap((stream, n) => (found[n] ? renditionStream(found[n], stream) : []));
   };
-  const made = {
-    video: inOrder(videoStreams(output), names.video),
-    audio: inOrder(audioStreams(output), names.audio),
-  };
-  await checkContents(tools, done, encoded, made);
-  return describeOutput(plan, encoded, output, [...warnings, ...lostSideData(plan, output)]);
+  return verifyMedia(tools, plan, encoded, {
+    read: () => readLadder(tools, plan, encoded.path, written),
+    open: (output) => ({
+      video: inOrder(videoStreams(output), names.video),
+      audio: inOrder(audioStreams(output), names.audio),
+    }),
+    async check({ output, extents }) {
+      checkCues(plan, extents, await checkStream(plan, encoded.path, renditions));
+      return lostSideData(plan, output);
+    },
+  });
 }

@@ -1,5 +1,5 @@
 import type { Tools } from "@ffleet/ffmpeg";
-import type { Warning } from "@ffleet/job";
+import { FleetError, type OutputFacts, type Warning } from "@ffleet/job";
 import {
   checkCeiling,
   checkCues,
@@ -10,13 +10,13 @@ import {
   framesDue,
   lostLabels,
   lostSideData,
-  type MediaFacts,
   videoStreams,
   type WebPlan,
   windowOf,
 } from "@ffleet/media";
 import type { Encoded } from "../encode/pass.ts";
 import { countFrames, tallyPackets } from "../probe/ffprobe.ts";
+import { type Verified, verifyMedia } from "./media.ts";
 
 /** Counts packets. Only where the output has fewer is the source decoded again, as not every packet is a frame. */
 async function missingFrames(
@@ -37,13 +37,16 @@ async function missingFrames(
 }
 
 /** Holds an MP4 to its source. Returns warnings of what it lacks, and throws VERIFY_FAILED if that is much. */
-export async function compareMp4(
+async function compareMp4(
   tools: Tools,
   plan: WebPlan,
   encoded: Encoded,
-  { output, extents }: { output: MediaFacts; extents: Extents },
+  { output, extents }: Verified,
 ): Promise<Warning[]> {
-  const frames = await missingFrames(tools, plan, encoded, videoStreams(output)[0]?.frameCount ?? 0, extents);
+  const found = videoStreams(output)[0]?.frameCount ?? 0;
+  if (encoded.frames !== undefined && found !== encoded.frames)
+    throw new FleetError("VERIFY_FAILED", `the video came out with ${found} frames, not ${encoded.frames}`);
+  const frames = await missingFrames(tools, plan, encoded, found, extents);
   checkTimes(plan, output, extents);
   checkMp4Chapters(plan, output);
   const { ceiling } = plan.video.renditions[0];
@@ -58,4 +61,11 @@ export async function compareMp4(
     if (ceiling) checkCeiling("the video", { bytes: made.get(0)?.peakBytes ?? 0, seconds: 0 }, ceiling);
   }
   return [...frames, ...lostSideData(plan, output), ...lostLabels(plan, output)];
+}
+
+export function verifyMp4(tools: Tools, planned: WebPlan, encoded: Encoded): Promise<OutputFacts> {
+  const plan = { ...planned, ...encoded.outcome };
+  const check = (verified: Verified) => compareMp4(tools, plan, encoded, verified);
+  // An MP4 understates the length of video whose last frames come at uneven times.
+  return verifyMedia(tools, plan, encoded, { check, understatesLengths: true });
 }

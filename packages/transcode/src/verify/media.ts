@@ -1,5 +1,5 @@
 import type { Tools } from "@ffleet/ffmpeg";
-import type { Warning } from "@ffleet/job";
+import type { OutputFacts, Warning } from "@ffleet/job";
 import {
   addedExtents,
   checkChoice,
@@ -23,11 +23,25 @@ import {
 import { readPlainM4a } from "../clips/read-headers.ts";
 import type { Encoded } from "../encode/pass.ts";
 import { intervalAround, readFacts, tallyPackets } from "../probe/ffprobe.ts";
+import { checkContents, type MadeStreams, streamsOfFile } from "./contents.ts";
+import { describeOutput } from "./describe.ts";
 import { explainUnreadable } from "./unreadable.ts";
 
-interface OutputReader {
-  /** For an output that is not one plain file. */
+/** What is known of an output once its streams have passed. */
+export interface Verified {
+  output: MediaFacts;
+  /** What the source has inside the job's range. */
+  extents: Extents;
+}
+
+/** Where one kind of output differs from a plain file that holds its plan's streams. */
+interface Particulars {
   read?: () => Promise<MediaFacts>;
+  open?: (output: MediaFacts) => MadeStreams | Promise<MadeStreams>;
+  /** Its own checks, which return warnings of what it lacks. */
+  check?: (verified: Verified) => Warning[] | Promise<Warning[]>;
+  /** The plan with the lengths that its tracks should have, where only the encode has settled those. */
+  timed?: Plan;
   /** Its headers can state less than its packets hold. */
   understatesLengths?: boolean;
   /** It is not meant to hold the source's other streams. */
@@ -40,7 +54,7 @@ async function measureLengths(
   plan: Plan,
   stated: MediaFacts,
   { path, damage }: Encoded,
-  { understatesLengths }: OutputReader,
+  { understatesLengths }: Particulars,
 ) {
   const { source, range } = plan;
   const input = await tallyPackets(tools, source, { window: windowOf(source.facts, range) });
@@ -71,30 +85,32 @@ async function extentsOf(tools: Tools, { source, range, video }: Plan): Promise<
   return new Map(listed.flatMap(({ index, extent }) => (extent ? [[index, extent]] : [])));
 }
 
-export interface Verified {
-  output: MediaFacts;
-  warnings: Warning[];
-  extents: Extents;
-  /** The plan as it turned out. */
-  done: Plan;
-}
-
-/** Holds each stream of a built-in preset's output to its plan, and the plan's choice of streams to the source. */
-export async function verifyTracks(
+/** Holds the streams and the contents of a built-in preset's output to its plan, and the plan's choice to the source. */
+export async function verifyMedia(
   tools: Tools,
-  plan: Plan,
+  planned: Plan,
   encoded: Encoded,
-  reader: OutputReader = {},
-): Promise<Verified> {
-  const { read = async () => (await readPlainM4a(plan, encoded.path)) ?? readFacts(tools, encoded.path) } =
-    reader;
+  own: Particulars,
+): Promise<OutputFacts> {
+  const { path, damage } = encoded;
+  const {
+    timed: plan = planned,
+    read = async () => (await readPlainM4a(plan, path)) ?? readFacts(tools, path),
+  } = own;
   const output = await read().catch(explainUnreadable);
-  const areHeadersEnough = encoded.damage.errors === 0 && matchesStatedLengths(plan, output);
+  const areHeadersEnough = damage.errors === 0 && matchesStatedLengths(plan, output);
   const { done, extents } = areHeadersEnough
     ? { done: plan, extents: new Map([...(await extentsOf(tools, plan)), ...addedExtents(plan)]) }
-    : await measureLengths(tools, plan, output, encoded, reader);
+    : await measureLengths(tools, plan, output, encoded, own);
   checkStreams(done, output);
-  if (!reader.isOnlyPicture) checkEveryStream(done);
+  if (!own.isOnlyPicture) checkEveryStream(done);
   checkChoice(done, extents);
-  return { output, extents, done, warnings: [...done.warnings, ...checkReadable(done, extents)] };
+  const warnings = [
+    ...done.warnings,
+    ...checkReadable(done, extents),
+    ...((await own.check?.({ output, extents })) ?? []),
+  ];
+  const made = await (own.open?.(output) ?? streamsOfFile(path, output));
+  await checkContents(tools, own.timed ? planned : done, encoded, made);
+  return describeOutput(planned, encoded, output, warnings);
 }
