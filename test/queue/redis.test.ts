@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { Fleet } from "@ffleet/sdk";
 import { execa } from "execa";
 import { expect, test } from "vitest";
@@ -95,6 +96,14 @@ test("rediss:// works with a password, and only with a certificate that is trust
   const [trusted, untrusted] = await Promise.all([convert(rig, trusting), rig.cli(["workers"])]);
   expect(trusted.records).toMatchObject([{ state: "succeeded" }]);
   expect(untrusted).toMatchObject({ exitCode: 3, stderr: expect.stringMatching(/self.signed certificate/) });
+
+  // A close at any moment of a handshake. An error that nothing handled would fail the run, as it would end a program.
+  for (let n = 0; n < 30; n++) {
+    const fleet = new Fleet({ redis: rig.env.FFLEET_REDIS_URL });
+    const refused = expect(fleet.workers()).rejects.toMatchObject({ code: "REDIS_UNREACHABLE" });
+    for (let turn = 0; turn < n % 6; turn++) await nextTurn();
+    await Promise.all([fleet.close(), refused]);
+  }
 });
 
 const offsetOf = async (redis) =>

@@ -5,6 +5,7 @@ import type { Redis } from "ioredis";
 import { toLuaJson } from "./lua/json.ts";
 import { link } from "./lua/link.ts";
 import { createClient, isOutage, redisTimeoutMs } from "./redis/client.ts";
+import { disconnect } from "./redis/disconnect.ts";
 import { assertSuitable, isOtherFormat, lackOfLua } from "./redis/suitability.ts";
 
 export interface StoreOptions {
@@ -159,7 +160,7 @@ export class Store {
     // A second disconnect would keep the process alive for ioredis's 2 s timer.
     if (this.#isClosed) return;
     this.#isClosed = true;
-    for (const client of [this.client, ...this.#subscribers]) client.disconnect();
+    for (const client of [this.client, ...this.#subscribers]) disconnect(client);
   }
 
   /** The commands of one turn of the event loop go out in one write, which wakes Redis once. */

@@ -2,6 +2,7 @@ import { connect, type Socket } from "node:net";
 import { type ConnectionOptions, connect as connectTls } from "node:tls";
 import type { Endpoint } from "@ffleet/settings";
 import { AbstractConnector, Redis } from "ioredis";
+import { disconnect } from "./disconnect.ts";
 
 /*
  * A fleet's keys share one hash tag, so of a whole Cluster it needs one node. ioredis's Cluster client is not used:
@@ -24,7 +25,7 @@ async function findHolders(node: NodeOptions, hashTag: string): Promise<Endpoint
   } catch {
     return [];
   } finally {
-    client.disconnect();
+    disconnect(client);
   }
 }
 

@@ -5,6 +5,7 @@ import type { Redis } from "ioredis";
 import type { StoredJob } from "../jobs/record.ts";
 import { toJob } from "../jobs/view.ts";
 import { redisTimeoutMs } from "../redis/client.ts";
+import { disconnect } from "../redis/disconnect.ts";
 import type { Store } from "../store.ts";
 
 /** A job as it was when it ended. A replayed job ends again, under another `id`. */
@@ -116,7 +117,7 @@ export class WebhookWorker {
     this.#isStopped = true;
     const closed = this.#worker.close(this.#client.status !== "ready");
     await Promise.race([closed, sleep(redisTimeoutMs, undefined, { ref: false })]);
-    this.#client.disconnect();
+    disconnect(this.#client);
   }
 
   async #process(entry: BullJob<Partial<StoredJob>>, token?: string): Promise<void> {
