@@ -13,6 +13,8 @@ test("a full Redis refuses adds and says so, while accepted work drains and all 
     await rig.fleet.add(rig.quick({ input: rig.write("empty.wav", "") })),
     await rig.fleet.add(rig.quick()),
   ];
+  // Beside this, the buffers of connections that come and go make no difference.
+  await rig.redis.command("setrange", "ballast", 2 ** 24, "x");
   const used = Number(/used_memory:(\d+)/.exec(await rig.redis.command("info", "memory"))[1]);
   const refusal = {
     code: "REDIS_UNREACHABLE",
