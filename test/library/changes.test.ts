@@ -12,18 +12,27 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { Rig } from "../support/rig.ts";
 import { useLibrary } from "./support.ts";
 
-/** A library whose files are converted, and whose worker has gone. */
+const rig = new Rig();
+beforeAll(async () => {
+  await rig.redis.start();
+  await rig.fleet.pause();
+  await rig.worker();
+});
+afterAll(() => rig.close());
+
+/** A library whose files are converted. The fleet is paused except during `work`. */
 async function converted(files) {
-  const place = await useLibrary();
+  const place = await useLibrary(rig);
   for (const [name, kind] of Object.entries(files)) await place.add(name, kind);
   await place.library.scan(place.folder);
   async function work() {
-    const worker = await place.rig.worker();
+    await rig.fleet.resume();
     await place.drained();
-    await worker.kill();
+    await rig.fleet.pause();
   }
   await work();
   const inode = (name) => statSync(join(place.out, name)).ino;
@@ -40,7 +49,7 @@ function editKeepingTime(path) {
 }
 
 test("a source that is touched, restored or moved to a new disk keeps its MP4, and nothing is queued", async () => {
-  const { rig, library, folder, inode, scan } = await converted({ "Show/Film.mkv": "remux" });
+  const { library, folder, inode, scan } = await converted({ "Show/Film.mkv": "remux" });
   const [source, before] = [join(folder, "Show/Film.mkv"), inode("Show/Film.mp4")];
   const unmoved = { queued: [], removals: [], counts: { converted: 1 } };
   utimesSync(source, 1e9, 1e9);
@@ -59,7 +68,7 @@ test("a source that is touched, restored or moved to a new disk keeps its MP4, a
 });
 
 test("an edit that keeps a file's size and time is seen, and its MP4 stays until the new one is there", async () => {
-  const { rig, library, folder, out, work, inode, scan } = await converted({ "Film.mkv": "long" });
+  const { library, folder, out, work, inode, scan } = await converted({ "Film.mkv": "large" });
   const [output, before] = [join(out, "Film.mp4"), inode("Film.mp4")];
   editKeepingTime(join(folder, "Film.mkv"));
   const { stdout } = await rig.cli(["library", "scan", folder, "--out", out, "--dry-run"]);

@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdirSync, readdirSync, utimesSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
 import { Library } from "@ffleet/library";
 import { execa } from "execa";
 import { expect } from "vitest";
+import { madeOnce } from "../support/made-once.ts";
 import { Rig } from "../support/rig.ts";
 import { startServer } from "../support/server.ts";
 
@@ -10,6 +11,12 @@ export const cue = (text, from = "00:00:00", to = "00:00:09") => `1\n${from},000
 
 export const ffmpeg = (args, ...rest) =>
   execa("ffmpeg", ["-v", "error", "-nostdin", "-y", ...args.split(" "), ...rest]);
+
+/** A picture that must be encoded. */
+export const mpeg4 = "-c:v mpeg4 -bf 2 -g 130 -c:a ac3 -c:s srt";
+
+/** Sound that an MP4 can copy, as encoding minutes of it would be most of a test's work. */
+export const aac = "-c:a aac -aac_coder fast -b:a 32k";
 
 /** One fleet, library and server for a whole file of tests. Only urgent work runs, until the fleet is resumed. */
 export async function openCinema() {
@@ -43,17 +50,18 @@ export async function openCinema() {
     item: async (search) => (await library.list({ search, broken: true })).items[0],
 
     /** English is a tone of 440 Hz and French one of 880 Hz. Its own subtitles are in German. */
-    async film(name, seconds, coding, { isBilingual = true } = {}) {
+    async film(name, seconds, coding, { isBilingual = true, rate = "24000/1001" } = {}) {
       const path = join(folder, name);
       mkdirSync(dirname(path), { recursive: true });
       const text = rig.write("cues.srt", `${cue("Hallo")}\n${cue("Ende", "00:01:28", "00:01:39")}`);
-      const sources = `-f lavfi -i testsrc2=s=160x90:r=24000/1001 -f lavfi -i sine=440:r=48000 -f lavfi -i sine=880:r=48000 -i ${text}`;
+      const sources = `-f lavfi -i testsrc2=s=160x90:r=${rate} -f lavfi -i sine=440:r=48000 -f lavfi -i sine=880:r=48000 -i ${text}`;
       const tracks = isBilingual
         ? "-map 0 -map 1 -map 2 -map 3 -metadata:s:a:0 language=eng -metadata:s:a:1 language=fre -metadata:s:s:0 language=ger"
         : "-map 0 -map 1";
-      await ffmpeg(`${sources} ${tracks} -t ${seconds} ${coding}`, path);
+      const rest = `${tracks} -t ${seconds} ${coding}`;
+      await madeOnce(`film ${rate} ${rest} ${extname(name)}`, path, () => ffmpeg(`${sources} ${rest}`, path));
       // A scan gives a file that is new a moment to grow.
-      await execa("touch", ["-d", "2020-01-01", path]);
+      utimesSync(path, 1e9, 1e9);
       return path;
     },
 

@@ -5,8 +5,11 @@ import { expect, test, vi } from "vitest";
 import { useLibrary } from "./support.ts";
 
 test("viewers share four processes, and nothing is cut for those who have gone", async (context) => {
-  const { rig, library: scanner, folder, out, add } = await useLibrary();
-  for (let n = 0; n < 6; n++) await add(`Film ${n}.mp4`, "playable");
+  const { rig, library: scanner, folder, out, addAll } = await useLibrary();
+  await addAll(
+    Array.from({ length: 6 }, (_, n) => `Film ${n}.mp4`),
+    "playable",
+  );
   const sources = "-f lavfi -i color=s=32x32:r=1 -f lavfi -i anullsrc=r=8000:cl=mono";
   const args = `-v error ${sources} -t 200 -c:v libx264 -g 5 -c:a aac`;
   await execa("ffmpeg", [...args.split(" "), rig.path("videos/Long.mp4")]);

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { useLibrary } from "./support.ts";
 
 test("videos are found as people type them, and namesakes, parts, extras and home videos are told apart", async () => {
-  const { library, folder, add, tiers } = await useLibrary();
+  const { library, folder, addAll, tiers } = await useLibrary();
   const movies = {
     "Pokémon (1998).mkv": undefined,
     "Heat (1995)/Heat.1995.CD1.mkv": "Part 1",
@@ -26,7 +26,7 @@ test("videos are found as people type them, and namesakes, parts, extras and hom
     "Fargo.2014.S01.720p/Fargo.2014.S01E01.mkv",
     "Fargo.2015.S02.720p/Fargo.2015.S02E01.mkv",
   ];
-  for (const name of [...Object.keys(movies), ...episodes]) await add(name, "remux");
+  await addAll([...Object.keys(movies), ...episodes], "remux");
   await library.scan(folder);
 
   const { items } = await library.list({ kind: "movie" });
@@ -62,9 +62,9 @@ test("videos are found as people type them, and namesakes, parts, extras and hom
 });
 
 test("looking at a series leaves the one that is playing promoted, and a user's promotion outlasts scans and viewers", async () => {
-  const { rig, library, folder, add, tiers } = await useLibrary();
+  const { rig, library, folder, add, addAll, tiers } = await useLibrary();
   const playing = await add("A.S01E01.mp4", "playable");
-  for (const name of ["A.S01E02", "B.S01E01", "C.S01E01", "Film.2020"]) await add(`${name}.mkv`, "remux");
+  await addAll(["A.S01E02.mkv", "B.S01E01.mkv", "C.S01E01.mkv", "Film.2020.mkv"], "remux");
   await library.scan(folder);
   const promote = async (search, priority) =>
     rig.fleet.job((await library.list({ search })).items[0].job.id).promote(priority);

@@ -1,9 +1,9 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { execa } from "execa";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { closeChromium, useChromium } from "../support/chromium.ts";
 import { token } from "../support/server.ts";
-import { cue, openCinema } from "./cinema.ts";
+import { aac, cue, mpeg4, openCinema } from "./cinema.ts";
 
 let cinema;
 let page;
@@ -15,8 +15,18 @@ afterAll(async () => {
   await cinema.rig.close();
 });
 
-const mpeg4 = "-c:v mpeg4 -g 50 -c:a ac3 -c:s srt";
-const playable = "-c:v libx264 -preset ultrafast -g 50 -c:a aac -c:s mov_text";
+// Or its video would play on, and be encoded, through the start of the next test.
+afterEach(() => page?.evaluate(() => void (location.hash = "")));
+
+const playable = `-c:v libx264 -preset ultrafast -g 10 ${aac} -c:s mov_text`;
+
+// Chromium draws without a GPU here, and each frame and each question to the page costs CPU time.
+const rate = 5;
+const poll = (read) => expect.poll(read, { interval: 150 });
+function animateSlowly() {
+  window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 200);
+  window.cancelAnimationFrame = (timer) => clearTimeout(timer);
+}
 
 /** The file's one tab, as wide as a phone. */
 async function visit(context, address = "") {
@@ -26,6 +36,7 @@ async function visit(context, address = "") {
       hasTouch: true,
     });
     page.setDefaultTimeout(60_000);
+    await page.addInitScript(animateSlowly);
     await page.goto(`${cinema.server.url}/?token=${token}`);
   }
   await page.goto(`${cinema.server.url}/library#${address}`);
@@ -71,9 +82,9 @@ test("an empty library says how to fill it", async (context) => {
 });
 
 test("an unconverted episode is sought, and keeps its place over a click, a restart and a reload", async (context) => {
-  await cinema.film("<b>Night & Day/Season 1/01 Long.mkv", 120, mpeg4);
-  await cinema.film("<b>Night & Day/Season 1/02.mp4", 12, playable);
-  await cinema.film("Pokémon (1998).mp4", 12, playable, { isBilingual: false });
+  await cinema.film("<b>Night & Day/Season 1/01 Long.mkv", 120, `${mpeg4} ${aac}`);
+  await cinema.film("<b>Night & Day/Season 1/02.mp4", 12, playable, { rate });
+  await cinema.film("Pokémon (1998).mp4", 12, playable, { isBilingual: false, rate });
   for (const stem of ["<b>Night & Day/Season 1/01 Long", "<b>Night & Day/Season 1/02", "Pokémon (1998)"]) {
     cinema.rig.write(`videos/${stem}.srt`, cue("Hello"));
     cinema.rig.write(
@@ -85,67 +96,66 @@ test("an unconverted episode is sought, and keeps its place over a click, a rest
   await visit(context);
   await card("Night & Day").press("Enter");
   expect(await card("S01E01").innerText()).toMatch(/2 min\s+Not ready yet/);
-  await expect
-    .poll(() =>
-      card("S01E01")
-        .locator("img")
-        .evaluate(({ naturalWidth }) => naturalWidth),
-    )
-    .toBe(160);
+  await poll(() =>
+    card("S01E01")
+      .locator("img")
+      .evaluate(({ naturalWidth }) => naturalWidth),
+  ).toBe(160);
   await page.route("**/play", (route) => route.abort(), { times: 1 });
   await card("S01E01").press("Enter");
-  await expect.poll(time).toBeGreaterThan(0);
+  await poll(time).toBeGreaterThan(0);
   expect(await video(({ duration }) => duration)).toBeCloseTo(120, 0);
 
   const asked = page.waitForRequest(/90p-4\d\.m4s/);
   await seek(89.8);
   expect((await asked).url()).toContain("90p-45.m4s");
-  await expect.poll(time).toBeGreaterThan(90.2);
+  await poll(time).toBeGreaterThan(90.2);
   await card("S01E01").click();
   await cinema.restartServer();
   expect(await time()).toBeGreaterThan(90);
   await seek(50);
-  await expect.poll(time).toBeGreaterThan(50.2);
+  await poll(time).toBeGreaterThan(50.2);
   await page.reload();
-  await expect.poll(time).toBeGreaterThan(50.2);
+  await poll(time).toBeGreaterThan(50.2);
   expect([await time(), await overflow()]).toEqual([expect.closeTo(55, -1), 0]);
 });
 
 test("languages and subtitles are chosen on a stream, and stay for an original and an MP4", async (context) => {
   await visit(context, `watch=${(await cinema.item("s01e01")).id}`);
   await seek(88);
-  await expect.poll(heard).toBe("English");
+  await poll(heard).toBe("English");
   await choose("media-audio-track-menu-button", "French");
   await choose("media-captions-menu-button", "German");
-  await expect.poll(heard).toBe("French");
+  await poll(heard).toBe("French");
   await seek(89);
-  await expect.poll(shownCues).toEqual(["Ende"]);
+  await poll(shownCues).toEqual(["Ende"]);
   await choose("media-captions-menu-button", "French");
-  await expect.poll(shownCues).toEqual(["Au revoir"]);
+  await poll(shownCues).toEqual(["Au revoir"]);
 
   await seek(119.5);
   await page.getByText(/Up next: .*Night & Day S01E02/).waitFor();
   await card("Next episode").click();
-  await expect.poll(shownCues).toEqual(["Bonjour"]);
-  await expect.poll(heard).toBe("French");
+  await poll(shownCues).toEqual(["Bonjour"]);
+  await poll(heard).toBe("French");
 
   await page.getByRole("searchbox").fill("pokemon ");
   await card("Pokémon (1998)").click();
-  await expect.poll(() => video(({ src }) => src)).toContain("/file");
-  await expect.poll(shownCues).toEqual(["Bonjour"]);
+  await poll(() => video(({ src }) => src)).toContain("/file");
+  await poll(shownCues).toEqual(["Bonjour"]);
 
+  await video((element) => element.pause());
   await cinema.rig.fleet.resume();
   await cinema.library.converted((await cinema.item("s01e01")).id);
   await page.getByRole("searchbox").fill("night day");
   await card(/S01E01.*Ready.*Watched/).click();
-  await expect.poll(() => video(({ duration }) => duration)).toBeGreaterThan(100);
-  await expect.poll(shownCues).toEqual(["Bonjour"]);
-  await expect.poll(heard).toBe("French");
+  await poll(() => video(({ duration }) => duration)).toBeGreaterThan(100);
+  await poll(shownCues).toEqual(["Bonjour"]);
+  await poll(heard).toBe("French");
 });
 
 test("a tap on the middle of each entry of a menu chooses it, and seeks nowhere", async (context) => {
   await visit(context, `watch=${(await cinema.item("s01e01")).id}`);
-  await expect.poll(time).toBeGreaterThan(0);
+  await poll(time).toBeGreaterThan(0);
   await video((element) => element.pause());
   const before = await time();
   const menus = {
@@ -162,15 +172,15 @@ test("a tap on the middle of each entry of a menu chooses it, and seeks nowhere"
       const { x, y, width, height } = await entry.boundingBox();
       await page.touchscreen.tap(x + width / 2, y + height / 2);
       expect([name, await time()]).toEqual([name, before]);
-      await expect.poll(() => entry.getAttribute("aria-checked")).toBe("true");
+      await poll(() => entry.getAttribute("aria-checked")).toBe("true");
       await entry.waitFor({ state: "hidden" });
     }
   }
 });
 
 test("the next episode is offered in full screen and on the shelf, and loads only the remembered language", async (context) => {
-  await cinema.film("Harbour.S01E01.mp4", 3, playable);
-  const path = await cinema.film("Harbour.S01E02.Low.Tide.mp4", 30, playable);
+  await cinema.film("Harbour.S01E01.mp4", 3, playable, { rate });
+  const path = await cinema.film("Harbour.S01E02.Low.Tide.mp4", 30, playable, { rate });
   await cinema.scan();
   const sounds = [];
   page.on("request", (request) => sounds.push(...(/audio\d(?=-\w+\.m)/.exec(request.url()) ?? [])));
@@ -181,8 +191,8 @@ test("the next episode is offered in full screen and on the shelf, and loads onl
 
   await page.locator("media-fullscreen-button").tap();
   await page.locator("media-controller").getByRole("link", { name: "Next episode" }).tap();
-  await expect.poll(() => video(({ duration }) => duration)).toBeGreaterThan(20);
-  await expect.poll(time).toBeGreaterThan(0);
+  await poll(() => video(({ duration }) => duration)).toBeGreaterThan(20);
+  await poll(time).toBeGreaterThan(0);
   expect(await page.evaluate(() => document.fullscreenElement?.localName)).toBe("media-controller");
   await page.evaluate(() => document.exitFullscreen());
   expect(new Set(sounds)).toEqual(new Set(["audio2"]));
@@ -212,7 +222,7 @@ test("a broken file is listed, and one that breaks partway stops with the cause"
   await visit(context);
   await card(/Unreadable.*Broken.*damaged, or is not a video/).waitFor();
   await card("Holed").click();
-  await expect.poll(time).toBeGreaterThan(0);
+  await poll(time).toBeGreaterThan(0);
   await seek(11);
   expect(await page.getByRole("alert").innerText()).toMatch(/cut short|incomplete/);
   expect(await overflow()).toBe(0);

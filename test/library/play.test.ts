@@ -23,9 +23,11 @@ const frames = async (path) =>
   ).stdout;
 
 test("work runs in the order in which people will want it, whatever order it arrived in", async () => {
-  const { rig, library, folder, add, tiers, drained } = await useLibrary();
-  for (const name of ["Alpha.S01E10", "Beta.S01E01", "beta_1x03", "Beta.S02E01", "Gamma.S01E01"])
-    await add(`${name}.mkv`, "remux");
+  const { rig, library, folder, add, addAll, tiers, drained } = await useLibrary();
+  await addAll(
+    ["Alpha.S01E10.mkv", "Beta.S01E01.mkv", "beta_1x03.mkv", "Beta.S02E01.mkv", "Gamma.S01E01.mkv"],
+    "remux",
+  );
   await add("Old.2020.mkv", "remux", "2019-01-01");
   await library.scan(folder);
   await add("Alpha.S01E02.mkv", "remux");
@@ -52,8 +54,8 @@ test("work runs in the order in which people will want it, whatever order it arr
 });
 
 test("each viewer has a promotion of their own", async () => {
-  const { library, folder, add, tiers } = await useLibrary();
-  for (const name of ["A", "B", "C"]) await add(`${name}.S01E01.mkv`);
+  const { library, folder, addAll, tiers } = await useLibrary();
+  await addAll(["A.S01E01.mkv", "B.S01E01.mkv", "C.S01E01.mkv"]);
   await library.scan(folder);
   await library.open("A", { viewer: "den" });
   await library.open("B", { viewer: "kitchen" });
@@ -110,7 +112,7 @@ test("a viewer who moves on is not held up by their last stream, which becomes i
 });
 
 test("play --wait needs no scan, uses the names of the workers' roots, and ends with the MP4", async () => {
-  const { rig, out, add } = await useLibrary();
+  const { rig, library, out, add } = await useLibrary();
   const FFLEET_ROOTS = `nas=${rig.root}`;
   await rig.worker({ FFLEET_ROOTS });
   const play = (path) =>
@@ -126,6 +128,11 @@ test("play --wait needs no scan, uses the names of the workers' roots, and ends 
     options: { pictureFrom: rig.folder },
   });
   await expect(stray.wait()).rejects.toMatchObject({ code: "OUTSIDE_ROOTS" });
+
+  // A picture that browsers play is copied from the source.
+  const remuxed = await add("Remux.mkv", "remux");
+  const { id, type } = await library.play(remuxed);
+  expect([type, await frames(await library.converted(id))]).toEqual(["hls", await frames(remuxed)]);
   expect(await play(rig.write("notes.mkv", "text"))).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining("INPUT_UNREADABLE"),

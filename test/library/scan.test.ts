@@ -23,11 +23,11 @@ const statuses = ({ folder, findings }) =>
   Object.fromEntries(findings.map(({ path, status }) => [relative(folder, path), status]));
 
 test("a scan queues only what needs it, and a second one queues and probes nothing", async () => {
-  const { rig, folder, out, add, drained } = await useLibrary();
+  const { rig, folder, out, add, addAll, drained } = await useLibrary();
   await add("Ready (2001).mp4", "playable");
   await add("Show/Season 1/Show.S01E01.mkv", "remux");
   const original = await add("100% it's -old (1999).mkv");
-  for (const name of [
+  await addAll([
     "a-sample.mkv",
     "Sample/b.mkv",
     "Sample 1.mkv",
@@ -36,8 +36,7 @@ test("a scan queues only what needs it, and a second one queues and probes nothi
     "incomplete/d.mkv",
     "e.mkv",
     "Extras/f.mkv",
-  ])
-    await add(name);
+  ]);
   rig.write("videos/e.mkv.aria2", "");
   truncateSync(await add("cut.mkv"), 9000);
   truncateSync(await add("holes.mp4", "playable"), 50_000_000);

@@ -8,7 +8,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { checkStream } from "../../packages/transcode/src/verify/ladder.ts";
 import { reach } from "../support/rig.ts";
 import { timesOf } from "../support/times.ts";
-import { cue, ffmpeg, openCinema } from "./cinema.ts";
+import { aac, cue, ffmpeg, mpeg4, openCinema } from "./cinema.ts";
 
 let cinema;
 beforeAll(async () => {
@@ -16,7 +16,9 @@ beforeAll(async () => {
 });
 afterAll(() => cinema.rig.close());
 
-const mpeg4 = "-c:v mpeg4 -bf 2 -g 130 -c:a ac3 -c:s srt";
+/** A film for tests that only ask for its segments. */
+const plainFilm = (name, seconds) =>
+  cinema.film(name, seconds, `${mpeg4} -an`, { isBilingual: false, rate: 5 });
 
 /** Segments are on a clock that is ten seconds ahead. */
 const ahead = 10;
@@ -36,7 +38,7 @@ async function pictureHash(path) {
 
 test("a film is listed whole, sought anywhere, kept across restarts, and its MP4 is joined from those segments", async () => {
   const { rig } = cinema;
-  const source = await cinema.film("Long.2001.mkv", 120, mpeg4);
+  const source = await cinema.film("Long.2001.mkv", 120, `${mpeg4} ${aac}`);
   await cinema.scan();
   const { id } = await cinema.item("long");
   const stream = await cinema.play(id);
@@ -70,8 +72,7 @@ test("a film is listed whole, sought anywhere, kept across restarts, and its MP4
 });
 
 test("viewers who have gone hold nothing, and one who moves on is not held up", async () => {
-  for (const name of ["Long A", "Long B"])
-    await cinema.film(`${name}.mkv`, 40, mpeg4, { isBilingual: false });
+  for (const name of ["Long A", "Long B"]) await plainFilm(`${name}.mkv`, 40);
   await cinema.scan();
   const [a, b] = [await cinema.item("long a"), await cinema.item("long b")];
   const streams = [await cinema.play(a.id, { viewer: "den" }), await cinema.play(b.id, { viewer: "hall" })];
@@ -89,7 +90,7 @@ test("viewers who have gone hold nothing, and one who moves on is not held up", 
 });
 
 test("a film whose ranges have gone to the fleet is called back for a viewer, and keeps what is made", async () => {
-  const source = await cinema.film("Long Backlog.mkv", 70, mpeg4, { isBilingual: false });
+  const source = await cinema.film("Long Backlog.mkv", 70, mpeg4, { isBilingual: false, rate: 5 });
   await cinema.scan();
   const job = await jobOf("backlog");
   await cinema.rig.fleet.resume({ priority: "low" });
@@ -124,7 +125,7 @@ const burst = "-vf noise=alls=90:allf=t:enable=between(t\\,9\\,12)";
 test.for([
   ["Ladder-Encoded.mkv", mpeg4, true],
   ["Ladder-Matroska.mkv", `${burst} ${openGops} -c:a ac3 -c:s srt`, false],
-  ["Ladder-Movie.mp4", `${burst} ${openGops} -c:a aac`, false],
+  ["Ladder-Movie.mp4", `${burst} ${openGops} ${aac}`, false],
   ["Ladder-Broadcast.ts", `${burst} ${openGops} -c:a ac3`, false],
 ] as const)("the stream of %s passes the checks of a ladder", async ([name, coding, isEncoded]) => {
   const input = await cinema.film(name, 17, coding, { isBilingual: name.endsWith(".mkv") });
@@ -151,7 +152,7 @@ test.for([
 });
 
 test("the headers of a segment come before it has been made", async () => {
-  await cinema.film("Long Wait.mkv", 60, mpeg4, { isBilingual: false });
+  await plainFilm("Long Wait.mkv", 60);
   await cinema.scan();
   const stream = await cinema.play((await cinema.item("long wait")).id);
   await cinema.rig.fleet.pause({ priority: "urgent", now: true });

@@ -8,7 +8,7 @@ const running = { state: "running", priority: "urgent", startedAt: "2020" };
 const convert = { ...running, id: "convert", preset: "web", options: { seekable: true } };
 const streaming = { ...running, id: "played", preset: "hls" };
 const streamed = { ...streaming, results: { stream: {} } };
-// Up to 0.2.0, `play` queued a stream alone, and the MP4 as a job that came after it.
+// In earlier releases, `play` queued a stream alone, and the MP4 as a job that came after it.
 const finish = { id: "finish", state: "waiting", preset: "web" };
 
 test.each([
