@@ -1,4 +1,4 @@
-import { id3HeaderBytes, id3Length, lameFrameBytes } from "../labels/id3.ts";
+import { id3End, id3Length, lameFrameBytes } from "../labels/id3.ts";
 import type { MediaFacts } from "../probe/facts.ts";
 import type { ReadAt } from "../probe/promised-size.ts";
 import type { Damage } from "../verify/damage.ts";
@@ -25,7 +25,7 @@ function tagLength(tag: Buffer): number {
 
 /** Where the first file's frames end, if its Xing header says so. Otherwise, where they begin. */
 async function firstEnd(read: ReadAt): Promise<number> {
-  const start = id3Length(await read(0, id3HeaderBytes));
+  const start = await id3End(read);
   const frame = Buffer.from(await read(start, lameFrameBytes));
   const xing = frame.toString("latin1").search(/(Xing|Info)\0\0\0[\cC\cG\cK\cO].{8}/s);
   // Writers differ on whether the frame that holds the header is counted.

@@ -3,6 +3,7 @@ import { type AudioFormat, formats } from "../audio/formats.ts";
 import type { Ledger } from "../plan/ledger.ts";
 import type { Cover, Range, Source } from "../plan/plan.ts";
 import type { Chapter, Tags } from "../probe/facts.ts";
+import { timestamp } from "../subtitles/webvtt.ts";
 import { chaptersOn, chaptersWithin, endOf, episodeSpan, rangeSpan } from "../timeline/times.ts";
 
 /** The bytes of a JPEG or PNG from the source's own tag, or a file that the job names. */
@@ -142,11 +143,6 @@ export function chapterTimesFile(chapters: Chapter[], { hasTitles = false } = {}
   return `;FFMETADATA1\n${sections.join("")}`;
 }
 
-function clockTime(seconds: number): string {
-  const hours = String(Math.floor(milliseconds(seconds) / 3_600_000)).padStart(2, "0");
-  return hours + new Date(milliseconds(seconds)).toISOString().slice(13, 23);
-}
-
 /**
  * Chapters as Vorbis comments. ffmpeg writes none to FLAC, and 5.1 puts some a second late in Ogg. They must
  * come after every other change to the tags: a name has to follow its time, and a change reorders the list.
@@ -155,7 +151,7 @@ export function chapterComments(chapters: PlacedChapter[]): Record<string, strin
   const entries = chapters.flatMap(({ start, title, url }, index) => {
     const name = commentName(index);
     return [
-      [name, clockTime(start)],
+      [name, timestamp(start)],
       [`${name}NAME`, title || undefined],
       [`${name}URL`, url || undefined],
     ] as const;

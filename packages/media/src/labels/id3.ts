@@ -15,6 +15,9 @@ export function id3Length(head: Uint8Array): number {
   return id3HeaderBytes + head.subarray(6, 10).reduce((size, byte) => size * 128 + (byte & 127), 0);
 }
 
+/** Where an MP3's frames begin. */
+export const id3End = async (read: ReadAt) => id3Length(await read(0, id3HeaderBytes));
+
 /** Where a file's ID3v2 tag lies: at its start, or in a chunk of a WAV or an AIFF. */
 export async function findId3(
   read: ReadAt,

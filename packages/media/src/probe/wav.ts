@@ -22,8 +22,8 @@ export async function wavChunks(read: ReadAt, size: number): Promise<Box[]> {
   return boxesIn(read, { from: 12, to: size }, layout, { most: mostChunks });
 }
 
-/** DTS and S/PDIF pose as samples in a WAV, and may begin after a silence. A search from 0xff or 0xfe would be slow. */
-const syncWords = ["1f00e8f107", "1fffe80007f1", "7f0180", "7ffe8001", "72f81f4e"];
+/** DTS and S/PDIF pose as samples in a WAV, and may begin after a silence. */
+const syncWords = ["ff1f00e8f107", "1fffe80007f1", "fe7f0180", "7ffe8001", "72f81f4e"];
 
 /** So do MPEG audio, AAC and AC-3, whose frames then come first. */
 function posesAsSamples(samples: Buffer): boolean {

@@ -10,7 +10,7 @@ interface Mix<S extends KeptPart> {
   name: string;
   sampleRate: number;
   /** The graph that makes a read's sound in floats at that rate, from the start of its first span on. */
-  soundOf(read: Read<S>, name: string): string;
+  soundOf: (read: Read<S>, name: string) => string;
   /** Whether the first span fades in, and the last out. Every other end of a span does. */
   fades: { in: boolean; out: boolean };
   /** The time of the first sample. */

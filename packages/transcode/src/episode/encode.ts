@@ -8,8 +8,7 @@ import {
   isEdited,
   isMeasurable,
   isNearMiss,
-  type Level,
-  type LoudnessTarget,
+  type LevelWish,
   loudnessMiss,
   meterOutputCommand,
   mixOf,
@@ -41,75 +40,67 @@ class LevelMissed extends FleetError {
   }
 }
 
-interface Written {
-  damage: Damage;
-  warnings: Warning[];
-  loudness?: Loudness;
-}
-
 const isEpisode = ({ piece }: Measured) => piece.role === "episode";
 
-function describe({ envelope, piece }: Measured, level: Level, isLevelled = false) {
-  return describeLevel(envelope, level, pieceName(piece), isLevelled && piece.role === "episode");
-}
-
-/** Leaves the episode at its own level, and brings its intro and outro to that. */
-async function writeMatched(
+/** Gives each cut its level. Without a target the episode keeps its own, to which its intro and outro are brought. */
+async function withLevels(
   passes: Passes,
   plan: AudioPlan,
   cuts: Measured[],
-  write: Writer,
-): Promise<Written> {
-  const loudness = cuts.find(isEpisode)?.envelope.loudness ?? silence;
-  const wish = { loudness, ceiling: plainCeiling, leveler: false };
-  const matched: Measured[] = [];
+  wish: Omit<LevelWish, "leveler">,
+) {
+  const levelled = [];
   for (const cut of cuts) {
-    const isLeft = isEpisode(cut) || !isMeasurable(wish);
-    matched.push(isLeft ? cut : { ...cut, level: await setLevel(passes, plan, cut, wish) });
+    const leveler = isEpisode(cut) && plan.loudness?.leveler === true;
+    const isLeft = !plan.loudness && (isEpisode(cut) || !isMeasurable(wish));
+    const level = isLeft ? undefined : await setLevel(passes, plan, cut, { ...wish, leveler });
+    levelled.push({
+      ...cut,
+      level,
+      effect: level && describeLevel(cut.envelope, level, pieceName(cut.piece), leveler),
+    });
   }
-  const warnings = matched.flatMap((cut) => (cut.level ? describe(cut, cut.level).warnings : []));
-  return { damage: await write(plan, mixOf(plan, matched), 1), warnings };
+  return levelled;
 }
 
-/** Brings every piece to the target, then measures the encoded file, and corrects a miss. Where `canGiveUp`, it tries only one small correction. */
-async function writeOnTarget(
+/** Writes the cuts at their levels. Where there is a target, it then measures the file and corrects a miss. */
+async function writeLevelled(
   passes: Passes,
   plan: AudioPlan,
-  target: LoudnessTarget,
   cuts: Measured[],
   { write, canGiveUp }: { write: Writer; canGiveUp: boolean },
-): Promise<Written> {
-  const encoding = cuts.every(({ hasTwinChannels }) => hasTwinChannels) ? withTwinEncoder(plan) : plan;
-  const before = cuts.find(isEpisode)?.before ?? silence;
-  const wish = { loudness: target.loudness, ceiling: target.truePeak - target.overshoot };
+): Promise<{ damage: Damage; warnings: Warning[]; loudness?: Loudness }> {
+  const target = plan.loudness;
+  const encoding =
+    target && cuts.every(({ hasTwinChannels }) => hasTwinChannels) ? withTwinEncoder(plan) : plan;
+  const episode = cuts.find(isEpisode);
+  const before = episode?.before ?? silence;
+  const wish = target
+    ? { loudness: target.loudness, ceiling: target.truePeak - target.overshoot }
+    : { loudness: episode?.envelope.loudness ?? silence, ceiling: plainCeiling };
   for (let encodes = 1; ; encodes++) {
-    const levelled: (Measured & { level: Level })[] = [];
-    for (const cut of cuts) {
-      const leveler = target.leveler && isEpisode(cut);
-      levelled.push({ ...cut, level: await setLevel(passes, plan, cut, { ...wish, leveler }) });
-    }
-    const damage = await write(encoding, mixOf(encoding, levelled), 0.7);
+    const levelled = await withLevels(passes, plan, cuts, wish);
+    const damage = await write(encoding, mixOf(encoding, levelled), target ? 0.7 : 1);
+    const warnings = levelled.flatMap(({ effect }) => effect?.warnings ?? []);
+    if (!target) return { damage, warnings };
+
     const after = await meter(passes, meterOutputCommand(plan), 0.7);
+    const { level, effect } = levelled.find(isEpisode) ?? {};
     const miss = loudnessMiss(target, before, after);
     if (!miss) {
-      const described = levelled.map((cut) => describe(cut, cut.level, target.leveler));
-      const { gain, limiting } = described[cuts.findIndex(isEpisode)] ?? {};
+      const { gain, limiting } = effect ?? {};
       const truePeak = tenths(Math.max(silence, after.peak));
-      const loudness = {
-        before: tenths(before),
-        after: after.loudness,
-        gain,
-        limiting,
-        truePeak,
-        range: after.range,
-      };
-      return { damage, loudness, warnings: described.flatMap(({ warnings }) => warnings) };
+      const levels = { before: tenths(before), after: after.loudness };
+      return { damage, warnings, loudness: { ...levels, gain, limiting, truePeak, range: after.range } };
     }
-    const isSpent = encodes === maxEncodes || levelled.some((cut) => isEpisode(cut) && cut.level.isSpent);
-    if (isSpent || (canGiveUp && (encodes > 1 || !isNearMiss(target, after)))) throw new LevelMissed(miss);
+    // Where something else can be tried, this tries only one small correction.
+    const givesUp = canGiveUp && (encodes > 1 || !isNearMiss(target, after));
+    if (givesUp || encodes === maxEncodes || level?.isSpent) throw new LevelMissed(miss);
     if (isMeasurable({ loudness: before }) && isMeasurable(after))
       wish.loudness += target.loudness - after.loudness;
-    const reached = Math.max(...levelled.map(({ envelope, level }) => peakAt(envelope, level)));
+    const reached = Math.max(
+      ...levelled.flatMap(({ envelope, level }) => (level ? peakAt(envelope, level) : [])),
+    );
     wish.ceiling = nextCeiling(target, wish.ceiling, reached, after.peak);
   }
 }
@@ -129,9 +120,7 @@ async function encodeMeasured(
   const hasTreble = !cutsTreble && plan.audio[0].sampleRate > 16_000;
   const canGiveUp = plan.loudness?.isStarved === true && (hasTreble || richer !== undefined);
   try {
-    const { damage, warnings, loudness } = plan.loudness
-      ? await writeOnTarget(passes, plan, plan.loudness, cuts, { write, canGiveUp })
-      : await writeMatched(passes, plan, cuts, write);
+    const { damage, warnings, loudness } = await writeLevelled(passes, plan, cuts, { write, canGiveUp });
     return {
       damage: totalDamage([damage, ...cuts.flatMap((cut) => cut.damage ?? [])]),
       facts: {

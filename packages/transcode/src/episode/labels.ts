@@ -12,9 +12,9 @@ import {
   coverFiles,
   type Damage,
   extractCoverCommand,
+  id3End,
   id3Frames,
   id3HeaderBytes,
-  id3Length,
   lameFrameBytes,
   type PlacedChapter,
   pictureBlock,
@@ -70,7 +70,7 @@ async function finishMp3(path: string, frames: Buffer, hasNewLevel: boolean): Pr
   const read = async (at: number, length: number) =>
     (await file.read(Buffer.alloc(length), 0, length, at)).buffer;
   try {
-    const end = id3Length(await read(0, id3HeaderBytes));
+    const end = await id3End(read);
     const at = end - 10 - frames.length;
     if (at < id3HeaderBytes || (await read(at, frames.length)).some((byte) => byte !== 0))
       throw new FleetError("VERIFY_FAILED", "ffmpeg left no room in the ID3 tag");

@@ -1,10 +1,10 @@
-import { open } from "node:fs/promises";
+import { appendFile, truncate } from "node:fs/promises";
 import { join } from "node:path";
 import type { Tools } from "@ffleet/ffmpeg";
-import { type AudioPlan, copiedSound, id3HeaderBytes, id3Length } from "@ffleet/media";
+import { type AudioPlan, copiedSound, id3End } from "@ffleet/media";
 import { type Encoded, type EncodeOptions, Passes } from "../encode/pass.ts";
 import type { Earlier } from "../presets/preset.ts";
-import { withInput } from "../probe/read-file.ts";
+import { withFile, withInput } from "../probe/read-file.ts";
 import { stageLabels } from "./labels.ts";
 
 /** These are the new plan's to give. What else the earlier result warned of is still true of its sound. */
@@ -14,20 +14,11 @@ const pieceBytes = 4 * 2 ** 20;
 
 /** Puts all that follows one MP3's tag after another's, byte for byte. */
 async function copyFrames(tools: Tools, from: string, to: string): Promise<void> {
-  const file = await open(to, "r+");
-  try {
-    let end = id3Length((await file.read(Buffer.alloc(id3HeaderBytes), 0, id3HeaderBytes, 0)).buffer);
-    await file.truncate(end);
-    await withInput(tools, from, async (read, size) => {
-      for (let at = id3Length(await read(0, id3HeaderBytes)); at < size; at += pieceBytes) {
-        const bytes = await read(at, Math.min(pieceBytes, size - at));
-        await file.write(bytes, 0, bytes.length, end);
-        end += bytes.length;
-      }
-    });
-  } finally {
-    await file.close();
-  }
+  await truncate(to, await withFile(to, id3End));
+  await withInput(tools, from, async (read, size) => {
+    for (let at = await id3End(read); at < size; at += pieceBytes)
+      await appendFile(to, await read(at, Math.min(pieceBytes, size - at)));
+  });
 }
 
 /** Gives the sound of an earlier output this plan's tags, cover and chapters. */

@@ -1,5 +1,5 @@
 import type { Tools } from "@ffleet/ffmpeg";
-import type { JobEdit, OutputFacts } from "@ffleet/job";
+import type { OutputFacts } from "@ffleet/job";
 import type { MediaFacts, Plan, PlanContext, Source } from "@ffleet/media";
 import type { Encoded, EncodeOptions } from "../encode/pass.ts";
 
@@ -31,8 +31,6 @@ export interface Preset<Options = unknown, P extends Plan = Plan, Files = unknow
   sample?(tools: Tools, source: Source, options: Options): Promise<MediaFacts>;
   /** The same by trial encodes, for an output that is its job's only one. */
   search?(tools: Tools, source: Source, options: Options, scratch: Scratch): Promise<MediaFacts>;
-  /** Moves into its options those fields of an edit that it carries out by itself. */
-  adopt?(options: Options, edit: JobEdit, facts: MediaFacts): { options: object; edit: JobEdit };
   /** Reads the files that its options name, and what no probe tells of the source, for `plan`. */
   read?(tools: Tools, options: Options, purpose: Purpose): Promise<Files>;
   /** Pure. Throws NO_USABLE_STREAM where the source lacks what it needs. */
