@@ -10,7 +10,6 @@ import {
   placeChapters,
   planAudio,
   withEdit,
-  withRange,
 } from "@ffleet/media";
 import { type Encoded, Passes } from "../encode/pass.ts";
 import { encodeAudio } from "../episode/encode.ts";
