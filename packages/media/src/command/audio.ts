@@ -5,9 +5,10 @@ import type { AudioPlan } from "../episode/plan.ts";
 import { chapterComments, type PlacedChapter, withLead } from "../labels/chapters.ts";
 import { meterFilters } from "../loudness/meter.ts";
 import { pictureSource } from "../picture/tiles.ts";
-import type { Cover } from "../plan/plan.ts";
+import type { Cover, Plan } from "../plan/plan.ts";
 import { tagArguments } from "../plan/tags.ts";
 import { untagging } from "../probe/colour.ts";
+import { audioStreams } from "../probe/facts.ts";
 import { inputArguments } from "../probe/guard.ts";
 import { turningFilters } from "../probe/orientation.ts";
 import { cutArguments, nowhere, openSource, quietLog, threadArguments } from "./input.ts";
@@ -85,8 +86,9 @@ export function copiedSound({ format }: AudioPlan, path: string): CommandPart {
  * For a WAV that is known to hold plain samples. ffmpeg would search them for other codecs again, and before version 7
  * would handle them in packets of 4 kB, where a quarter of a second is cheaper.
  */
-export function plainWavArguments({ source: { facts, timeline }, audio: [{ stream }] }: AudioPlan): string[] {
-  if (timeline || facts.container !== "wav" || !stream.codec.startsWith("pcm_")) return [];
+export function plainWavArguments({ source: { facts, timeline } }: Plan): string[] {
+  const [stream] = audioStreams(facts);
+  if (timeline || facts.container !== "wav" || !stream?.codec.startsWith("pcm_")) return [];
   const bytes = (stream.sampleRate * stream.channels * (stream.depth ?? 16)) / 8 / 4;
   return [
     "-max_probe_packets",
@@ -96,10 +98,10 @@ export function plainWavArguments({ source: { facts, timeline }, audio: [{ strea
   ];
 }
 
-/** Opens a plan's source where its range begins. In a short WAV, ffmpeg's own search costs next to nothing. */
-export function openEpisode(plan: AudioPlan): string[] {
+/** Opens a plan's source at `seek`. In a short WAV, ffmpeg's own search costs next to nothing. */
+export function openEpisode(plan: Plan, seek = plan.range?.start): string[] {
   const wav = (plan.mediaSeconds ?? 0) > 60 ? plainWavArguments(plan) : [];
-  return [...wav, ...openSource(plan.source, plan.range?.start)];
+  return [...wav, ...openSource(plan.source, seek)];
 }
 
 export function audioCommand(

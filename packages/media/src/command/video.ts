@@ -12,6 +12,7 @@ import { hasOwnTimes, partInputs } from "../tasks/join.ts";
 import { repeatInput } from "../video/repeat.ts";
 import { withReshaping } from "../video/reshaping.ts";
 import { joinedPictureName } from "../video/stream-picture.ts";
+import { openEpisode } from "./audio.ts";
 import { cutArguments, openSource, quietLog, runUpFor, threadArguments, time } from "./input.ts";
 import { clockOutput, clockStart, shiftArguments } from "./shift.ts";
 import { mp4Subtitles, subtitleInputs } from "./subtitles.ts";
@@ -77,7 +78,7 @@ function sourceInput(plan: VideoPlan): string[] {
   const { source, range, video, parts } = plan;
   const { origin, runUp } = clockFor(plan);
   if (parts) return ["-copyts", ...shiftArguments(source, origin), ...openSource(source)];
-  if (range) return openSource(source, range.start - runUp);
+  if (range || video.stream.still) return openEpisode(plan, (range?.start ?? 0) - runUp);
   // ASF can state a start that is later than its first frames, and ffmpeg would drop those.
   const lead =
     source.facts.container === "asf" ? source.facts.start - (video.stream.firstFrame ?? Infinity) : 0;
@@ -145,9 +146,14 @@ function joinedSounds({ audio }: VideoPlan, input: number): string[] {
 export function videoCommand(plan: OutputPlan, threads: number): string[] {
   const { source, range, video, audio, parts, output } = plan;
   const [own, made] = [ownInputs(plan, threads), pictureInputs(plan)];
-  const inputs = made.map((_, n) => `${own.length + n}:v`);
+  const inputs = [
+    ...own,
+    ...made,
+    ...(parts?.files.audio ?? []).map((path) => ["-f", "mov", "-i", `file:${path}`]),
+  ];
+  const copied = made.map((_, n) => `${own.length + n}:v`);
   const pictures =
-    made.length > 0 ? { mapping: copiedPictures(video, inputs), excerpts: [] } : ownPictures(plan, threads);
+    made.length > 0 ? { mapping: copiedPictures(video, copied), excerpts: [] } : ownPictures(plan, threads);
   const sounds = parts
     ? { mapping: joinedSounds(plan, own.length + made.length), excerpts: [] }
     : ownSounds(plan);
@@ -155,9 +161,8 @@ export function videoCommand(plan: OutputPlan, threads: number): string[] {
   const cut = cutArguments(kept, clockFor(plan).runUp);
   const read = [...(made.length > 0 ? [] : [video]), ...audio].map(({ stream }) => stream);
   return [
-    ...own,
-    ...made,
-    parts?.files.audio.flatMap((path) => ["-f", "mov", "-i", `file:${path}`]) ?? [],
+    // Without a queue, ffmpeg 5 starts no thread for each of several inputs, which costs more than their copying does.
+    inputs.length > 1 ? inputs.flatMap((input) => ["-thread_queue_size", "0", ...input]) : inputs.flat(),
     [...pictures.mapping, ...sounds.mapping, ...noStreamTags, ...cut, ...output.muxing, output.name],
     [...pictures.excerpts, ...sounds.excerpts],
     parts ? [] : clockOutput(source, ownStreams(plan), read, cut),
