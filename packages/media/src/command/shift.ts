@@ -2,13 +2,19 @@ import type { Source } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
 import { type AudioStream, type VideoStream } from "../probe/facts.ts";
 import { jumpingContainers } from "../probe/packets.ts";
-import { time } from "./input.ts";
+import { openSource, time } from "./input.ts";
 
 /** Under -copyts, makes this time on a source's clock 0, whichever of its streams a command reads. */
 export function shiftArguments({ facts }: Source, origin: number): string[] {
   // In these, ffmpeg 5 takes a shift to the file's very start for its own, and moves it to the first stream in use.
   const nudge = jumpingContainers.includes(facts.container) ? 1e-6 : 0;
   return ["-itsoffset", time(nudge - origin)];
+}
+
+/** Opens a source with its own times, less `origin`. Decoding begins at the keyframe before `entry`, on its own clock. */
+export function openShifted(source: Source, origin: number, entry?: number): string[] {
+  const seek = entry === undefined ? [] : ["-noaccurate_seek", "-seek_timestamp", "1", "-ss", time(entry)];
+  return ["-copyts", ...shiftArguments(source, origin), ...seek, ...openSource(source)];
 }
 
 type Timed = VideoStream | AudioStream;

@@ -14,7 +14,7 @@ import { withReshaping } from "../video/reshaping.ts";
 import { joinedPictureName } from "../video/stream-picture.ts";
 import { openEpisode } from "./audio.ts";
 import { cutArguments, openSource, quietLog, runUpFor, threadArguments, time } from "./input.ts";
-import { clockOutput, clockStart, shiftArguments } from "./shift.ts";
+import { clockOutput, clockStart, openShifted } from "./shift.ts";
 import { mp4Subtitles, subtitleInputs } from "./subtitles.ts";
 import {
   audioArguments,
@@ -77,7 +77,7 @@ function clockFor(plan: VideoPlan): { origin: number; runUp: number } {
 function sourceInput(plan: VideoPlan): string[] {
   const { source, range, video, parts } = plan;
   const { origin, runUp } = clockFor(plan);
-  if (parts) return ["-copyts", ...shiftArguments(source, origin), ...openSource(source)];
+  if (parts) return openShifted(source, origin);
   if (range || video.stream.still) return openEpisode(plan, (range?.start ?? 0) - runUp);
   // ASF can state a start that is later than its first frames, and ffmpeg would drop those.
   const lead =

@@ -1,5 +1,5 @@
-import { openSource, quietLog, threadArguments, time } from "../command/input.ts";
-import { shiftArguments } from "../command/shift.ts";
+import { quietLog, threadArguments, time } from "../command/input.ts";
+import { openShifted } from "../command/shift.ts";
 import type { AudioTrack, WebPlan } from "../plan/plan.ts";
 import { delayOf } from "../plan/streams.ts";
 import { cutAtEditEnd } from "../probe/mp4-tracks.ts";
@@ -28,12 +28,8 @@ export const soundSeconds = (300 * aacFrame) / sampleRate;
 const soundMargin = (8 * aacFrame) / sampleRate;
 
 function input(plan: WebPlan, start: number): string[] {
-  const entry = entryAt(plan, start);
-  return [
-    [...quietLog, ...threadArguments(1), "-copyts", ...shiftArguments(plan.source, originOf([plan]))],
-    entry === undefined ? [] : ["-noaccurate_seek", "-seek_timestamp", "1", "-ss", time(entry)],
-    openSource(plan.source),
-  ].flat();
+  const opening = openShifted(plan.source, originOf([plan]), entryAt(plan, start));
+  return [...quietLog, ...threadArguments(1), ...opening];
 }
 
 const until = (end: number) => (end === Infinity ? [] : ["-to", time(end)]);

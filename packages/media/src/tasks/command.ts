@@ -1,6 +1,6 @@
 import { dubInputs } from "../audio/dubs.ts";
-import { fullLog, openSource, runUpFor, threadArguments, time } from "../command/input.ts";
-import { shiftArguments } from "../command/shift.ts";
+import { fullLog, openSource, runUpFor, threadArguments } from "../command/input.ts";
+import { openShifted, shiftArguments } from "../command/shift.ts";
 import { encoderArguments, pictureGraph, shareThreads } from "../command/tracks.ts";
 import { lastFrameTime, referenceFilters, referenceOutput } from "../contents/pictures.ts";
 import { referenceSound } from "../contents/sound.ts";
@@ -23,18 +23,8 @@ function taskInput({ plans }: Decode, { chunk }: Task): string[] {
     const [from, to] = chunk ? [chunk.shown * tick, ((chunk.to ?? Infinity) + 1) * tick] : [range?.start];
     return [...shift, ...openSource(source, from, to)];
   }
-  if (chunk?.seek !== undefined) {
-    return [
-      ...shift,
-      "-noaccurate_seek",
-      "-seek_timestamp",
-      "1",
-      "-ss",
-      time(chunk.seek),
-      ...openSource(source),
-    ];
-  }
-  const start = chunk ? 0 : (range?.start ?? 0);
+  if (chunk) return openShifted(source, originOf(plans), chunk.seek);
+  const start = range?.start ?? 0;
   const seek = start - runUpFor(source, start) - soundRunUp;
   return [...shift, ...(seek > 0 ? ["-noaccurate_seek"] : []), ...openSource(source, seek)];
 }

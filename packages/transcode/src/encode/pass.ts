@@ -32,8 +32,6 @@ export interface Encoded {
   damage: Damage;
   /** What making it has shown, for its result. */
   facts?: Pick<OutputFacts, "loudness" | "edit" | "encoder" | "warnings"> & { action?: "remux" };
-  /** No frame for a thumbnail was found that is not black. */
-  isBlack?: boolean;
   /** What became of the plan once its subtitles were read. */
   outcome?: Pick<Plan, "subtitles" | "warnings">;
   /** Of the source, where that was decoded. */

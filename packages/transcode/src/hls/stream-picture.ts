@@ -1,7 +1,6 @@
-import { constants, createWriteStream } from "node:fs";
-import { type FileHandle, open } from "node:fs/promises";
+import { constants } from "node:fs";
+import { type FileHandle, open, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { hasCode, type ResolvedOptions } from "@ffleet/job";
 import {
   chooseRung,
@@ -58,5 +57,5 @@ export async function joinSegments({ folder, files }: StreamPicture, staging: st
     for (const name of files)
       yield* (await openPart(folder, name)).createReadStream({ highWaterMark: 2 ** 20 });
   }
-  await pipeline(blocks, createWriteStream(join(staging, joinedPictureName)));
+  await writeFile(join(staging, joinedPictureName), blocks());
 }

@@ -1,7 +1,6 @@
-import { createReadStream, createWriteStream } from "node:fs";
+import { createReadStream } from "node:fs";
 import { readFile, realpath, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
-import { pipeline } from "node:stream/promises";
 import type { Tools } from "@ffleet/ffmpeg";
 import {
   allExcerpts,
@@ -65,21 +64,11 @@ async function gather(parts: Pick<Found, "path" | "bytes">[], path: string): Pro
   async function* blocks() {
     for (const { path, bytes } of parts) if (bytes > 0) yield* createReadStream(path, { end: bytes - 1 });
   }
-  await pipeline(blocks, createWriteStream(path));
+  await writeFile(path, blocks());
 }
 
 /** For each rendition, the files of its chunks, from the folder of the join. */
-interface Pictures {
-  decode: Decode;
-  paths: string[][];
-}
-
-async function findChunks(
-  decode: Decode,
-  plan: VideoPlan,
-  found: Found[][],
-  folder: string,
-): Promise<Pictures> {
+async function findChunks(decode: Decode, plan: VideoPlan, found: Found[][], { folder }: JoinOptions) {
   const here = await realpath(folder);
   const paths = [];
   for (const n of plan.video.renditions.keys()) {
@@ -93,12 +82,7 @@ async function findChunks(
 }
 
 /** Writes segments end to end after their header, which makes them one chunk. */
-async function gatherSegments(
-  tools: Tools,
-  plan: WebPlan,
-  found: Found[][],
-  options: JoinOptions,
-): Promise<Pictures> {
+async function gatherSegments(tools: Tools, plan: WebPlan, found: Found[][], options: JoinOptions) {
   const init = join(options.partsFolder, initName(tools.installation, plan));
   const header = await readFile(init).catch(() => undefined);
   const segments = found.flat().filter(({ kind, bytes }) => kind === "video" && bytes > 0);
@@ -130,7 +114,7 @@ export async function joinOutput(
   if (!isCuttable(plan)) throw new TypeError(`a ${plan.kind} plan has no parts`);
   const pictures = await (isSeekable(plan)
     ? gatherSegments(tools, plan, found, options)
-    : findChunks(decode, plan, found, options.folder));
+    : findChunks(decode, plan, found, options));
   const lists = [];
   for (const [n, paths] of pictures.paths.entries()) {
     lists.push(`chunks-${n}.txt`);
