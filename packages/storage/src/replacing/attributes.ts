@@ -17,11 +17,12 @@ async function copyExtended(from: string, to: string): Promise<Warning[]> {
     await promisify(execFile)("cp", args, { env: { PATH: process.env.PATH, LC_ALL: "C" } });
     return [];
   } catch (error) {
-    const [, complaint = messageOf(error)] = messageOf(error).split("\n");
+    // The error's own message repeats the command, and a file's name may have several lines.
+    const complaint = (error as { stderr?: string }).stderr?.split("\n")[0] || messageOf(error);
     if (hasCode(error, "ENOENT") || /^cp: (illegal|unrecognized) option|without xattr/.test(complaint))
       return [uncopied];
-    // Such a mount has neither.
-    if (/^cp: preserving permissions.*not (supported|implemented)$/.test(complaint)) return [];
+    // Such a mount has neither. exFAT refuses even to set the permissions that a file already has.
+    if (/^cp: preserving permissions.*not (supported|implemented|permitted)$/.test(complaint)) return [];
     const why = `this worker cannot give another file its extended attributes (${complaint})`;
     throw new LeftAlone(why, { isLasting: false });
   }

@@ -7,6 +7,7 @@ import { hashOutput } from "../hashed-output.ts";
 import { localBackend } from "../local/backend.ts";
 import { removeOutput } from "../own-outputs.ts";
 import { Roots } from "../roots.ts";
+import { copyAttributes } from "./attributes.ts";
 import { originalsIn, purgeOriginal, restoreOriginal, shelve } from "./originals.ts";
 
 const disk = vi.hoisted(() => ({ stepsLeft: Infinity, isKill: true, hasHardLinks: true, cp: "skipped" }));
@@ -32,11 +33,12 @@ vi.mock("node:fs/promises", async (importOriginal) => {
 // So would hundreds of starts of `cp`. Any other setting than "skipped" or "real" is its complaint.
 vi.mock("node:child_process", async (importOriginal) => {
   const real = await importOriginal();
-  function execFile(file, args, options, done) {
-    if (disk.cp === "real") real.execFile(file, args, options, done);
-    else done(disk.cp === "skipped" ? null : new Error(`Command failed: cp\n${disk.cp}\n`));
+  const { promisify } = await import("node:util");
+  async function run(...args) {
+    if (disk.cp === "real") return promisify(real.execFile)(...args);
+    if (disk.cp !== "skipped") throw Object.assign(new Error("Command failed"), { stderr: `${disk.cp}\n` });
   }
-  return { ...real, execFile };
+  return { ...real, execFile: Object.assign(() => {}, { [promisify.custom]: run }) };
 });
 
 beforeEach(() => void Object.assign(disk, { stepsLeft: Infinity, hasHardLinks: true, cp: "skipped" }));
@@ -229,6 +231,23 @@ test("attributes that cannot be copied keep a file, and a worker without GNU cp 
   expect(films.shown()).toEqual({ "film.mkv": original });
   disk.cp = "cp: illegal option -- -";
   expect(await films.replace()).toMatchObject({ warnings: [{ code: "METADATA_DROPPED" }] });
+});
+
+test("a mount that refuses to set any permissions does not keep a file", async () => {
+  const films = library();
+  disk.cp = "cp: preserving permissions for 'a': Operation not permitted";
+  expect(await films.replace()).toMatchObject({ warnings: [] });
+});
+
+test("cp takes any name for a name, and is understood whatever that is", async ({ skip }) => {
+  skip(process.platform !== "linux", "it needs GNU cp");
+  disk.cp = "real";
+  const films = library("-t $(a) 'b'\nc.mkv");
+  expect(await films.replace()).toMatchObject({ warnings: [] });
+  const stats = fs.statSync(films.output);
+  await expect(copyAttributes(`${films.input}.gone`, stats, films.output)).rejects.toThrow(
+    "(cp: cannot stat",
+  );
 });
 
 test.each([
