@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { chownSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { useRig } from "../support/use-rig.ts";
 
@@ -33,9 +33,25 @@ test.runIf(process.platform === "linux")(
     const version = (cache: string) => rig.cli(["--version"], { XDG_CACHE_HOME: cache });
     const works = { exitCode: 0, stdout: expect.stringMatching(/^\d/), stderr: "" };
     expect(await version(rig.path("cache"))).toMatchObject(works);
-    const spoilt = rig.write(`cache/ffleet/code/${readdirSync(rig.path("cache/ffleet/code"))[0]}`, "spoilt");
+    const files = readdirSync(rig.path("cache/ffleet/code")).map((name) =>
+      rig.path(`cache/ffleet/code/${name}`),
+    );
+    // V8 itself checks only a file's header and length.
+    for (const file of files) writeFileSync(file, readFileSync(file).fill("spoilt", 256, 1024));
     expect(await version(rig.path("cache"))).toMatchObject(works);
-    expect(readFileSync(spoilt, "utf8")).not.toBe("spoilt");
+    expect(files.filter((file) => readFileSync(file).includes("spoiltspoilt"))).toEqual([]);
     expect(await version(rig.write("not a folder", ""))).toMatchObject(works);
+  },
+);
+
+test.runIf(process.platform === "linux" && process.getuid?.() === 0)(
+  "the command keeps no code in another user's cache",
+  async () => {
+    const rig = useRig();
+    const cache = rig.path("cache");
+    mkdirSync(cache);
+    chownSync(cache, 1234, 1234);
+    expect(await rig.cli(["--version"], { XDG_CACHE_HOME: cache })).toMatchObject({ exitCode: 0 });
+    expect(readdirSync(cache)).toEqual([]);
   },
 );

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
-import { access, constants, mkdir, open, readFile } from "node:fs/promises";
+import { access, constants, open, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import envPaths from "env-paths";
+import { cacheFolder } from "@ffleet/host/cache-folder";
 import { execa } from "execa";
 import writeFileAtomic from "write-file-atomic";
 import { findPreload } from "./preload.ts";
@@ -35,7 +35,7 @@ async function isElf(file: string): Promise<boolean> {
 type Kept = { interview?: Interview; files: string[]; stamp: string };
 
 async function recall(file: string, flags: string[], askAll: () => Promise<string[]>) {
-  const folder = envPaths("ffleet", { suffix: "" }).cache;
+  const folder = cacheFolder();
   const name = createHash("sha256").update([file, flags, process.env.LD_LIBRARY_PATH].join());
   const path = join(folder, `tool-${name.digest("hex").slice(0, 16)}.json`);
   const kept = await readFile(path, "utf8")
@@ -44,7 +44,6 @@ async function recall(file: string, flags: string[], askAll: () => Promise<strin
   if (kept && kept.stamp === stampOf(kept.files)) return kept.interview;
 
   // Finding the order takes a second or two, which pays only if it can be kept.
-  await mkdir(folder, { recursive: true, mode: 0o700 });
   await access(folder, constants.W_OK);
   const [found, answers] = await Promise.all([findPreload(file, folder), askAll()]);
   const interview = found && { answers, preload: found.preload };
