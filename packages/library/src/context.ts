@@ -4,7 +4,7 @@ import { ignoring } from "@ffleet/job";
 import type { Fleet } from "@ffleet/sdk";
 import { readSettings, type Settings } from "@ffleet/settings";
 import { resolveLinks, sha256 } from "@ffleet/storage";
-import { Catalog } from "./catalog/catalog.ts";
+import { openCatalog } from "./catalog/catalog.ts";
 import { Processes } from "./processes.ts";
 import type { LibraryOptions } from "./types.ts";
 
@@ -14,7 +14,7 @@ export interface LibraryContext {
   settings: Settings;
   /** A real path. */
   out: string;
-  catalog: Catalog;
+  catalog: ReturnType<typeof openCatalog>;
   processes: Processes;
   /** Of all the library's jobs. */
   group: string;
@@ -25,7 +25,7 @@ export async function openLibraryContext(options: Required<LibraryOptions>): Pro
   const settings = readSettings();
   const out = await resolveLinks(resolve(options.out));
   const group = `library-${sha256(out).slice(0, 8)}`;
-  return { ...options, settings, out, catalog: new Catalog(out), processes: new Processes(settings), group };
+  return { ...options, settings, out, catalog: openCatalog(out), processes: new Processes(settings), group };
 }
 
 /** Undefined only if nothing is there: a mount that fails must not pass for a file that is gone. */

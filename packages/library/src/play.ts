@@ -124,10 +124,11 @@ export async function seeThrough(context: LibraryContext, id: string, signal?: A
     const error = job?.error;
     if (ids.length === 0 && (error || entry.isLeftOut))
       throw error ? new FleetError(error.code, error.message, error) : missing(id);
-    for await (const { id, state } of context.fleet.updates(ids, { signal })) {
+    for await (const update of context.fleet.updates(ids, { signal })) {
       // Whoever cancels what they have played does not want it back at once.
-      if (state === "cancelled" && played.some((one) => one.id === id) && !(await hasOutput(context, entry)))
-        throw new FleetError("CANCELLED", `job ${id} was cancelled`);
+      const isGivenUp = update.state === "cancelled" && played.some((one) => one.id === update.id);
+      if (isGivenUp && !(await hasOutput(context, entry)))
+        throw new FleetError("CANCELLED", `job ${update.id} was cancelled`);
     }
   }
 }

@@ -24,33 +24,22 @@ export interface SegmentsRecord {
 }
 
 /** All that a library keeps on disk. It lies in the output folder, hidden. */
-export class Catalog {
-  readonly entries: RecordStore<Entry>;
-  readonly folders: RecordStore<Folder>;
-  readonly viewers: RecordStore<Focus>;
-  readonly needs: RecordStore<Need>;
-  readonly tiers: RecordStore<GivenTier>;
-  readonly segments: RecordStore<SegmentsRecord>;
-  readonly names: OutputNames;
-  /** For what can be made again at any time. */
-  readonly cache: string;
-
-  constructor(out: string) {
-    const home = join(out, ".ffleet", "library");
-    this.entries = new RecordStore(join(home, "files"));
-    this.folders = new RecordStore(join(home, "folders"));
-    this.viewers = new RecordStore(join(home, "viewers"));
-    this.needs = new RecordStore(join(home, "needs"));
-    this.tiers = new RecordStore(join(home, "tiers"));
-    this.segments = new RecordStore(join(home, "segments"));
-    this.cache = join(home, "cache");
-    this.names = new OutputNames(join(home, "names"));
-  }
-
-  /** Only an entry with an output holds anything that a probe cannot find out again. */
-  save(entry: Entry): Promise<void> {
-    return this.entries.write(entry.id, entry, { fsync: nameOf(entry) !== undefined });
-  }
+export function openCatalog(out: string) {
+  const home = join(out, ".ffleet", "library");
+  const entries = new RecordStore<Entry>(join(home, "files"));
+  return {
+    entries,
+    folders: new RecordStore<Folder>(join(home, "folders")),
+    viewers: new RecordStore<Focus>(join(home, "viewers")),
+    needs: new RecordStore<Need>(join(home, "needs")),
+    tiers: new RecordStore<GivenTier>(join(home, "tiers")),
+    segments: new RecordStore<SegmentsRecord>(join(home, "segments")),
+    names: new OutputNames(join(home, "names")),
+    /** For what can be made again at any time. */
+    cache: join(home, "cache"),
+    /** Only an entry with an output holds anything that a probe cannot find out again. */
+    save: (entry: Entry) => entries.write(entry.id, entry, { fsync: nameOf(entry) !== undefined }),
+  };
 }
 
 /** The folders that hold a path, the outermost first. */
