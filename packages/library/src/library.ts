@@ -59,7 +59,7 @@ export class Library {
   #streams: Promise<Streams> | undefined;
   #isTending = false;
 
-  constructor({ fleet, out, onError = process.emitWarning }: LibraryOptions) {
+  constructor({ fleet, out, onError = (error) => process.emitWarning(error) }: LibraryOptions) {
     this.#options = { fleet, out, onError };
     // Each call that waits listens to it.
     setMaxListeners(0, this.#closed.signal);
