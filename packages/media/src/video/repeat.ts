@@ -3,6 +3,7 @@ import { frameTimingArguments, videoArguments } from "../command/tracks.ts";
 import { referenceFilters, referenceOutput } from "../contents/pictures.ts";
 import type { Rendition, VideoTrack } from "../plan/plan.ts";
 import { withParameters } from "./encoders.ts";
+import { heldFrames } from "./still.ts";
 
 // A still on which nothing changes is encoded for one group of pictures, which the output then holds copies of.
 
@@ -19,17 +20,19 @@ export function withRepeats(video: VideoTrack): VideoTrack {
     stream.frameCount ?? 1,
   );
   const seconds = frames / stream.frameRate;
-  // A copy can then end at any frame.
-  const inOrder = ({ encoder, ...rest }: Rendition) => ({
+  const repeated = ({ encoder, filters, ...rest }: Rendition) => ({
     ...rest,
+    // One frame is drawn on and scaled, and only then repeated.
+    filters: [...filters, ...heldFrames(0, frames)],
+    // A copy can then end at any frame.
     encoder: encoder && withParameters(encoder, (known) => known.noBFrames),
   });
   const [top, ...smaller] = video.renditions;
   const clip: VideoTrack = {
     ...video,
-    stream: { ...stream, start: 0, frameCount: frames },
-    padding: 0,
-    renditions: [inOrder(top), ...smaller.map(inOrder)],
+    stream: { ...stream, start: 0, frameCount: 1 },
+    steady: undefined,
+    renditions: [repeated(top), ...smaller.map(repeated)],
   };
   const excerpting = referenceFilters(clip, { start: 0, end: 1 / stream.frameRate, last: seconds });
   const { own, excerpts = [] } = videoArguments(clip, 1, excerpting, { origin: 0, from: 0 });

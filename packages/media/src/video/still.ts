@@ -76,18 +76,26 @@ export interface StillClock {
   from: number;
 }
 
+/** Repeats a picture as the frames from number `first` up to, but without, `end`. */
+export function heldFrames(first: number, end: number): string[] {
+  return [
+    "loop=loop=-1:size=1",
+    `settb=1/${frameRate}`,
+    `setpts=N+${first}`,
+    // After setpts, ffmpeg 7 no longer knows the rate.
+    `fps=${frameRate}`,
+    `trim=end_pts=${end}`,
+  ];
+}
+
 /** The filters that make the frames of a still from its staged picture, which is converted only once. */
 export function stillFrames({ still, start = 0, frameCount = 0 }: VideoStream, { origin, from }: StillClock) {
+  const ticks = (seconds: number) => Math.round(seconds * frameRate);
   return [
     `movie=${still?.name}`,
     "scale=out_color_matrix=bt709:out_range=tv",
     "format=yuv420p",
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv",
-    "loop=loop=-1:size=1",
-    `settb=1/${frameRate}`,
-    `setpts=N+${Math.round(from * frameRate)}`,
-    // After setpts, ffmpeg 7 no longer knows the rate.
-    `fps=${frameRate}`,
-    `trim=end_pts=${Math.round(start * frameRate) + frameCount - Math.round(origin * frameRate)}`,
+    ...heldFrames(ticks(from), ticks(start) + frameCount - ticks(origin)),
   ];
 }
