@@ -21,6 +21,7 @@ test.for([
   ["gif", "-t 0.4 -vf scale=64:-1", "image/gif"],
   ["png", "-frames:v 1", "image/png"],
   ["mkv", "-vf setpts=PTS/4 -an", "video/x-matroska"],
+  ["mkv", "-vf:v setpts=PTS/4 -an", "video/x-matroska"],
   ["vtt", "-map 0:s", "text/vtt"],
 ])("a .%s made with %s may be shorter than its input", async ([extension = "", args = "", contentType]) => {
   expect(await transcode(await fixture("text-subtitles.mkv"), ...own(extension, args))).toMatchObject({
@@ -124,8 +125,8 @@ test("an animated WebP is written and checked by any ffmpeg", async () => {
 
 describe("a value that a job sets stays text", () => {
   const title = " it's 100%{pts}, \\ [a];b:c=d' é ";
-  const made = async (filter: string) => {
-    const args = ["-vf", filter, "-frames:v", "1"];
+  const made = async (filter: string, flag = "-vf") => {
+    const args = [flag, filter, "-frames:v", "1"];
     const options = { title: { type: "string" } };
     const operator = operatorPreset.parse({ name: "own", extension: "png", args, options });
     return readFile((await encodeOnly(await fixture("no-audio.mkv"), "own", { title }, { operator })).path);
@@ -140,5 +141,6 @@ describe("a value that a job sets stays text", () => {
       "drawtext=text=\\'<{title}>\\'",
     ])
       expect((await made(filter)).equals(drawn), filter).toBe(true);
+    expect((await made("drawtext=text=<{title}>", "-vf:0")).equals(drawn)).toBe(true);
   });
 });

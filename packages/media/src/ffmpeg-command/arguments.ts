@@ -1,7 +1,7 @@
 import { fillPlaceholders, nameInFolder, outputFolder, videoEncoderNamed, videoEncoders } from "@ffleet/job";
 import { openSource, quietLog, threadArguments } from "../command/input.ts";
 import { asText } from "./escape.ts";
-import { encodersIn, threadsFlag } from "./flags.ts";
+import { bare, encodersIn, threadsFlag } from "./flags.ts";
 import type { CommandPlan } from "./plan.ts";
 
 /** For each encoder that heeds neither `-threads` nor affinity: its flag for parameters, and those that hold it. */
@@ -41,7 +41,7 @@ export function commandArguments(
   opening = openSource(plan.source),
 ): string[] {
   const { args, operator } = plan.command;
-  const filled = args.map((arg, n) => fill(plan, arg, args[n - 1] ?? ""));
+  const filled = args.map((arg, n) => fill(plan, arg, bare(args[n - 1])));
   const { isPinned } = plan.cost;
   const cap = isPinned ? [] : ["-threads", String(threads)];
   const pools = poolsOf(filled, threads);
@@ -51,14 +51,14 @@ export function commandArguments(
   const opensSource = (n: number) => Boolean(operator) && args[n] === "-i" && args[n + 1] === "{input}";
 
   function held(arg: string, flag: string): string {
-    const pool = pools.get(flag.replace(/:.*/s, ""));
+    const pool = pools.get(flag);
     if (pool) return isPoolWithin(arg, threads) ? arg : `${arg}:${pool}`;
     const isOver = !isPinned && threadsFlag.test(flag) && !(Number(arg) >= 1 && Number(arg) <= threads);
     return isOver ? String(threads) : arg;
   }
 
   const body = filled.flatMap((arg, n) => {
-    const flag = args[n - 1] ?? "";
+    const flag = bare(args[n - 1]);
     if (opensSource(n)) return opening;
     const own = opensSource(n - 1) ? [] : [held(arg, flag)];
     if (flag === "-i") return [...own, ...(n === lastInput ? beforeOutput : cap)];

@@ -22,9 +22,9 @@ function wrap(text: string, { isQuoted }: { isQuoted: boolean }): string {
   return isQuoted ? `'${escaped(text)}'` : escaped(text);
 }
 
-/** Writes a value so that it is only text in the argument of `flag`, which so far reads `before`. */
+/** Writes a value so that it is only text in the argument of a `bare` flag, which so far reads `before`. */
 export function asText(value: string, flag: string, before: string): string {
-  if (/^-.+(-params|opts)(:.+)?$/.test(flag)) return wrap(value, unwrap(before, ":"));
+  if (/^-.+(-params|opts)$/.test(flag)) return wrap(value, unwrap(before, ":"));
   if (!filterFlag.test(flag)) return value;
   const filter = unwrap(before, ",;");
   // drawtext has a third layer, in which `%{...}` is a function.
