@@ -1,19 +1,12 @@
 import { render } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import { hrefOf, useAddress } from "./library/address.ts";
 import { Browse } from "./library/browse.tsx";
 import { Player } from "./library/player.tsx";
-import { ask } from "./requests.ts";
+import { useLive } from "./live.ts";
 
 function LibraryPage() {
   const address = useAddress();
-  const [isOperator, setIsOperator] = useState(false);
-  useEffect(() => {
-    ask<{ isViewer?: boolean }>("/session").then(
-      ({ isViewer }) => setIsOperator(!isViewer),
-      () => {},
-    );
-  }, []);
+  const { data: session } = useLive<{ isViewer?: boolean }>("/session", 10_000);
   const { watch, search = "" } = address;
 
   /** One search is one step of the history, however many keys it took. */
@@ -28,7 +21,7 @@ function LibraryPage() {
           <img src="/page/icon.svg" alt="" /> <a href={hrefOf({ watch })}>Library</a>
         </h1>
         <SearchBox search={search} onSearch={find} />
-        <nav>{isOperator && <a href="/">Fleet</a>}</nav>
+        <nav>{session && !session.isViewer && <a href="/">Fleet</a>}</nav>
       </header>
       <main class="library">
         {watch && <Player id={watch} address={address} />}

@@ -1,8 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ask } from "./requests.ts";
 
-const refreshMs = 1000;
-
 /** The server reports a Redis that is away within 5 s, so a longer silence is its own. */
 const timeoutMs = 6000;
 
@@ -13,8 +11,12 @@ export interface Live<T> {
   refresh: () => Promise<unknown>;
 }
 
-/** Keeps asking for a path while the page is in view. */
-export function useLive<T>(path: string): Live<T> {
+/** Keeps asking while the page is in view, and starts afresh when `key` changes. Without `load`, that is a path. */
+export function useLive<T>(
+  key: string,
+  refreshMs = 1000,
+  load = (signal: AbortSignal) => ask<T>(key, undefined, signal),
+): Live<T> {
   const [state, setState] = useState<Omit<Live<T>, "refresh">>({});
   const latest = useRef<{ request?: AbortController; timer?: number }>({}).current;
 
@@ -29,7 +31,7 @@ export function useLive<T>(path: string): Live<T> {
     const [request, start] = [new AbortController(), performance.now()];
     latest.request = request;
     latest.timer = window.setTimeout(() => request.abort(), timeoutMs);
-    const news = await ask<T>(path, undefined, request.signal).then(
+    const news = await load(request.signal).then(
       (data) => ({ data, error: undefined }),
       (error: Error) => ({ error }),
     );
@@ -37,10 +39,8 @@ export function useLive<T>(path: string): Live<T> {
     stop();
     setState((old) => ({ ...old, ...news }));
     // What is costly to answer, such as a search of a deep queue, is asked less often.
-    latest.timer = window.setTimeout(
-      poll,
-      Math.max(refreshMs, news.error ? 0 : 4 * (performance.now() - start)),
-    );
+    const restMs = news.error ? 0 : 4 * (performance.now() - start);
+    latest.timer = window.setTimeout(poll, Math.max(refreshMs, restMs));
   }
 
   function poll() {
@@ -54,7 +54,7 @@ export function useLive<T>(path: string): Live<T> {
       stop();
       document.removeEventListener("visibilitychange", poll);
     };
-  }, [path]);
+  }, [key]);
 
   return { ...state, refresh };
 }

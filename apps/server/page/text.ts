@@ -22,10 +22,13 @@ export function dotted(...facts: (string | number | false | undefined)[]): strin
   return facts.filter(Boolean).join(" · ");
 }
 
-/** The address of the list of jobs with this filter. */
-export function jobsLink(filter: Record<string, string | undefined>): string {
-  const query = new URLSearchParams(
-    Object.entries(filter).flatMap(([name, text]) => (text ? [[name, text]] : [])),
-  );
-  return `/jobs?${query}`.replace(/\?$/, "");
+export type Fields = Record<string, string | undefined>;
+
+/** The fields that are set, as in a URL. */
+export function queryOf(fields: Fields): string {
+  const given = Object.entries(fields).flatMap(([name, text]) => (text ? [[name, text]] : []));
+  return new URLSearchParams(given).toString();
 }
+
+/** The address of the list of jobs with this filter. */
+export const jobsLink = (filter: Fields) => `/jobs?${queryOf(filter)}`.replace(/\?$/, "");

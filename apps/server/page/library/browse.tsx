@@ -2,11 +2,12 @@ import type { LibraryItem, Series } from "@ffleet/library";
 import type { Page } from "@ffleet/sdk";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
+import { useLive } from "../live.ts";
 import { ask } from "../requests.ts";
+import { queryOf } from "../text.ts";
 import { type Address, hrefOf } from "./address.ts";
 import { SeriesCard, VideoCard } from "./cards.tsx";
-import { useAnswer } from "./use-answer.ts";
-import { toCarryOn } from "./videos.ts";
+import { refreshMs, toCarryOn } from "./videos.ts";
 import { viewer } from "./viewer.ts";
 
 const pageSize = 60;
@@ -15,22 +16,14 @@ const pageSize = 60;
 async function load({ series = "", search = "", from = "0" }: Address) {
   const isHome = !series && !search.trim();
   const filter = search.trim() ? { search } : series ? { series } : { kind: "movie" };
-  const query = new URLSearchParams(
-    Object.entries({ ...filter, broken: "true", cursor: from, limit: String(pageSize) }),
-  );
+  const query = queryOf({ ...filter, broken: "true", cursor: from, limit: String(pageSize) });
   const [videos, allSeries, begun] = await Promise.all([
-    ask<Page<LibraryItem>>(`/v1/library?${query.toString()}`),
+    ask<Page<LibraryItem>>(`/v1/library?${query}`),
     ask<Page<Series>>(`/v1/library/series?search=${encodeURIComponent(search)}`),
     isHome && from === "0" ? toCarryOn() : [],
   ]);
   const opened = search.trim() ? undefined : allSeries.items.find((one) => one.series === series);
-  return {
-    isHome,
-    videos,
-    opened,
-    begun,
-    series: opened || from !== "0" ? [] : allSeries.items,
-  };
+  return { isHome, videos, opened, begun, series: opened || from !== "0" ? [] : allSeries.items };
 }
 
 function Shelf({ title, children }: { title: string; children: ComponentChildren[] }) {
@@ -57,15 +50,15 @@ function Empty() {
 }
 
 export function Browse({ address }: { address: Address }) {
-  const { answer, problem } = useAnswer(hrefOf({ ...address, watch: undefined }), () => load(address));
+  const { data, error } = useLive(hrefOf({ ...address, watch: undefined }), refreshMs, () => load(address));
   useEffect(() => {
     // The list says so if the series has gone or the server is away.
     if (address.series) ask("/v1/library/open", { series: address.series, viewer }).catch(() => {});
   }, [address.series]);
 
-  const alert = problem && <p role="alert">{problem}</p>;
-  if (!answer) return <>{alert}</>;
-  const { isHome, videos, opened, begun, series } = answer;
+  const alert = error && <p role="alert">{error.message}</p>;
+  if (!data) return <>{alert}</>;
+  const { isHome, videos, opened, begun, series } = data;
   const from = Number(address.from ?? 0);
   const card = (item: LibraryItem) => <VideoCard key={item.id} item={item} address={address} />;
   const isEmpty = videos.items.length + series.length === 0;

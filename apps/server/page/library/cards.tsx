@@ -23,7 +23,7 @@ export function VideoCard({ item, address }: { item: LibraryItem; address: Addre
         {detail && <span class="detail">{detail}</span>}
         <span class="facts">
           {durationSeconds !== undefined && <span>{lengthOf(durationSeconds)}</span>}
-          <span class={`readiness ${tone}`}>{text}</span>
+          <span class={tone}>{text}</span>
           {point?.isWatched && <span>✓ Watched</span>}
           {warnings && <span>{count(warnings.length, "note")}</span>}
         </span>

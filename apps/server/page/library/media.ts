@@ -1,6 +1,6 @@
 import { Hls, HlsVideoElement } from "hls-video-element";
 import type { PlayAnswer } from "../../src/api/library.ts";
-import { type Choice, chosenAmong, hasChosen, keepChoice } from "./viewer.ts";
+import { type Choice, chosenAmong, hasChosen, type Kind, keepChoice } from "./viewer.ts";
 
 /** Chromium has these only on a stream's element. */
 type Media = HTMLVideoElement & { audioTracks?: EventTarget & Iterable<{ label: string; enabled: boolean }> };
@@ -76,31 +76,24 @@ function fileElement({ url, subtitles }: PlayAnswer, start: number): Media {
 }
 
 /** Turns on the tracks that the viewer last chose, and from then on remembers what they choose. */
-function followChoices(media: Media, { audio, subtitles }: PlayAnswer, signal: AbortSignal): void {
+function followChoices(media: Media, answer: PlayAnswer, signal: AbortSignal): void {
   const sounds = () => [...(media.audioTracks ?? [])];
   const texts = () => Array.from(media.textTracks).filter(({ kind }) => kind === "subtitles");
   // A browser that plays streams by itself has no tracks before now.
-  turnOn(media, chosenAmong("audio", audio));
-  const text = chosenAmong("subtitles", subtitles);
+  turnOn(media, chosenAmong("audio", answer.audio));
+  const text = chosenAmong("subtitles", answer.subtitles);
   if (hasChosen("subtitles"))
     for (const track of texts()) track.mode = track.label === text?.label ? "showing" : "disabled";
 
-  function remember(
-    kind: "audio" | "subtitles",
-    list: EventTarget | undefined,
-    current: () => string | undefined,
-  ) {
-    const tracks = kind === "audio" ? audio : subtitles;
+  function remember(kind: Kind, list: EventTarget | undefined, current: () => string | undefined) {
     // A video that lacks the chosen language must not undo the choice.
     let last = current();
     const note = () => {
       // The controls turn subtitles off as they leave the page, which is no choice of the viewer's.
       if (!media.isConnected || current() === last) return;
       last = current();
-      keepChoice(
-        kind,
-        tracks.find(({ label }) => label === last),
-      );
+      const track = answer[kind].find(({ label }) => label === last);
+      keepChoice(kind, track);
     };
     list?.addEventListener("change", note, { signal });
   }

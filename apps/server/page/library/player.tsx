@@ -1,13 +1,12 @@
-import type { LibraryItem } from "@ffleet/library";
 import "media-chrome";
 import "media-chrome/menu";
 import { createPortal } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { useLive } from "../live.ts";
 import { dotted } from "../text.ts";
 import { type Address, hrefOf } from "./address.ts";
 import { type PlaybackState, play } from "./playback.ts";
-import { useAnswer } from "./use-answer.ts";
-import { findVideo, nextVideo } from "./videos.ts";
+import { findVideo, nextVideo, refreshMs } from "./videos.ts";
 import { causeOf, sentence, titleOf } from "./words.ts";
 
 /** The player library's controls, as library.html lays them out. */
@@ -46,24 +45,10 @@ export function Player({ id, address }: Props) {
   );
 }
 
-function NextLink({
-  item,
-  next,
-  address,
-  isOffered,
-}: Record<"item" | "next", LibraryItem> & { address: Address; isOffered: boolean }) {
-  const isPart = next.kind === "movie" || (next.episode !== null && titleOf(next) === titleOf(item));
-  return (
-    <a class={isOffered ? "action offered" : "action"} href={hrefOf({ ...address, watch: next.id })}>
-      Next {isPart ? "part" : "episode"}
-    </a>
-  );
-}
-
 function Video({ id, address, controls }: Props & { controls: HTMLElement }) {
   const [state, setState] = useState<PlaybackState>({ is: "waiting" });
   const [round, setRound] = useState(0);
-  const { answer: { item, next } = {}, problem } = useAnswer(id, () => load(id));
+  const { data: { item, next } = {}, error } = useLive(id, refreshMs, () => load(id));
 
   useEffect(() => {
     const left = new AbortController();
@@ -83,13 +68,19 @@ function Video({ id, address, controls }: Props & { controls: HTMLElement }) {
   }, [title]);
 
   const delay = state.is === "waiting" && item?.job?.priority === "urgent" && item.job.waitingReason;
-  const nextLink = item && next && (
-    <NextLink item={item} next={next} address={address} isOffered={state.is === "ended"} />
+  const isPart = next && (next.kind === "movie" || (next.episode !== null && titleOf(next) === title));
+  const nextLink = next && (
+    <a
+      class={state.is === "ended" ? "action offered" : "action"}
+      href={hrefOf({ ...address, watch: next.id })}
+    >
+      Next {isPart ? "part" : "episode"}
+    </a>
   );
   return (
     <>
       {createPortal(nextLink, controls.querySelector(".next") ?? controls)}
-      <div class="player-title">
+      <div class="heading">
         <h2>
           {title} <span class="detail">{dotted(item?.episodeTitle, item?.detail)}</span>
         </h2>
@@ -98,7 +89,7 @@ function Video({ id, address, controls }: Props & { controls: HTMLElement }) {
           Close
         </a>
       </div>
-      {!item && problem && <p role="alert">{sentence(problem)}</p>}
+      {!item && error && <p role="alert">{sentence(error.message)}</p>}
       {state.is === "broken" && (
         <p role="alert">
           {item?.problem ? causeOf(item.problem) : state.cause}{" "}

@@ -3,6 +3,9 @@ import type { Page } from "@ffleet/sdk";
 import { ask, Outage } from "../requests.ts";
 import { allResumePoints, resumePointIn } from "./resume-points.ts";
 
+/** How often the page asks again for what it shows. */
+export const refreshMs = 2000;
+
 const mostToCarryOn = 5;
 
 /** The video with this id, or the one that has its contents since it was renamed. */

@@ -20,18 +20,16 @@ export function DeadLetters({ now, deadLetters, jobs }: Overview) {
     <section aria-label="Dead letters">
       <div class="heading">
         <h2>Dead letters</h2>
-        <div class="aside">
-          {deadLetters.count > 1 && (
-            <ActionButton
-              path={path}
-              body={{ all: true }}
-              question={`Replay ${all}?`}
-              done={({ items }: Page<Job>) => `Queued ${count(items.length, "dead letter")} again.`}
-            >
-              Replay all
-            </ActionButton>
-          )}
-        </div>
+        {deadLetters.count > 1 && (
+          <ActionButton
+            path={path}
+            body={{ all: true }}
+            question={`Replay ${all}?`}
+            done={({ items }: Page<Job>) => `Queued ${count(items.length, "dead letter")} again.`}
+          >
+            Replay all
+          </ActionButton>
+        )}
       </div>
       {deadLetters.count === 0 && <p class="empty">None</p>}
       {deadLetters.ids.map((id) => {

@@ -25,11 +25,9 @@ export function Outputs({ job, outputs }: JobDetail) {
             <span class="title">
               {dotted(job.outputs && name !== preset && name, preset, optional && "optional")}
             </span>
-            {failure ? (
-              <span class="badge bad">failed</span>
-            ) : (
-              <span class={result ? "badge good" : "badge"}>{result ? "published" : absent}</span>
-            )}
+            <span class={`badge ${failure ? "bad" : result ? "good" : ""}`}>
+              {failure ? "failed" : result ? "published" : absent}
+            </span>
           </div>
           {failure && <p class="bad">{failure}</p>}
           <Facts

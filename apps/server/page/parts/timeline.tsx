@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { Overview } from "../../src/pages/overview.ts";
 import type { Span } from "../../src/pages/timeline-rows.ts";
 import { count, dotted, duration } from "../text.ts";
+import { PriorityMark } from "./marks.tsx";
 
 const windowMinutes = [1, 5, 15];
 
@@ -14,19 +15,14 @@ export function Timeline({ now, workers, queues, jobs }: Overview) {
     const left = Math.max(from, start);
     const share = (ms: number) => `${(ms / windowMs) * 100}%`;
     const name = jobs[id]?.name ?? id;
+    const grant = cores > 0 ? count(cores, "core") : "suspended";
     return (
       <a
         key={`${id} ${from}`}
         href={`/jobs/${id}`}
         class={`span ${priority} ${failure ? "failed" : cores > 0 ? "running" : "suspended"}`}
         style={{ left: share(left - start), width: share(to - left) }}
-        title={dotted(
-          name,
-          priority,
-          cores > 0 ? count(cores, "core") : "suspended",
-          duration(to - from),
-          failure,
-        )}
+        title={dotted(name, priority, grant, duration(to - from), failure)}
       >
         {failure ? `✕ ${name}: ${failure}` : cores > 0 ? name : "suspended"}
       </a>
@@ -40,9 +36,7 @@ export function Timeline({ now, workers, queues, jobs }: Overview) {
         <h2>Timeline</h2>
         <div class="legend">
           {queues.map(({ priority }) => (
-            <span key={priority} class={`priority ${priority}`}>
-              {priority}
-            </span>
+            <PriorityMark key={priority} priority={priority} />
           ))}
         </div>
         <div class="choice">
@@ -65,16 +59,16 @@ export function Timeline({ now, workers, queues, jobs }: Overview) {
               {name}
             </div>
             <div class="lanes">
-              {rows
-                .map((row) => row.filter(({ to }) => to > start))
-                .map(
-                  (row, index) =>
-                    row.length > 0 && (
-                      <div key={index} class="lane">
-                        {row.map(bar)}
-                      </div>
-                    ),
-                )}
+              {rows.map((row, index) => {
+                const bars = row.filter(({ to }) => to > start).map(bar);
+                return (
+                  bars.length > 0 && (
+                    <div key={index} class="lane">
+                      {bars}
+                    </div>
+                  )
+                );
+              })}
             </div>
           </>
         ))}

@@ -32,16 +32,8 @@ function Heading({ name, state, paused, isOutsideHours }: WorkerInfo) {
   );
 }
 
-function Abilities({
-  host,
-  version,
-  ffmpeg,
-  roots,
-  abilities,
-  cores,
-  coresInUse,
-  hardware = [],
-}: WorkerInfo) {
+function Abilities(worker: WorkerInfo) {
+  const { host, version, ffmpeg, roots, abilities, cores, coresInUse, hardware = [] } = worker;
   const trials = hardware.map(({ name, isOffered, message, fix }) => [
     name,
     isOffered ? message : `Not offered: ${message}. Fix: ${fix}`,

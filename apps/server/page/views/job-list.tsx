@@ -5,15 +5,11 @@ import type { JobsPage } from "../../src/pages/jobs.ts";
 import { useLive } from "../live.ts";
 import { Frame } from "../parts/frame.tsx";
 import { PriorityMark, priorities, StateBadge, stateTones } from "../parts/marks.tsx";
-import { dotted, duration, jobsLink, percent } from "../text.ts";
+import { dotted, duration, type Fields, jobsLink, percent } from "../text.ts";
 
-type Filter = Record<string, string | undefined>;
+type Props = Pick<JobsPage, "counts"> & { filter: Fields; change: (to: Fields) => void };
 
-function Filters({
-  filter,
-  counts,
-  change,
-}: Pick<JobsPage, "counts"> & { filter: Filter; change: (to: Filter) => void }) {
+function Filters({ filter, counts, change }: Props) {
   const field = (name: string, label: string) => ({
     "aria-label": label,
     value: filter[name] ?? "",
@@ -52,20 +48,14 @@ function Filters({
 function Row({ job, now }: { job: JobBrief; now: number }) {
   const { id, name, state, priority, tenant, presets, progress, waitingReason, error, createdAt } = job;
   const isUnderWay = state === "running" || state === "suspended";
+  const failure = error && `${error.code}: ${error.message}`;
   return (
     <tr>
       <td class="wide">
         <a class="title" href={`/jobs/${id}`}>
           {name}
         </a>
-        <p class="cause">
-          {dotted(
-            presets,
-            isUnderWay && percent(progress),
-            waitingReason,
-            error && `${error.code}: ${error.message}`,
-          )}
-        </p>
+        <p class="cause">{dotted(presets, isUnderWay && percent(progress), waitingReason, failure)}</p>
       </td>
       <td>
         <StateBadge state={state} />
@@ -82,13 +72,13 @@ function Row({ job, now }: { job: JobBrief; now: number }) {
 }
 
 export function JobListPage() {
-  const [filter, setFilter] = useState<Filter>(() =>
+  const [filter, setFilter] = useState<Fields>(() =>
     Object.fromEntries(new URLSearchParams(location.search)),
   );
   const live = useLive<JobsPage>(`/console${jobsLink(filter)}`);
   const { jobs, now = 0, counts, nextCursor } = live.data ?? {};
 
-  function change(fields: Filter) {
+  function change(fields: Fields) {
     const changed = { ...filter, ...fields, cursor: undefined };
     history.replaceState(null, "", jobsLink(changed));
     setFilter(changed);
