@@ -9,7 +9,9 @@ import {
   statSync,
 } from "node:fs";
 import { orElse } from "./or-else.ts";
-import type { Disk } from "./translate/files.ts";
+
+/** All that a translation may ask of this machine. Paths are as ffmpeg would open them, and may be relative. */
+export type Disk = typeof disk;
 
 const allows = (path: string, mode: number) =>
   orElse(false, () => {
@@ -17,19 +19,20 @@ const allows = (path: string, mode: number) =>
     return true;
   });
 
-/** This machine's files. One that the caller may not read is not there, though a worker might read it. */
-export const disk: Disk = {
-  look: (path) =>
+export const disk = {
+  /** What is at a path, with links followed. What the caller may not read is not there, though a worker might read it. */
+  look: (path: string) =>
     orElse(undefined, () => {
       const stats = statSync(path);
       if (!stats.isFile() && !stats.isDirectory())
-        return { realPath: path, kind: "device", isWritable: false };
+        return { realPath: path, kind: "device" as const, isWritable: false };
       accessSync(path, constants.R_OK);
-      const kind = stats.isFile() ? "file" : "folder";
+      const kind: "file" | "folder" = stats.isFile() ? "file" : "folder";
       return { realPath: realpathSync.native(path), kind, isWritable: allows(path, constants.W_OK) };
     }),
 
-  read(path, bytes) {
+  /** The start of a file, as UTF-8. */
+  read(path: string, bytes: number): string {
     const [fd, buffer] = [openSync(path, "r"), Buffer.alloc(bytes)];
     try {
       return buffer.toString("utf8", 0, readSync(fd, buffer));
@@ -38,5 +41,5 @@ export const disk: Disk = {
     }
   },
 
-  list: (folder) => orElse([], () => readdirSync(folder)),
+  list: (folder: string) => orElse([], () => readdirSync(folder)),
 };

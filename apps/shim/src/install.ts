@@ -6,7 +6,7 @@ import { FleetError, messageOf } from "@ffleet/job";
 import type { Settings } from "@ffleet/settings";
 import { execa } from "execa";
 import writeFileAtomic from "write-file-atomic";
-import { scriptText } from "./script.ts";
+import { execLocal, tryFleet } from "./script.ts";
 
 /**
  * A script's `ffmpeg … &` starts with SIGINT ignored. ffmpeg listens for it all the same, but a shell cannot, unless
@@ -31,22 +31,16 @@ export async function installShim(folder: string, entry: string, settings: Setti
   }
   await mkdir(folder, { recursive: true });
   // A machine without ffmpeg can still send commands to the fleet.
-  const { found, problem } = await findInstallation({
-    ffmpeg: settings.FFMPEG_PATH,
-    ffprobe: settings.FFPROBE_PATH,
-  }).then(
+  const named = { ffmpeg: settings.FFMPEG_PATH, ffprobe: settings.FFPROBE_PATH };
+  const { found, problem } = await findInstallation(named).then(
     (found) => ({ found, problem: undefined }),
     (error: unknown) => ({ found: undefined, problem: messageOf(error) }),
   );
-  const tryFleet = { shell: await findShell(), first: [process.execPath, entry] };
   const scripts = tools.map(async (tool) => {
     const [path, local] = [join(folder, tool), found?.[tool]];
-    const text = scriptText({
-      shell: "/bin/sh",
-      mark: shimMark(local),
-      local,
-      ...(tool === "ffmpeg" && tryFleet),
-    });
+    const [shell, first] =
+      tool === "ffmpeg" ? [await findShell(), tryFleet([process.execPath, entry])] : ["/bin/sh", ""];
+    const text = `#!${shell}\n${shimMark(local)}\n${first}${execLocal(local)}\n`;
     await writeFileAtomic(path, text, { mode: 0o755 });
     return { path, local };
   });

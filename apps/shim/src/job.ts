@@ -61,7 +61,8 @@ export async function runJob(
   onAdded: (id: string) => Promise<void>,
 ): Promise<Ending> {
   const fleet = new Fleet();
-  const inputs = Object.values(command.files);
+  const { paths: declared, inputName = "", texts } = command.files;
+  const inputs = Object.values(declared);
   const beside = command.folders[0] ?? dirname(inputs[0] ?? join(process.cwd(), "input"));
   const folder = join(beside, `.ffleet-shim-${randomBytes(6).toString("hex")}`);
   const [output, marker] = [join(folder, "output"), join(folder, "README.txt")];
@@ -73,7 +74,7 @@ export async function runJob(
   const scratch = new Scratch(folder, marker);
   let last: Job | undefined;
   try {
-    const { [command.inputName ?? ""]: input = marker, ...others } = command.files;
+    const { [inputName]: input = marker, ...others } = declared;
     const files = Object.entries({ ...others, "ffleet-shim.txt": marker });
     const job = await fleet.add({
       preset: "ffmpeg",
@@ -82,7 +83,7 @@ export async function runJob(
       options: {
         args: command.args,
         files: Object.fromEntries(files.map(([name, path]) => [name, locationOf(path)])),
-        texts: command.texts,
+        texts,
         // The caller asked for ffmpeg, whose word for success is its exit code.
         verify: false,
       },

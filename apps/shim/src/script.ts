@@ -3,23 +3,11 @@ export const runLocally = 99;
 
 const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
-export interface Script {
-  /** What follows `#!`. */
-  shell: string;
-  /** The first comment, by which ffleet knows a shim. */
-  mark: string;
-  /** The real program, if this machine has one. */
-  local: string | undefined;
-  /** The command that tries the fleet first. */
-  first?: string[];
-}
-
 /**
  * A shell stands between the caller and Node, because only it can `exec`. A local command then has the process id,
  * descriptors and signals that it would have had without the shim.
  */
-export function scriptText({ shell, mark, local, first }: Script): string {
-  const tryFleet = (command: string[]) => `ffleet_stopped=
+export const tryFleet = (command: string[]) => `ffleet_stopped=
 trap 'ffleet_stopped=1; kill $! 2>/dev/null' INT TERM HUP
 # A command in the background has no stdin unless it is given one. The caller's NODE_OPTIONS are for its own Node.
 { true 9<&0; } 2>/dev/null || exec </dev/null
@@ -32,8 +20,10 @@ if [ "$ffleet_stopped" ]; then
 fi
 [ $ffleet_code = ${runLocally} ] || exit $ffleet_code
 `;
-  const last = local
-    ? `exec ${quote(local)} "$@"`
+
+/** The script's last step. `program` is the real one, if this machine has it. */
+export function execLocal(program: string | undefined): string {
+  return program
+    ? `exec ${quote(program)} "$@"`
     : `echo "ffleet: this machine has no program for $0 to run. Install ffmpeg, and run ffleet shim again." >&2\nexit 127`;
-  return `#!${shell}\n${mark}\n${first ? tryFleet(first) : ""}${last}\n`;
 }

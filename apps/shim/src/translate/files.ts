@@ -1,20 +1,6 @@
 import { nameInFolder } from "@ffleet/job";
+import type { Disk } from "../disk.ts";
 import { NotAJob } from "./not-a-job.ts";
-
-/** What is at a path, with links followed. */
-export interface Entry {
-  realPath: string;
-  kind: "file" | "folder" | "device";
-  isWritable: boolean;
-}
-
-/** All that a translation may ask of this machine. Paths are as ffmpeg would open them, and may be relative. */
-export interface Disk {
-  look(path: string): Entry | undefined;
-  /** The start of a file, as UTF-8. */
-  read(path: string, bytes: number): string;
-  list(folder: string): string[];
-}
 
 /** The longest argument that Linux passes to a program is 128 KiB. */
 const mostTextBytes = 100_000;

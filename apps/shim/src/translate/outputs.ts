@@ -1,6 +1,7 @@
 import { dirname, join, relative } from "node:path";
+import type { Disk } from "../disk.ts";
 import { type FileArguments, optionValue, words } from "./command-line.ts";
-import { type Disk, pathOf } from "./files.ts";
+import { pathOf } from "./files.ts";
 import { NotAJob } from "./not-a-job.ts";
 
 /** A file that a command writes, or a pattern for several. */

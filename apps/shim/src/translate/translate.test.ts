@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import type { Disk } from "./files.ts";
+import type { Disk } from "../disk.ts";
 import { NotAJob, NoWork } from "./not-a-job.ts";
 import { readToken, writeToken } from "./tokens.ts";
 import { respell, translate } from "./translate.ts";
@@ -72,7 +72,7 @@ test.each([
 test("a filter's file is found through both levels of quoting, and its other options keep their meaning", () => {
   const graph = String.raw`scale=w='min(iw,64)':h=-2, subtitles=it\\\'s\\: a\, b.srt:force_style='Bold=1,Outline=2' [v]`;
   const { args, files } = translated(["-i", "a.mp4", "-vf", graph, "b.mp4"]);
-  expect(files["ffleet-2.srt"]).toBe("/m/it's: a, b.srt");
+  expect(files.paths["ffleet-2.srt"]).toBe("/m/it's: a, b.srt");
   expect(args[3]).toBe(
     String.raw`scale=w='min(iw,64)':h=-2, subtitles=ffleet-2.srt:force_style=Bold\\=1\,Outline\\=2[v]`,
   );
@@ -80,13 +80,15 @@ test("a filter's file is found through both levels of quoting, and its other opt
 
 test("a concat list names its files from its own folder", () => {
   expect(translated("-f concat -safe 0 -i clips/list.txt b.mp4")).toMatchObject({
-    files: { "input.mp4": "/m/clips/b c.mp4", "ffleet-2.mp4": "/m/a.mp4" },
-    texts: { "ffleet-3.txt": "# two\nfile input.mp4\nduration 2\nfile ffleet-2.mp4\n" },
+    files: {
+      paths: { "input.mp4": "/m/clips/b c.mp4", "ffleet-2.mp4": "/m/a.mp4" },
+      texts: { "ffleet-3.txt": "# two\nfile input.mp4\nduration 2\nfile ffleet-2.mp4\n" },
+    },
   });
 });
 
 test("a pattern brings only the files that may fit it", () => {
-  expect(Object.keys(translated("-i clips/f%03d.png b.mp4").files)).toEqual([
+  expect(Object.keys(translated("-i clips/f%03d.png b.mp4").files.paths)).toEqual([
     "ffleet-1.d/f001.png",
     "ffleet-1.d/f002.png",
   ]);

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { escapePlaceholders } from "@ffleet/job";
+import type { Disk } from "../disk.ts";
 import { type FileArguments, type Option, optionValue, splitCommandLine, words } from "./command-line.ts";
-import { assertText, type Disk, Files, pathOf } from "./files.ts";
+import { assertText, Files, pathOf } from "./files.ts";
 import { translateInput } from "./inputs.ts";
 import { NotAJob, NoWork } from "./not-a-job.ts";
 import { translateOption } from "./options.ts";
@@ -10,11 +11,7 @@ import { commonFolder, findTarget, pathFrom, type Target, writesManyFiles } from
 /** An ffmpeg command as the `ffmpeg` preset takes it, with what the shim must do in ffmpeg's place. */
 export interface Translation {
   args: string[];
-  /** Real paths on this machine, by their names in the job. */
-  files: Record<string, string>;
-  /** The one of them that is the job's input. */
-  inputName?: string;
-  texts: Record<string, string>;
+  files: Files;
   /** The folder for which the job's output stands. A command that writes no file has none. */
   commonFolder?: string;
   /** The real folder of each output. */
@@ -85,9 +82,7 @@ export function translate(commandLine: string[], disk: Disk): Translation {
         ? escapePlaceholders(part)
         : `{output}/${escapePlaceholders(pathFrom(folder, part))}`,
     ),
-    files: files.paths,
-    inputName: files.inputName,
-    texts: files.texts,
+    files,
     commonFolder: targets[0] && folder,
     folders: targets.map(({ folder }) => folder),
     guarded: guarded.map((target) => pathFrom(folder, target)),
