@@ -8,12 +8,6 @@ export function namesMissingFile(line: string): boolean {
   );
 }
 
-/** No plan can foresee what a command needs, so ffmpeg's refusal has to tell. */
-function lackIn(stderr: string): string | undefined {
-  const [, kind, name] = /(?:No such|Unknown) (filter|encoder|decoder):? '([\w-]+)'/.exec(stderr) ?? [];
-  return kind && `${kind} ${name}`;
-}
-
 /** Failures of the host, which another attempt may not meet. 137 is the sandbox's word for SIGKILL. */
 function isOfHost({ exitCode, stderr = "" }: FleetError): boolean {
   const fault =
@@ -37,10 +31,11 @@ function causeIn(lines: string[]): string {
  */
 export function explainFailure({ command }: CommandPlan, error: FleetError, missing?: string): FleetError {
   const { stderr = "" } = error;
-  const lack = lackIn(stderr);
-  if (lack) {
-    const message = `this host's ffmpeg lacks the ${lack.split(" ").reverse().join(" ")}`;
-    return new Unsupported(message, [lack], error, command.operator ? undefined : "INVALID_COMMAND");
+  // No plan can foresee what a command needs, so ffmpeg's refusal has to tell.
+  const [, kind, name] = /(?:No such|Unknown) (filter|encoder|decoder):? '([\w-]+)'/.exec(stderr) ?? [];
+  if (kind) {
+    const code = command.operator ? undefined : "INVALID_COMMAND";
+    return new Unsupported(`this host's ffmpeg lacks the ${name} ${kind}`, [`${kind} ${name}`], error, code);
   }
   if (command.operator) {
     return /does not contain any stream|matches no streams/.test(stderr)
@@ -54,9 +49,6 @@ export function explainFailure({ command }: CommandPlan, error: FleetError, miss
     return new FleetError("UNDECLARED_FILE", message, error);
   }
   const cause = causeIn(stderr.trim().split("\n"));
-  return new FleetError(
-    "INVALID_COMMAND",
-    `ffmpeg ended with exit code ${error.exitCode}${cause && `: ${cause}`}`,
-    error,
-  );
+  const message = `ffmpeg ended with exit code ${error.exitCode}${cause && `: ${cause}`}`;
+  return new FleetError("INVALID_COMMAND", message, error);
 }

@@ -51,12 +51,8 @@ function estimateCost(facts: MediaFacts, args: string[], isAudio: boolean): Cost
     : /265|vpx|vp9/.test(encoders)
       ? "libx265"
       : "libx264";
-  const rendition = {
-    width: stream.width,
-    height: stream.height,
-    filters: [],
-    encoder: { name, options: {} },
-  };
+  const { width, height } = stream;
+  const rendition = { width, height, filters: [], encoder: { name, options: {} } };
   return videoCost({ stream, codec: name, filters: [], renditions: [rendition] }, "slow", base);
 }
 
@@ -90,10 +86,7 @@ export function planCommand({ source, abilities, ledger }: PlanContext, command:
   const checksums = hasPictures && /^mk[av]$/.test(extension) ? ["-write_crc32", "0"] : [];
   const muxing = operator ? [...tagRemovals(facts.tags, ledger), ...checksums] : [];
   const cost = estimateCost(facts, args, args.includes("-vn") || contentType.startsWith("audio/"));
-  const askedThreads = Math.max(
-    0,
-    ...valuesOf(args, threadsFlag).map((count) => Math.floor(Number(count)) || 0),
-  );
+  const counts = valuesOf(args, threadsFlag).map((count) => Math.floor(Number(count)) || 0);
   // An operator's `-i {input}` reads the source where it is, so a remote one need not be fetched whole.
   const namesInput = args.some(
     (arg, n) => arg.includes("{input}") && !(arg === "{input}" && args[n - 1] === "-i"),
@@ -113,7 +106,7 @@ export function planCommand({ source, abilities, ledger }: PlanContext, command:
     warnings: operator ? ledger.close().warnings : [],
     cost: {
       ...cost,
-      maxCores: command.maxCores ?? (askedThreads || cost.maxCores),
+      maxCores: command.maxCores ?? (Math.max(0, ...counts) || cost.maxCores),
       isPinned: !operator && abilities.commands?.canPin,
     },
     source,

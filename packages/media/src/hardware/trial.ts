@@ -1,4 +1,4 @@
-import { quietLog, threadArguments } from "../command/input.ts";
+import { nowhere, quietLog, threadArguments } from "../command/input.ts";
 import { encoderArguments } from "../command/tracks.ts";
 import { type Device, deviceEncoder } from "./on-device.ts";
 
@@ -42,17 +42,7 @@ export function paceCommand(device: Device): string[] {
 export function trialScoreCommand(made: string): string[] {
   const graph = "[0:v]settb=1,setpts=N[made];[1:v]settb=1,setpts=N[own];[made][own]ssim";
   const inputs = [made, trialSample.name].flatMap((name) => ["-threads", "1", "-i", name]);
-  return [
-    ...threadArguments(1),
-    ...inputs,
-    "-filter_complex",
-    graph,
-    "-fps_mode",
-    "passthrough",
-    "-f",
-    "null",
-    "-",
-  ];
+  return [...threadArguments(1), ...inputs, "-filter_complex", graph, "-fps_mode", "passthrough", ...nowhere];
 }
 
 export function parseTrialScore(log: string): number {

@@ -80,8 +80,13 @@ export function reportArguments(interval?: string): string[] {
   return [...headers, "-show_chapters", ...(interval === undefined ? [] : [...sample, interval])];
 }
 
-/** Asks ffprobe for these entries, one on a line, of every stream or of one. */
-export function listArguments(format: string, entries: string, stream?: number): string[] {
+/** Has ffprobe answer in this format, of every stream or of one. */
+export function answerArguments(format: string, stream?: number): string[] {
   const selection = stream === undefined ? [] : ["-select_streams", String(stream)];
-  return ["-v", "error", "-threads", "1", "-of", format, ...selection, "-show_entries", entries];
+  return ["-v", "error", "-threads", "1", "-of", format, ...selection];
+}
+
+/** Asks ffprobe for these entries, one on a line. */
+export function listArguments(format: string, entries: string, stream?: number): string[] {
+  return [...answerArguments(format, stream), "-show_entries", entries];
 }

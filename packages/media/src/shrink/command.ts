@@ -62,12 +62,8 @@ function muxing(plan: ShrinkPlan, picture: string, encoding: string[]): string[]
 }
 
 function opening({ source, shift }: ShrinkPlan, threads: number): string[] {
-  return [
-    ...quietLog,
-    ...threadArguments(threads),
-    "-copyts",
-    ...(shift ? shiftArguments(source, shift) : []),
-  ];
+  const shifting = shift ? shiftArguments(source, shift) : [];
+  return [...quietLog, ...threadArguments(threads), "-copyts", ...shifting];
 }
 
 /** Makes the output in one run, or only its first `seconds`. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Stream } from "../probe/facts.ts";
-import { report } from "../probe/report.ts";
+import { answerArguments, report } from "../probe/report.ts";
 
 /** All that a file says of itself and must keep, each under a name for people. Numbers may be rounded a little. */
 export type Inventory = Map<string, string | number>;
@@ -22,7 +22,7 @@ export const fraction = (text: string) =>
     .reduce((above, below) => above / below);
 
 export const headerArguments = [
-  ["-v", "error", "-threads", "1", "-of", "json", "-show_data_hash", "sha256"],
+  [...answerArguments("json"), "-show_data_hash", "sha256"],
   ["-show_format", "-show_streams", "-show_chapters", "-show_programs"],
 ].flat();
 

@@ -76,12 +76,10 @@ function retag(tags: Uint8Array | undefined, videoUid: Uint8Array): Buffer {
     const rest = pick(tag, (child) => !isStale(child));
     return rest.length > 1 ? element(id.tag, ...rest) : [];
   });
-  const text = [
-    element(id.tagName, Buffer.from("ENCODER")),
-    element(id.tagString, Buffer.from(mark.encoder)),
-  ];
+  const text = (name: number, value: string) => element(name, Buffer.from(value));
+  const marked = element(id.simpleTag, text(id.tagName, "ENCODER"), text(id.tagString, mark.encoder));
   const targets = element(id.targets, element(id.targetTrack, videoUid));
-  return element(id.tags, ...kept, element(id.tag, targets, element(id.simpleTag, ...text)));
+  return element(id.tags, ...kept, element(id.tag, targets, marked));
 }
 
 /** For each track, the seconds by which its blocks are stamped later than they are heard. */
@@ -92,34 +90,27 @@ export async function codecDelays(read: ReadAt, size: number): Promise<number[]>
 
 /** What to write into ffmpeg's file, and where, to give it the source's headers. `video` is the number of a track, from 0. */
 export async function sourceElements(source: Readable, made: Readable, video: number): Promise<Patch[]> {
-  const partsOf = ({ read, size }: Readable, names: number[]) =>
-    Promise.all(names.map((name) => readMatroska(read, size, name)));
-  const [info, tracks, chapters, tags, attachments] = await partsOf(source, [
-    id.info,
-    id.tracks,
-    id.chapters,
-    id.tags,
-    id.attachments,
-  ]);
-  const [madeInfo, madeTracks, seekHead] = await partsOf(made, [id.info, id.tracks, id.seekHead]);
+  const own = (name: number) => readMatroska(source.read, source.size, name);
+  const written = (name: number) => readMatroska(made.read, made.size, name);
+  const whole = (name: number) => own(name).then((contents) => contents && element(name, contents));
   const { origin, firstCluster } = await readLayout(made.read, made.size);
-  const entries = childrenOf(tracks, id.trackEntry);
-  const merged = childrenOf(madeTracks, id.trackEntry).map((entry, n) =>
+  const entries = childrenOf(await own(id.tracks), id.trackEntry);
+  const merged = childrenOf(await written(id.tracks), id.trackEntry).map((entry, n) =>
     merge(id.trackEntry, entries[n], entry),
   );
   const [videoUid = Uint8Array.of(0)] = childrenOf(entries[video], id.trackUid);
   const elements = new Map([
-    [id.info, merge(id.info, info, madeInfo)],
+    [id.info, merge(id.info, await own(id.info), await written(id.info))],
     [id.tracks, element(id.tracks, ...merged)],
-    [id.chapters, chapters && element(id.chapters, chapters)],
-    [id.tags, retag(tags, videoUid)],
-    [id.attachments, attachments && element(id.attachments, attachments)],
+    [id.chapters, await whole(id.chapters)],
+    [id.tags, retag(await own(id.tags), videoUid)],
+    [id.attachments, await whole(id.attachments)],
   ]);
 
   // The frames stay where they are. What does not fit before them goes after them, where the list of contents finds it.
   const seek = (name: number, position: number) =>
     element(id.seek, element(id.seekId, bytesOf(name)), element(id.seekPosition, bytesOf(position, 8)));
-  const seeks = childrenOf(seekHead, id.seek)
+  const seeks = childrenOf(await written(id.seekHead), id.seek)
     .filter((entry) => field(entry, id.seekId) === id.cues)
     .map((entry) => seek(id.cues, field(entry, id.seekPosition) ?? 0));
   const room = firstCluster - origin - element(id.void).length;

@@ -86,25 +86,22 @@ export async function sourceBoxes(source: Readable, made: Readable, streams: Str
   }
 
   const waiting = [...streams];
+  function rebuildTrack(track: Box): Promise<Buffer> {
+    const stream = waiting.shift();
+    const grafts = stream?.codecTag === "mebx" ? dataGrafts : usualGrafts;
+    return rebuild(track, stream && own.tracks[stream.index], grafts);
+  }
+
   async function rebuild(parent: Box, original: Box | undefined, grafts: Grafts): Promise<Buffer> {
     const graft = grafts[parent.type];
     if (!original || !graft) return copy(made, parent);
     const contents = [];
     for (const child of await childrenOf(made.read, parent)) {
-      const stream = child.type === "trak" && waiting.shift();
-      if (stream)
-        contents.push(
-          await rebuild(
-            child,
-            own.tracks[stream.index],
-            stream.codecTag === "mebx" ? dataGrafts : usualGrafts,
-          ),
-        );
-      else if (child.type === "trak") contents.push(await copy(made, child));
-      else if (!graft.types.test(child.type))
-        contents.push(
-          await rebuild(child, (await findBoxes(source.read, original, [child.type]))[0], grafts),
-        );
+      if (graft.types.test(child.type)) continue;
+      const [counterpart] = await findBoxes(source.read, original, [child.type]);
+      contents.push(
+        await (child.type === "trak" ? rebuildTrack(child) : rebuild(child, counterpart, grafts)),
+      );
     }
     contents.splice(graft.at, 0, ...(await take(original, graft.types)));
     return box(parent.type, contents);

@@ -1,9 +1,10 @@
 import { isFramedAac, type MediaFacts, type Stream } from "../probe/facts.ts";
+import { listArguments } from "../probe/report.ts";
 
 /** Asks ffprobe for the lines of a `PacketPrints`. */
 export const printArguments = [
-  ["-v", "error", "-threads", "1", "-of", "compact=p=0", "-show_data_hash", "adler32"],
-  ["-show_entries", "packet=stream_index,pts_time,size,flags,data_hash"],
+  listArguments("compact=p=0", "packet=stream_index,pts_time,size,flags,data_hash"),
+  ["-show_data_hash", "adler32"],
 ].flat();
 
 /** All that a stream's packets hold. */

@@ -1,21 +1,11 @@
 import type { Hdr } from "@ffleet/job";
 import type { Stream } from "../probe/facts.ts";
+import { answerArguments } from "../probe/report.ts";
 import { agree, fraction, type Inventory } from "./inventory.ts";
 
 /** Asks ffprobe for the lines of a `PictureScan`, for which it decodes every keyframe. */
 export function pictureScanArguments({ index }: Stream): string[] {
-  const selection = ["-select_streams", String(index), "-skip_frame", "nokey"];
-  return [
-    "-v",
-    "error",
-    "-threads",
-    "1",
-    "-of",
-    "default=nw=1",
-    ...selection,
-    "-show_frames",
-    "-show_streams",
-  ];
+  return [...answerArguments("default=nw=1", index), "-skip_frame", "nokey", "-show_frames", "-show_streams"];
 }
 
 const masteringFields = ["green", "blue", "red", "white_point"]

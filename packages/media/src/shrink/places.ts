@@ -35,10 +35,8 @@ export function choosePlaces({ times, costs }: PacketSizes): { samples: Place[];
     return (time + (times[frame - 1] ?? time - 0.02)) / 2;
   };
   const count = Math.floor(times.length / placeFrames);
-  if (count <= samples.fewest + 1) {
-    const whole = [{ time: before(0), frames: times.length }];
-    return { samples: whole, checks: whole };
-  }
+  const whole = [{ time: before(0), frames: times.length }];
+  if (count <= samples.fewest + 1) return { samples: whole, checks: whole };
   const runs = Array.from({ length: count }, (_, n) => {
     const from = Math.round((n * (times.length - placeFrames)) / (count - 1));
     const cost = costs.slice(from, from + placeFrames).reduce((sum, bytes) => sum + bytes, 0);
@@ -55,16 +53,9 @@ export function choosePlaces({ times, costs }: PacketSizes): { samples: Place[];
   const wanted = Math.min(samples.most, Math.max(samples.fewest, Math.round(count * samples.share)));
   const sampled = spread(ranked, wanted);
   const rest = ranked.slice(0, -1).filter((place) => !sampled.includes(place));
-  return {
-    samples: withExtremes(sampled, [ranked.at(-1)]),
-    // Few places that are left over would not stand for the whole.
-    checks:
-      rest.length <= checksPerSample * wanted
-        ? [{ time: before(0), frames: times.length }]
-        : withExtremes(spread(rest, checksPerSample * wanted), [
-            rest.at(-1),
-            runs[0]?.place,
-            runs.at(-1)?.place,
-          ]),
-  };
+  const checked = spread(rest, checksPerSample * wanted);
+  const checks = withExtremes(checked, [rest.at(-1), runs[0]?.place, runs.at(-1)?.place]);
+  // Few places that are left over would not stand for the whole.
+  const isFew = rest.length <= checksPerSample * wanted;
+  return { samples: withExtremes(sampled, [ranked.at(-1)]), checks: isFew ? whole : checks };
 }

@@ -42,12 +42,8 @@ function inputs({ source, places, shift = 0 }: Reel): string[] {
   return places.flatMap((place) => {
     const start = place.time - shift - source.facts.start;
     const seek = start - runUpFor(source, start) - reorderSeconds;
-    return [
-      "-threads",
-      "1",
-      ...(seek > 0 ? ["-noaccurate_seek"] : []),
-      ...openSource({ ...source, isUnturned: true }, seek),
-    ];
+    const seeking = seek > 0 ? ["-noaccurate_seek"] : [];
+    return ["-threads", "1", ...seeking, ...openSource({ ...source, isUnturned: true }, seek)];
   });
 }
 

@@ -24,17 +24,16 @@ import { sampleFirstFrames } from "../probe/sample-video.ts";
 import { writtenIn } from "./folder.ts";
 import { mapStreams } from "./run.ts";
 
+const isTimed = (name: string) => /^(audio|video)\//.test(contentTypeOf(extensionOf(name)));
+
 /** A command may write what ffprobe does not read back, such as subtitles or raw samples. */
 export async function readIfMedia(tools: Tools, path: string) {
   try {
-    const isAnimatedWebp = await withFile(
-      path,
-      async (read) => pictureContainer(await read(0, 64)) === "webp_anim",
-    );
-    return isAnimatedWebp ? await withFile(path, readAnimatedWebp) : await probe(tools, path);
+    const container = await withFile(path, async (read) => pictureContainer(await read(0, 64)));
+    return container === "webp_anim" ? await withFile(path, readAnimatedWebp) : await probe(tools, path);
   } catch (error) {
     if (!(error instanceof FleetError && hasCode(error, "INPUT_UNREADABLE", "INPUT_TRUNCATED"))) throw error;
-    if (!/^(audio|video)\//.test(contentTypeOf(extensionOf(path)))) return undefined;
+    if (!isTimed(path)) return undefined;
     throw new FleetError("VERIFY_FAILED", "the output is not readable", error);
   }
 }
@@ -47,7 +46,7 @@ async function verifyFolder(tools: Tools, folder: string): Promise<undefined> {
   const files = (await writtenIn(folder)).filter(({ bytes }) => bytes > 0);
   if (files.length === 0) throw new FleetError("VERIFY_FAILED", "the command wrote nothing");
   if (files.some(({ name }) => /\.(m3u8|mpd)$/i.test(name))) return;
-  const timed = files.filter(({ name }) => /^(audio|video)\//.test(contentTypeOf(extensionOf(name))));
+  const timed = files.filter(({ name }) => isTimed(name));
   for (const { name } of timed.slice(0, mostProbed)) await readIfMedia(tools, join(folder, name));
 }
 
@@ -85,9 +84,6 @@ export async function compareOperator(
   const hasSideData = videoStreams(plan.source.facts).some(({ sideData = [] }) => sideData.length > 0);
   const output = hasSideData ? await sampleFirstFrames(tools, { path, facts }) : facts;
   const isPlain = isStill(output) || isMappingPlain(plan, output);
-  return lostByOperator(
-    plan,
-    output,
-    isPlain ? undefined : await mapStreams(tools, plan, dirname(dirname(path))),
-  );
+  const mapping = isPlain ? undefined : await mapStreams(tools, plan, dirname(dirname(path)));
+  return lostByOperator(plan, output, mapping);
 }

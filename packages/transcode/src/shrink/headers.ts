@@ -100,5 +100,5 @@ export async function compareWithSource(
     firstLoss(inventoryOf(own.headers, carried, place), inventoryOf(headers, streams, place)) ??
     firstLoss(own.picture.inventory, picture.inventory) ??
     (picture.changing && `the ${picture.changing}`);
-  return { facts, streams, video: streams[place], loss };
+  return { facts, video: streams[place], loss };
 }

@@ -4,6 +4,7 @@ import type { Tools } from "@ffleet/ffmpeg";
 import { FleetError, LeftAlone, type OutputFacts, qualityFloors } from "@ffleet/job";
 import {
   areAtSameTimes,
+  carriedStreams,
   crfRange,
   decodeCommand,
   isTrueCopy,
@@ -17,7 +18,6 @@ import {
   type Scored,
   type ShrinkPlan,
   type Source,
-  type Stream,
   sampleFiles,
   scoreOf,
   scoresCommand,
@@ -50,12 +50,8 @@ async function printsOf(tools: Tools, source: Source): Promise<PacketPrints> {
 }
 
 /** Every frame must be at its time, and every other stream must have the source's bytes. */
-async function comparePackets(
-  tools: Tools,
-  plan: ShrinkPlan,
-  output: Source,
-  streams: Stream[],
-): Promise<void> {
+async function comparePackets(tools: Tools, plan: ShrinkPlan, output: Source): Promise<void> {
+  const streams = carriedStreams(output.facts);
   const { source, carried, video, shift } = plan;
   const own = await printsOf(tools, source);
   const made = await printsOf(tools, output);
@@ -108,10 +104,10 @@ export async function verifyShrunk(tools: Tools, plan: ShrinkPlan, encoded: Enco
   if (await isDamaged(tools, plan, encoded))
     throw new LeftAlone("it has damaged frames, which an encode would keep for good");
   const own = await describeFile(tools, source.path, () => plan.video.stream);
-  const { facts, streams, video, loss } = await compareWithSource(tools, plan, own, path);
+  const { facts, video, loss } = await compareWithSource(tools, plan, own, path);
   if (loss || !video) throw failure(`the output has lost or changed ${loss}`);
   const output = { ...source, path, facts };
-  await comparePackets(tools, plan, output, streams);
+  await comparePackets(tools, plan, output);
 
   const savedBytes = shrinking.bytes.before - (await stat(path)).size;
   if (savedBytes <= options.minSaving * shrinking.bytes.before) throw tooLittleSaving(options);
