@@ -57,6 +57,10 @@ const found = [
     { container: "webm", video: "vp8", audio: "libopus", change: "shape" },
     { preset: "hls", way: "whole", start: 0.53 },
   ],
+  [
+    { container: "mkv", video: "hevc", audio: "flac", rate: "50" },
+    { preset: "hls", way: "chunks", start: 0.53 },
+  ],
 ].map(([kind, job]) => [{ size: "64x96", rate: "15", sampleRate: 44_100, ...kind }, job]);
 
 test.for(
