@@ -65,7 +65,8 @@ export class ShortSurvey {
     }
     const streams = report.streams?.map((stream, index) => {
       const frames = this.#firstFrames(index, stream.codec_type === "video");
-      return { ...stream, nb_read_frames: frames.length, frames };
+      // The sample is that one frame, and not all the packets that were listed.
+      return { ...stream, nb_read_packets: frames.length, nb_read_frames: frames.length, frames };
     });
     this.facts = parseFacts({ ...report, streams, frames: streams?.flatMap(({ frames }) => frames) });
     this.#hasErrors = hasErrors;
