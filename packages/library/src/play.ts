@@ -84,7 +84,12 @@ export async function firstSegment(
   { signal, onUpdate }: PlayOptions,
 ): Promise<Playback> {
   for await (const job of handle.updates({ signal })) {
-    if (job.error) throw new FleetError(job.error.code, job.error.message, job.error);
+    if (job.error) {
+      // A stream that fails holds up no MP4.
+      const made = await readyPlayback(context, entry);
+      if (made) return made;
+      throw new FleetError(job.error.code, job.error.message, job.error);
+    }
     if (job.preview !== undefined) {
       // The worker names it as it knows it, which may be by a root or another mount point.
       const within = job.preview.slice(job.preview.lastIndexOf(streamsFolder));
