@@ -169,5 +169,8 @@ describe("chapters", () => {
       code: "INPUT_UNREADABLE",
       message: expect.stringContaining("has 1001 chapters, and the limit for opus is 1000"),
     });
+    // As that message advises.
+    const job = await transcode(input, "audio", { format: "opus", chapters: [] });
+    expect((await inspect(job.path)).marks).toEqual([]);
   });
 });

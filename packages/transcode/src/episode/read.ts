@@ -143,6 +143,6 @@ export async function readAudioFiles(tools: Tools, options: Options, source: Sou
     const path = options[name];
     if (path !== undefined) files[name] = await probeOption(tools, path, `the ${name}`);
   }
-  const chapters = await readChapters(tools, options.chapters);
-  return { ...files, ...chapters, polarities: await hearPolarities(tools, options, source, files) };
+  Object.assign(files, await readChapters(tools, options.chapters));
+  return { ...files, polarities: await hearPolarities(tools, options, source, files) };
 }
