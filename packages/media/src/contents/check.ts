@@ -120,8 +120,9 @@ export function soundLooks(
 ): Look[] {
   const { start, end, at } = episodeSpan(plan, shaping.edit);
   const shift = at - start;
+  // The last stretch of a short track ends just where that does, give or take a rounding.
   const kept = sounds.filter(
-    ({ stream, from, to }) => stream === track.stream.index && from >= start && to <= end,
+    ({ stream, from, to }) => stream === track.stream.index && from >= start && to <= end + 0.001,
   );
   const margin = 0.25 + made.seekError;
   return kept.map((source) => {
