@@ -52,15 +52,12 @@ export function coverMemory({ stream, isCopied }: Omit<Cover, "as">): number {
 }
 
 /** A cover as the value of a METADATA_BLOCK_PICTURE tag, before base64: FLAC's picture block. */
-export function pictureBlock({ stream }: Cover, picture: Uint8Array): Uint8Array {
-  const type = new TextEncoder().encode(stream.codec === "png" ? "image/png" : "image/jpeg");
+export function pictureBlock({ stream }: Cover, picture: Buffer): Buffer {
+  const type = Buffer.from(stream.codec === "png" ? "image/png" : "image/jpeg");
   const word = (value: number) => [value >>> 24, value >>> 16, value >>> 8, value];
   const frontCover = 3;
   // After the type come an empty description, the size, the colour depth and the size of a palette.
   const fields = [0, stream.width, stream.height, 24, 0, picture.length];
   const header = [...word(frontCover), ...word(type.length), ...type, ...fields.flatMap(word)];
-  const block = new Uint8Array(header.length + picture.length);
-  block.set(header);
-  block.set(picture, header.length);
-  return block;
+  return Buffer.concat([Buffer.from(header), picture]);
 }

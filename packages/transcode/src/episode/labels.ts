@@ -1,4 +1,4 @@
-import { open, readFile, writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Edit, FleetError } from "@ffleet/job";
 import {
@@ -24,6 +24,7 @@ import {
   withoutReplayGain,
 } from "@ffleet/media";
 import type { Passes } from "../encode/pass.ts";
+import { patchFile } from "../probe/read-file.ts";
 import { mostId3Bytes } from "./read.ts";
 
 /** Outputs are often public, and a photo says where it was taken. */
@@ -36,7 +37,7 @@ async function cleanPicture(passes: Passes, picture: ChapterPicture): Promise<Bu
 async function stageCover(passes: Passes, cover: Cover): Promise<void> {
   const picture = await cleanPicture(passes, cover);
   if (cover.as === "stream") return writeFile(join(passes.folder, coverFiles.picture), picture);
-  const value = Buffer.from(pictureBlock(cover, picture)).toString("base64").replaceAll("=", "\\=");
+  const value = pictureBlock(cover, picture).toString("base64").replaceAll("=", "\\=");
   await writeFile(join(passes.folder, coverFiles.tag), `;FFMETADATA1\nMETADATA_BLOCK_PICTURE=${value}\n`);
 }
 
@@ -65,21 +66,15 @@ async function framesFor(passes: Passes, plan: AudioPlan, chapters: PlacedChapte
 }
 
 /** Writes frames into the room at the end of an MP3's tag, and takes an old gain out of the frame after it. */
-async function finishMp3(path: string, frames: Buffer, hasNewLevel: boolean): Promise<void> {
-  const file = await open(path, "r+");
-  const read = async (at: number, length: number) =>
-    (await file.read(Buffer.alloc(length), 0, length, at)).buffer;
-  try {
+function finishMp3(path: string, frames: Buffer, hasNewLevel: boolean): Promise<void> {
+  return patchFile(path, async ({ read }) => {
     const end = await id3End(read);
     const at = end - 10 - frames.length;
     if (at < id3HeaderBytes || (await read(at, frames.length)).some((byte) => byte !== 0))
       throw new FleetError("VERIFY_FAILED", "ffmpeg left no room in the ID3 tag");
-    await file.write(frames, 0, frames.length, at);
-    if (hasNewLevel)
-      await file.write(withoutReplayGain(await read(end, lameFrameBytes)), 0, lameFrameBytes, end);
-  } finally {
-    await file.close();
-  }
+    const first = withoutReplayGain(Buffer.from(await read(end, lameFrameBytes)));
+    return [{ position: at, bytes: frames }, ...(hasNewLevel ? [{ position: end, bytes: first }] : [])];
+  });
 }
 
 /** Writes the output with the plan's tags, cover and chapters, and this sound. `share` is as for `Passes.run`. */
