@@ -121,6 +121,13 @@ test("play --wait needs no scan, uses the names of the workers' roots, and ends 
   expect(stdout.split("\n").map((path) => basename(path))).toEqual(["index.m3u8", "sample.mp4"]);
   const { input, outputs } = (await rig.fleet.jobs()).at(-1);
   expect([input, outputs.stream.output]).toEqual(["nas://videos/sample.mkv", expect.stringMatching(/^nas:/)]);
+  // The job that the page's viewers watch may run beside it, and either may publish first.
+  const seekable = { input, preset: "web", output: outputs.mp4.output, options: { seekable: true } };
+  const run = async (request) => (await (await rig.fleet.add(request)).wait()).result.action;
+  expect(await run(seekable)).toBe("skip");
+  const output = "nas://first.mp4";
+  await run({ ...seekable, output });
+  expect(await run({ input, outputs: { ...outputs, mp4: { ...outputs.mp4, output } } })).toBe("skip");
   const stray = await rig.fleet.add({
     input,
     output: "nas://a.mp4",

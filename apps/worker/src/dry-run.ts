@@ -21,6 +21,7 @@ import {
   tasksOf,
 } from "@ffleet/transcode";
 import { type Located, locate } from "./attempt/locate.ts";
+import { hasPictureOf } from "./attempt/same-picture.ts";
 import type { Host } from "./host.ts";
 import { assertShortEnough, assertSmallEnough } from "./pipeline/limits.ts";
 import { relabelNote } from "./pipeline/make-output.ts";
@@ -83,6 +84,12 @@ async function planAll(tools: Tools, outputs: Located[], threads: number): Promi
     if (soundFrom) {
       const note = `drawn from the sound of ${soundFrom}, once that output is made`;
       return { action, plan: [note], warnings, removes };
+    }
+    const ladder = outputs.find((other) => hasPictureOf(conversion.recipe, other.conversion.recipe));
+    if (ladder && plan.video?.renditions[0].encoder) {
+      const note = `its video is copied from ${ladder.name}, once that output is made`;
+      const isEncoded = plan.audio.some(({ encoder }) => encoder);
+      return { action: isEncoded ? action : "remux", plan: [note], warnings, removes };
     }
     const run = { action, estimate, plan: [...summary], warnings, removes };
     encoded.set(plan, { name, run });

@@ -23,6 +23,7 @@ import type { Conversion } from "@ffleet/transcode";
 import type { Host } from "../host.ts";
 import { assertApart } from "./overlaps.ts";
 import { drawnFrom, recipeKey, unlabelledKey } from "./recipe-key.ts";
+import { asSeekable } from "./same-picture.ts";
 
 /** One output of a job, and its files on this host. */
 export interface Located {
@@ -102,6 +103,7 @@ export async function locate(
 
   const located: Located[] = [];
   const outputs = outputsOf(spec);
+  const ladders = outputs.filter(({ preset }) => preset === "hls").map((one) => recipeHere(one, presets));
   for (const output of outputs) {
     const { name, options, optional = false } = output;
     const drawn = soundDrawnBy(output, outputs);
@@ -126,7 +128,7 @@ export async function locate(
     }
     const earlier = Object.hasOwn(results, name) ? results[name] : undefined;
     const key = recipeKey(
-      recipe,
+      asSeekable(recipe, ladders),
       options,
       files.map(({ location }) => location),
     );

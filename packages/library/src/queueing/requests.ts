@@ -71,14 +71,15 @@ export function convertRequest(context: LibraryContext, roots: Roots, entry: Ent
 
 /** The job that `play` puts in that one's place. Its outputs have the same options, so the picture is encoded once. */
 export function playRequest(context: LibraryContext, roots: Roots, entry: Entry) {
+  const { seekable: _, ...options } = convertOptions(entry);
   const stream = {
     preset: "hls" as const,
     output: roots.locationOf(streamPath(context, entry)),
-    options: { ...entry.options, heights: [ownHeight], progressive: true },
+    options: { ...options, heights: [ownHeight], progressive: true },
   };
   return {
     ...commonFields(context, roots, entry, "urgent"),
-    outputs: { stream, mp4: mp4Of(context, roots, entry, entry.options) },
+    outputs: { stream, mp4: mp4Of(context, roots, entry, options) },
     key: `${keyPrefix(context, entry)}stream`,
   };
 }
