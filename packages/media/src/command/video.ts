@@ -137,10 +137,10 @@ function ownSounds(plan: VideoPlan, tracks = plan.audio): { mapping: string[]; e
 /** Copies each encoded track from its part, and the others from the source. The first part is input number `input`. */
 function joinedSounds({ audio }: VideoPlan, input: number): string[] {
   const encoded = audio.filter(({ encoder }) => encoder);
-  return audio.flatMap((track, n) => [
-    ...["-map", track.encoder ? `${input + encoded.indexOf(track)}:0` : `0:${track.stream.index}`],
-    ...[`-c:a:${n}`, "copy", `-disposition:a:${n}`, dispositionOf(track.stream, n === 0)],
-  ]);
+  return audio.flatMap((track, n) => {
+    const from = track.encoder ? `${input + encoded.indexOf(track)}:0` : `0:${track.stream.index}`;
+    return ["-map", from, `-c:a:${n}`, "copy", `-disposition:a:${n}`, dispositionOf(track.stream, n === 0)];
+  });
 }
 
 export function videoCommand(plan: OutputPlan, threads: number): string[] {

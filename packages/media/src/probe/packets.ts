@@ -14,7 +14,7 @@ import { listArguments } from "./report.ts";
 export const packetFields = ["stream_index", "pts_time", "dts_time", "duration_time", "size", "pos", "flags"];
 
 /** Asks ffprobe to list every packet, which reads the whole file but decodes nothing. */
-export const packetListArguments = listArguments("csv=p=0", `packet=${packetFields}`);
+export const packetListArguments = listArguments("csv=p=0", `packet=${packetFields.join()}`);
 
 /** Their clocks may jump, as where two recordings were joined. ffmpeg closes such gaps. */
 export const jumpingContainers = ["mpegts", "mpeg", "ogg"];

@@ -34,7 +34,7 @@ export const surveyArguments = [
   ["-skip_frame:v:u", "nokey", "-skip_loop_filter:v", "all"],
   [
     "-show_entries",
-    `packet=${packetFields}:frame=stream_index,${frameFields},${colourFields}:frame_side_data`,
+    `packet=${packetFields.join()}:frame=stream_index,${frameFields.join()},${colourFields}:frame_side_data`,
   ],
   ["-read_intervals", `%+#${mostPackets}`],
 ].flat();
@@ -45,7 +45,8 @@ export function isShort({ container, seconds = Infinity, streams }: Outline): bo
   return isScanned && seconds <= longestSeconds[container === "mov" ? "mp4" : "other"];
 }
 
-type Entry = Record<string, unknown>;
+/** A packet, a frame or a stream. Only its plain fields are read here. */
+type Entry = Record<string, string | number | undefined>;
 
 /** ffprobe's answer to `surveyArguments`. */
 export class ShortSurvey {
@@ -75,7 +76,7 @@ export class ShortSurvey {
   /** A decoder that passes over frames can reorder the keyframes, or lose the first. That is then sampled by itself. */
   #firstFrames(index: number, isVideo: boolean): Entry[] {
     const entry = this.#packets.find(
-      ({ stream_index, flags }) => stream_index === index && /^K_/.test(`${flags}`),
+      ({ stream_index, flags }) => stream_index === index && String(flags).startsWith("K_"),
     );
     const isFirst = (frame: Entry) => !isVideo || frame.best_effort_timestamp_time === entry?.pts_time;
     return this.#frames[index]?.filter(isFirst).slice(0, 1) ?? [];

@@ -11,7 +11,6 @@ import {
   readAnimatedWebp,
   videoStreams,
   webpFrames,
-  withRange,
 } from "@ffleet/media";
 import { Passes } from "../encode/pass.ts";
 import { withFile } from "../probe/read-file.ts";
