@@ -1,5 +1,4 @@
 import type { ErrorCode } from "@ffleet/job";
-import type { PresetOptions } from "@ffleet/sdk";
 import { sha256 } from "@ffleet/storage";
 import type { ParsedName } from "../names/parse.ts";
 import type { ConversionOptions } from "../types.ts";
@@ -74,7 +73,7 @@ export function hasSegments({ verdict, options }: Entry): boolean {
 }
 
 /** The options of the job that makes its MP4 from the source. */
-export function convertOptions(entry: Entry): PresetOptions<"web"> {
+export function convertOptions(entry: Entry): ConversionOptions & { seekable?: boolean } {
   const { chunkSeconds, ...others } = entry.options;
   return hasSegments(entry)
     ? { ...others, ...(chunkSeconds && { chunkSeconds }), seekable: true }
