@@ -30,8 +30,6 @@ export { hlsFolder, type Listed, masterName, renditionNames } from "./hls/names.
 export { planHls } from "./hls/plan-hls.ts";
 export { independentTag, mediaPlaylist, parsePlaylist, sharedTarget } from "./hls/playlist.ts";
 export { oversizedFrame, probedPixels, probingMemory } from "./picture/memory.ts";
-export { withProfileOf } from "./picture/profile.ts";
-export { stripPicture } from "./picture/strip.ts";
 export * from "./picture/webp.ts";
 export { checkAbilities } from "./plan/abilities.ts";
 export { clipsCost, withCoverArt } from "./plan/cost.ts";

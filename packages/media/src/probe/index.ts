@@ -12,7 +12,7 @@ export type { Patch, Readable } from "./layouts.ts";
 export { checkLimits, checkSizeLimit } from "./limits.ts";
 export { withMp4Tracks } from "./mp4-tracks.ts";
 export { asChain, isChainedOgg, lastPagesOf } from "./ogg.ts";
-export { readOrientation } from "./orientation.ts";
+export { orientationIn, readOrientation } from "./orientation.ts";
 export { readOutline } from "./outline.ts";
 export { PacketTally, packetListArguments, withLengthsOf, withMeasuredLengths } from "./packets.ts";
 export { parseFacts } from "./parse.ts";

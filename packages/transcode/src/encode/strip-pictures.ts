@@ -8,9 +8,9 @@ import {
   extractCoverCommand,
   isCopyablePicture,
   type Source,
-  stripPicture,
   type VideoStream,
 } from "@ffleet/media";
+import { stripPicture } from "../picture/strip.ts";
 
 /** Where `wanted` lies in a file that may be too large to hold. */
 async function offsetOf(path: string, wanted: Buffer): Promise<number | undefined> {

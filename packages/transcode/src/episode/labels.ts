@@ -19,11 +19,11 @@ import {
   type PlacedChapter,
   pictureBlock,
   placeChapters,
-  stripPicture,
   withLead,
   withoutReplayGain,
 } from "@ffleet/media";
 import type { Passes } from "../encode/pass.ts";
+import { stripPicture } from "../picture/strip.ts";
 import { patchFile } from "../probe/read-file.ts";
 import { mostId3Bytes } from "./read.ts";
 

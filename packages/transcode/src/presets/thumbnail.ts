@@ -12,9 +12,9 @@ import {
   profileFile,
   type ThumbnailPlan,
   thumbnailCommand,
-  withProfileOf,
 } from "@ffleet/media";
 import { type Encoded, type EncodeOptions, Passes } from "../encode/pass.ts";
+import { withProfileOf } from "../picture/profile.ts";
 import { samplePicture } from "../probe/sample-video.ts";
 import { checkContents } from "../verify/contents.ts";
 import { describeOutput } from "../verify/describe.ts";

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { orientationIn } from "../probe/orientation.ts";
+import { orientationIn } from "@ffleet/media";
 
 // A photo says where, when and by whom it was taken, in several formats. So only what shows it right is kept.
 

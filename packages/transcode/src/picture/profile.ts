@@ -1,7 +1,6 @@
 import { deflateSync } from "node:zlib";
-import type { Size, ThumbnailPlan } from "../plan/plan.ts";
+import { isChunk, type Size, type ThumbnailPlan, webpChunk, webpChunks, webpFile } from "@ffleet/media";
 import { jpeg, jpegSegment, jpegSegments, pngChunk } from "./strip.ts";
-import { isChunk, webpChunk, webpChunks, webpFile } from "./webp.ts";
 
 function intoJpeg(picture: Buffer, pieces: Buffer[]): Buffer {
   const [first] = jpegSegments(picture);
