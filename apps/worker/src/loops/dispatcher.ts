@@ -5,6 +5,7 @@ import { allocate, nextLease, type Room, roomOf, type Snapshot } from "@ffleet/s
 import type { WorkerContext } from "../context.ts";
 import type { LeaseMore, Occupy } from "../pipeline/occupy.ts";
 import { Backlog } from "../slots/backlog.ts";
+import { batchShare, GatheringTurns, maxClips } from "../slots/batches.ts";
 import { admit, claimCores, needsAdmission } from "../slots/claims.ts";
 import { applyRequests } from "../slots/requests.ts";
 import { Displaced, Slot } from "../slots/slot.ts";
@@ -14,9 +15,6 @@ import { QueueWatcher } from "./queue-watcher.ts";
 
 /** How soon to look again while holding back for a peer. */
 const holdBackMs = 25;
-
-/** More clips in one process save next to nothing, and more would be redone after one bad one. */
-const maxClips = 50;
 
 interface Parts {
   leaser: Leaser;
@@ -32,6 +30,7 @@ export class Dispatcher {
   readonly #context: WorkerContext;
   readonly #parts: Parts;
   readonly #queueWatcher: QueueWatcher;
+  readonly #turns = new GatheringTurns();
   /** Where this host would lease next, since when it has seen that job there, and the room of peers for it. */
   #next: { route: OpenRoute; since: number; peerRoom: Room } | undefined;
   #isStopping = false;
@@ -153,12 +152,12 @@ export class Dispatcher {
     return this.#state() === "ready" && !this.#queueWatcher.pauses[priority];
   }
 
-  /** A slot takes no more than one core's share of what waits, so that no other core is left idle. */
   #moreFor(slot: Slot, route: Route, peerRoom: Room): LeaseMore | undefined {
-    const share = Math.min(maxClips, Math.ceil(route.jobs / this.#context.host.budget.maxRunning));
+    const share = batchShare(route.jobs, this.slots.contenders, this.#context.host.budget.maxRunning);
     if (share < 2 || (peerRoom === "idle" && share < maxClips)) return undefined;
     return async (count) => {
       if (slot.leases.length >= share) return [];
+      if (slot.leases.length === 1) await this.#turns.take(slot);
       // With other kinds of work waiting, a clip joins the batch only in its turn.
       const seen = this.#queueWatcher.snapshot.routes;
       const routes = seen.length > 1 ? await readRoutes(this.#context.store) : seen;

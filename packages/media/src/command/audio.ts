@@ -84,12 +84,12 @@ export function copiedSound({ format }: AudioPlan, path: string): CommandPart {
 
 /**
  * For a WAV that is known to hold plain samples. ffmpeg would search them for other codecs again, and before version 7
- * would handle them in packets of 4 kB, where a quarter of a second is cheaper.
+ * would handle them in packets of 4 kB, where `packetSeconds` of sound is cheaper.
  */
-export function plainWavArguments({ source: { facts, timeline } }: Plan): string[] {
+export function plainWavArguments({ source: { facts, timeline } }: Plan, packetSeconds: number): string[] {
   const [stream] = audioStreams(facts);
   if (timeline || facts.container !== "wav" || !stream?.codec.startsWith("pcm_")) return [];
-  const bytes = (stream.sampleRate * stream.channels * (stream.depth ?? 16)) / 8 / 4;
+  const bytes = ((stream.sampleRate * stream.channels * (stream.depth ?? 16)) / 8) * packetSeconds;
   return [
     "-max_probe_packets",
     "1",
@@ -100,7 +100,7 @@ export function plainWavArguments({ source: { facts, timeline } }: Plan): string
 
 /** Opens a plan's source at `seek`. In a short WAV, ffmpeg's own search costs next to nothing. */
 export function openEpisode(plan: Plan, seek = plan.range?.start): string[] {
-  const wav = (plan.mediaSeconds ?? 0) > 60 ? plainWavArguments(plan) : [];
+  const wav = (plan.mediaSeconds ?? 0) > 60 ? plainWavArguments(plan, 1 / 4) : [];
   return [...wav, ...openSource(plan.source, seek)];
 }
 

@@ -18,7 +18,8 @@ function muxingFrom(input: number, muxing: string[]): string[] {
 export function clipsCommand(clips: { plan: AudioPlan; path: string }[]): string[] {
   // Naming the demuxer rules out playlists, and spares ffmpeg the guessing. Without a queue, ffmpeg 5 starts no thread.
   const inputs = clips.map(({ plan }) => [
-    ["-threads", "1", "-thread_queue_size", "0", "-protocol_whitelist", "file", ...plainWavArguments(plan)],
+    ["-threads", "1", "-thread_queue_size", "0", "-protocol_whitelist", "file"],
+    plainWavArguments(plan, 1 / 24),
     ["-f", plan.source.facts.container, "-i", `file:${plan.source.path}`],
   ]);
   const outputs = clips.map(({ plan: { audio, output }, path }, n) => [
