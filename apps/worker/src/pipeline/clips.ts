@@ -73,7 +73,7 @@ class SharedRun {
       const cost = clipsCost(members.map(({ plan }) => plan));
       return await slot.withGrant(cost, async () => {
         const outputs = await encodeClips(slot.tools, members);
-        slot.isWindingUp = true;
+        slot.windUp();
         return outputs;
       });
     } catch (error) {

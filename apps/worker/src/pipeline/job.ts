@@ -30,6 +30,7 @@ async function runStep(
   plan: JobPlan,
   step: Step,
 ): Promise<Report | undefined> {
+  const { slot, lease } = attempt;
   const { decode } = step;
   try {
     const split = decode && (await makeParts(attempt, plan, decode));
@@ -42,12 +43,16 @@ async function runStep(
     await plan.examineRest();
     return undefined;
   }
+  // A remote job gives up its core by itself. The next job would find a device's session or a tenant's limit still taken.
+  const mayWindUp = !slot.reader && !step.isOnDevice && !lease.isCapped;
   for (const output of step.outputs) {
     await outputs.try(output.target, async () => {
       const made = await makeOutput(attempt, outputs, plan, output, decode).catch((error: unknown) =>
         replan(attempt, plan, { ...step, outputs: [output] }, error),
       );
-      if (made) await outputs.publish(output.target, made.path, made.facts);
+      if (!made) return;
+      if (outputs.pending.length === 1 && mayWindUp) slot.windUp();
+      await outputs.publish(output.target, made.path, made.facts);
     });
   }
   return undefined;

@@ -65,11 +65,10 @@ export class Slot extends EventEmitter<SlotEvents> {
   hasIdlePeer = false;
   /** This host has a core that no work wants. */
   hasSpareCore = false;
-  /** It will start no more tools, and only waits for the disk and for Redis. */
-  isWindingUp = false;
   readonly #host: Host;
   readonly #stopped = new AbortController();
   #isWaiting = false;
+  #isWindingUp = false;
   #isOpening: boolean;
   #isPinned = false;
   #cores = 0;
@@ -130,6 +129,10 @@ export class Slot extends EventEmitter<SlotEvents> {
    */
   get isOpening(): boolean {
     return this.#isOpening;
+  }
+
+  get isWindingUp(): boolean {
+    return this.#isWindingUp;
   }
 
   /** Whether its time counts: it is neither paused nor waiting for a core. */
@@ -214,6 +217,12 @@ export class Slot extends EventEmitter<SlotEvents> {
     tools.suspend();
     void this.#pin();
     this.emit("waiting");
+    this.emit("change");
+  }
+
+  /** Lets other work have its core: it will start no more tools, and only waits for the disk and for Redis. */
+  windUp(): void {
+    this.#isWindingUp = true;
     this.emit("change");
   }
 
