@@ -172,11 +172,11 @@ describe("the picture", () => {
       );
     });
 
-    /** How many frames have a bar at their left edge, and how many after them have none. */
-    async function barred(path: string): Promise<number[]> {
+    /** How many frames have a bar at their left edge, and how many after them have none. `look` can ask otherwise. */
+    async function barred(path: string, look = "crop=1:1:4:18"): Promise<number[]> {
       const { stdout } = await ffmpeg(
         ["-i", `file:${path}`],
-        "-vf extractplanes=y,crop=1:1:4:18 -fps_mode passthrough -f rawvideo -",
+        `-vf extractplanes=y,${look} -fps_mode passthrough -f rawvideo -`,
       );
       return /^(0*)(1*)$/
         .exec(stdout.map((luma) => Number(luma > 128)).join(""))
@@ -188,9 +188,11 @@ describe("the picture", () => {
       expect(await barred((await transcode(input, "web")).path)).toEqual([20, 30]);
     });
 
-    test("and so has its progressive ladder", async () => {
+    test("has bars around one of its shapes as a progressive ladder", async () => {
       const { path } = await transcode(steady, "hls", { progressive: true });
-      expect(await barred(`${path}/index.m3u8`)).toEqual([20, 30]);
+      // ffmpeg 5 follows the change by itself, so the ladder keeps the first shape, and later frames have a bar on top.
+      const look = installation.isPipelined ? undefined : "crop=1:1:18:2,negate";
+      expect(await barred(`${path}/index.m3u8`, look)).toEqual([20, 30]);
     });
 
     test("and so has one with a steady clock, in a range and in chunks", async () => {

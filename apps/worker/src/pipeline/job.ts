@@ -23,6 +23,13 @@ async function assertRoom(attempt: Attempt<JobLease>, outputs: Outputs): Promise
   await lease.forgetSpace();
 }
 
+/** Whether the next job may start while this one publishes. A remote job gives up its core by itself. */
+function mayWindUp({ context: { host }, slot, lease }: Attempt, { isOnDevice }: Step): boolean {
+  const countsJobs = host.budget.maxRunning === 1 || host.settings.FFLEET_CONCURRENCY !== undefined;
+  // The next job would find a device's session or a tenant's limit still taken.
+  return !countsJobs && !slot.reader && !isOnDevice && !lease.isCapped;
+}
+
 /** A step's tasks, and then its joins. An output stays pending if its plan changes meanwhile. */
 async function runStep(
   attempt: Attempt<JobLease>,
@@ -30,7 +37,6 @@ async function runStep(
   plan: JobPlan,
   step: Step,
 ): Promise<Report | undefined> {
-  const { slot, lease } = attempt;
   const { decode } = step;
   try {
     const split = decode && (await makeParts(attempt, plan, decode));
@@ -43,15 +49,13 @@ async function runStep(
     await plan.examineRest();
     return undefined;
   }
-  // A remote job gives up its core by itself. The next job would find a device's session or a tenant's limit still taken.
-  const mayWindUp = !slot.reader && !step.isOnDevice && !lease.isCapped;
   for (const output of step.outputs) {
     await outputs.try(output.target, async () => {
       const made = await makeOutput(attempt, outputs, plan, output, decode).catch((error: unknown) =>
         replan(attempt, plan, { ...step, outputs: [output] }, error),
       );
       if (!made) return;
-      if (outputs.pending.length === 1 && mayWindUp) slot.windUp();
+      if (outputs.pending.length === 1 && mayWindUp(attempt, step)) attempt.slot.windUp();
       await outputs.publish(output.target, made.path, made.facts);
     });
   }
