@@ -5,7 +5,7 @@ import type { AudioPlan } from "../episode/plan.ts";
 import { tagArguments } from "../plan/tags.ts";
 import { plainWavArguments } from "./audio.ts";
 import { peakOutput } from "./decode.ts";
-import { fullLog, threadArguments } from "./input.ts";
+import { fullLog, threadArguments, unqueued } from "./input.ts";
 import { audioArguments } from "./tracks.ts";
 
 /** A plan's muxing takes its source to be input 0. Left so, every clip would get the first one's tags. */
@@ -16,9 +16,9 @@ function muxingFrom(input: number, muxing: string[]): string[] {
 
 /** Converts several clips in one process, each as `audioCommand` would, to an absolute path. */
 export function clipsCommand(clips: { plan: AudioPlan; path: string }[]): string[] {
-  // Naming the demuxer rules out playlists, and spares ffmpeg the guessing. Without a queue, ffmpeg 5 starts no thread.
+  // Naming the demuxer rules out playlists, and spares ffmpeg the guessing.
   const inputs = clips.map(({ plan }) => [
-    ["-threads", "1", "-thread_queue_size", "0", "-protocol_whitelist", "file"],
+    ["-threads", "1", ...unqueued, "-protocol_whitelist", "file"],
     plainWavArguments(plan, 1 / 24),
     ["-f", plan.source.facts.container, "-i", `file:${plan.source.path}`],
   ]);

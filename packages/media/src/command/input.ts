@@ -108,3 +108,6 @@ export function cutArguments(range: Range | undefined, runUp = 0): string[] {
     ...(range?.duration === undefined ? [] : ["-t", time(range.duration)]),
   ];
 }
+
+/** Goes before one of several inputs. ffmpeg 5 would start a thread for each, and poll them. */
+export const unqueued = ["-thread_queue_size", "0"];

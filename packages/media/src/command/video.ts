@@ -13,7 +13,7 @@ import { repeatInput } from "../video/repeat.ts";
 import { withReshaping } from "../video/reshaping.ts";
 import { joinedPictureName } from "../video/stream-picture.ts";
 import { openEpisode } from "./audio.ts";
-import { cutArguments, openSource, quietLog, runUpFor, threadArguments, time } from "./input.ts";
+import { cutArguments, openSource, quietLog, runUpFor, threadArguments, time, unqueued } from "./input.ts";
 import { clockOutput, clockStart, openShifted } from "./shift.ts";
 import { mp4Subtitles, subtitleInputs } from "./subtitles.ts";
 import {
@@ -162,7 +162,7 @@ export function videoCommand(plan: OutputPlan, threads: number): string[] {
   const read = [...(made.length > 0 ? [] : [video]), ...audio].map(({ stream }) => stream);
   return [
     // Without a queue, ffmpeg 5 starts no thread for each of several inputs, which costs more than their copying does.
-    inputs.length > 1 ? inputs.flatMap((input) => ["-thread_queue_size", "0", ...input]) : inputs.flat(),
+    inputs.length > 1 ? inputs.flatMap((input) => [...unqueued, ...input]) : inputs.flat(),
     [...pictures.mapping, ...sounds.mapping, ...noStreamTags, ...cut, ...output.muxing, output.name],
     [...pictures.excerpts, ...sounds.excerpts],
     parts ? [] : clockOutput(source, ownStreams(plan), read, cut),

@@ -1,5 +1,5 @@
 import { FleetError, type OutputFacts } from "@ffleet/job";
-import { quietLog, threadArguments, time } from "../command/input.ts";
+import { quietLog, threadArguments, time, unqueued } from "../command/input.ts";
 import { nameOf } from "../plan/ledger.ts";
 import type { AudioTrack, Plan, Rendition, VideoTrack } from "../plan/plan.ts";
 import { showSeconds } from "../plan/range.ts";
@@ -59,7 +59,7 @@ export function lookCommand(looks: Look[]): string[] {
   ]);
   return [
     ["-y", ...quietLog, "-copyts", ...threadArguments(1)],
-    ...inputs.map(({ input }) => ["-threads", "1", ...input]),
+    ...inputs.map(({ input }) => ["-threads", "1", ...unqueued, ...input]),
     ...outputs.flat(),
   ].flat();
 }
