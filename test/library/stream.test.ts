@@ -16,9 +16,8 @@ beforeAll(async () => {
 });
 afterAll(() => cinema.rig.close());
 
-/** A film for tests that only ask for its segments. */
-const plainFilm = (name, seconds) =>
-  cinema.film(name, seconds, `${mpeg4} -an`, { isBilingual: false, rate: 5 });
+/** A film whose last segments are still to be made when a test that has begun to play it pauses the fleet. */
+const longFilm = (name) => cinema.film(name, 120, `${mpeg4} -an`, { isBilingual: false });
 
 /** Segments are on a clock that is ten seconds ahead. */
 const ahead = 10;
@@ -72,14 +71,14 @@ test("a film is listed whole, sought anywhere, kept across restarts, and its MP4
 });
 
 test("viewers who have gone hold nothing, and one who moves on is not held up", async () => {
-  for (const name of ["Long A", "Long B"]) await plainFilm(`${name}.mkv`, 40);
+  for (const name of ["Long A", "Long B"]) await longFilm(`${name}.mkv`);
   await cinema.scan();
   const [a, b] = [await cinema.item("long a"), await cinema.item("long b")];
   const streams = [await cinema.play(a.id, { viewer: "den" }), await cinema.play(b.id, { viewer: "hall" })];
   const { fleet } = cinema.rig;
   await fleet.pause({ priority: "urgent", now: true });
   const tabs = new AbortController();
-  const asked = streams.map((stream) => stream.send("90p-19.m4s", { signal: tabs.signal }).catch(() => {}));
+  const asked = streams.map((stream) => stream.send("90p-58.m4s", { signal: tabs.signal }).catch(() => {}));
   await expect.poll(urgentJobs).toHaveLength(2);
   tabs.abort();
   await Promise.all(asked);
@@ -90,7 +89,7 @@ test("viewers who have gone hold nothing, and one who moves on is not held up", 
 });
 
 test("a film whose ranges have gone to the fleet is called back for a viewer, and keeps what is made", async () => {
-  const source = await cinema.film("Long Backlog.mkv", 70, mpeg4, { isBilingual: false, rate: 5 });
+  const source = await cinema.film("Long Backlog.mkv", 70, mpeg4, { isBilingual: false });
   await cinema.scan();
   const job = await jobOf("backlog");
   await cinema.rig.fleet.resume({ priority: "low" });
@@ -152,15 +151,15 @@ test.for([
 });
 
 test("the headers of a segment come before it has been made", async () => {
-  await plainFilm("Long Wait.mkv", 60);
+  await longFilm("Long Wait.mkv");
   await cinema.scan();
   const stream = await cinema.play((await cinema.item("long wait")).id);
   await cinema.rig.fleet.pause({ priority: "urgent", now: true });
-  const answer = await stream.send("90p-28.m4s");
+  const answer = await stream.send("90p-58.m4s");
   expect([answer.status, answer.headers.get("content-type")]).toEqual([200, "video/mp4"]);
   expect(answer.headers.has("content-length")).toBe(false);
   await cinema.rig.fleet.resume({ priority: "urgent" });
-  expect(Buffer.from(await answer.arrayBuffer())).toEqual(await stream.bytes("90p-28.m4s"));
+  expect(Buffer.from(await answer.arrayBuffer())).toEqual(await stream.bytes("90p-58.m4s"));
 });
 
 test("a stream offers each language, the film's own subtitles and those beside it", async () => {

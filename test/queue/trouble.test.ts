@@ -62,6 +62,8 @@ test("a wait for a group rejects if Redis loses its jobs, and passes over one th
   const lost = expect(rig.fleet.group("lost").wait()).rejects.toMatchObject({ code: "JOB_NOT_FOUND" });
   await done.wait();
   const single = expect(open.wait()).rejects.toMatchObject({ code: "JOB_NOT_FOUND" });
+  // Only a wait that has read its job once outlasts an outage.
+  await reach(open, "waiting");
   await rig.redis.command("flushall");
   await rig.redis.stop();
   await rig.redis.start();
