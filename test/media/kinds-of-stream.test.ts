@@ -29,8 +29,9 @@ describe("damage", () => {
     "one bad packet in the stream %s, at which Chromium would stop, is not copied",
     async (type, context) => {
       const whole = await make("sound.mp4", picture(2), tone(2), "-c:v libx264 -preset veryfast -g 25");
+      // ffmpeg 7 may decode the first packets before its log has begun. The check of the copy's start finds those.
       const at =
-        Number((await inspect(whole, "-select_streams", type, "-show_packets")).packets?.[7]?.pos) +
+        Number((await inspect(whole, "-select_streams", type, "-show_packets")).packets?.[32]?.pos) +
         (type === "v" ? 5 : 0);
       const job = await transcode(
         await alter(whole, "flawed.mp4", (bytes) => bytes.fill(0xfe, at, at + 8)),
