@@ -23,6 +23,7 @@ export { escapePlaceholders, fillPlaceholders } from "./presets/placeholders.ts"
 export * from "./presets/recipe.ts";
 export { type QualityFloor, qualityFloors } from "./presets/shrink.ts";
 export type { SubtitleFile } from "./presets/subtitles.ts";
+export { ownHeight } from "./presets/video.ts";
 export * from "./priority.ts";
 export * from "./request.ts";
 export * from "./search.ts";

@@ -1,8 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Recipe } from "@ffleet/job";
-
-/** The most that `heights` allows, which gives one rung at the picture's own size. */
-const ownHeight = 16_384;
+import { ownHeight, type Recipe } from "@ffleet/job";
 
 /** Whether a ladder's only rung is asked to be an MP4's picture, and is one that `pictureFrom` can take. */
 export function hasPictureOf(mp4: Recipe, ladder: Recipe): boolean {

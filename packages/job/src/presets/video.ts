@@ -6,8 +6,11 @@ import { range } from "./range.ts";
 import { language, type SubtitleFile, subtitles, trackLabels } from "./subtitles.ts";
 import { watermark } from "./watermark.ts";
 
+/** The most that a height may be. In `heights`, it gives one rung at the picture's own size. */
+export const ownHeight = 16_384;
+
 /** The short side of the picture, so that portrait video keeps its size. */
-export const height = z.int().min(16).max(16_384);
+export const height = z.int().min(16).max(ownHeight);
 
 export const maxHeight = height.optional().describe("The most pixels on the short side; never scales up");
 

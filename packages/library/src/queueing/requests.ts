@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { ownHeight } from "@ffleet/job";
 import type { Job, PresetOptions, Priority } from "@ffleet/sdk";
 import { type Roots, sha256 } from "@ffleet/storage";
 import { convertOptions, type Entry, versionOf } from "../catalog/entry.ts";
@@ -6,9 +7,6 @@ import type { LibraryContext } from "../context.ts";
 
 /** Hidden, so that a media server which reads the output folder sees only MP4s. */
 export const streamsFolder = ".streams";
-
-/** Above every picture, which gives one rung at the picture's own size. */
-const ownHeight = 16_384;
 
 export function streamFolderOf(entry: Entry): string {
   return `${entry.id}-${versionOf(entry)}`;
